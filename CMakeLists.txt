@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+
+# Clang shares one precompiled header far better than GCC, so prefer it unless
+# the user has named a compiler.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(FORALL_CLANGXX clang++-22)
+  find_program(FORALL_CLANG clang-22)
+  if(FORALL_CLANGXX AND FORALL_CLANG)
+    set(CMAKE_CXX_COMPILER "${FORALL_CLANGXX}")
+    set(CMAKE_C_COMPILER "${FORALL_CLANG}")
+  endif()
+endif()
+
+project(forall-fuzz VERSION 0.1.0 LANGUAGES C CXX)
+
+option(FORALL_BUILD_TESTS "Build the tests" ON)
+option(FORALL_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+
+add_subdirectory(core)
+add_subdirectory(compiler)
+add_subdirectory(generators)
+add_subdirectory(targets)
+add_subdirectory(oracles)
+add_subdirectory(campaign)
+add_subdirectory(tools)
+
+if(FORALL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

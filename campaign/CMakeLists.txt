@@ -1,0 +1,6 @@
+forall_library(ForallCampaign
+  SOURCES
+    Checker.cpp
+    Evaluator.cpp
+    Render.cpp
+  LINK ForallGenerators ForallOracles ForallTargets)

@@ -1,0 +1,163 @@
+#include "campaign/Checker.h"
+
+#include "core/Files.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+/// A context never frees the types and attributes that it has seen.
+constexpr unsigned kRequestsPerChild = 10000;
+
+/// The interpreter has a step limit, so this only catches faults of our own.
+constexpr double kHarnessTimeout = 300;
+
+Checker::Checker(mlir::MLIRContext &context, CheckOptions checkOptions)
+    : context(context), options(std::move(checkOptions)),
+      evaluator(context, options),
+      child([this](StringRef request) { return serve(request); }) {}
+
+void Checker::restart() {
+  child.stop();
+  numServed = 0;
+}
+
+/// A request is a line of JSON, then the case's bytes as they are. The child is
+/// a copy of this process, so a query can travel as its address.
+std::string Checker::serve(StringRef request) {
+  auto [header, text] = request.split('\n');
+  json::Value parsed = llvm::cantFail(json::parse(header));
+  const json::Array &fields = *parsed.getAsArray();
+  auto query = llvm::bit_cast<Query>(*fields[0].getAsInteger());
+  return toJsonLine(
+      query(evaluator, {fields[1].getAsString()->str(), text.str()}, fields[2]));
+}
+
+static bool isCompilerPhase(StringRef phase) {
+  return phase == "transform" || phase == "verify" || phase == "lower";
+}
+
+Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
+  bool hung = reply.status == ChildProcess::Reply::TimedOut;
+  Outcome outcome;
+  if (isCompilerPhase(reply.phase))
+    outcome = hung ? Outcome::make(Verdict::Hang,
+                                   strfmt("the compiler ran for more than {0} s; "
+                                          "see --timeout",
+                                          llvm::format("%g", options.timeout)))
+                   : Outcome::make(Verdict::Crash,
+                                   "the compiler died of " + reply.text);
+  else if (reply.phase == "input")
+    outcome = Outcome::make(Verdict::BadInput,
+                            "MLIR's parser cannot take this input: it " +
+                                (hung ? "does not finish" : "dies of " + reply.text));
+  else
+    outcome = Outcome::make(Verdict::Error,
+                            "the harness " + (hung ? "ran out of time"
+                                                   : "died of " + reply.text));
+  // The kernel's out-of-memory killer, or a user, but not the compiler itself.
+  if (!hung && reply.text == "signal SIGKILL")
+    outcome = Outcome::make(Verdict::Error, "the worker process was killed");
+  outcome.stage = reply.phase;
+  outcome.frames = reply.frames;
+  if (!reply.printed.empty())
+    outcome.notes.push_back({"it printed: " + reply.printed});
+  return outcome;
+}
+
+std::optional<json::Value> Checker::ask(Query query, const Case &input,
+                                        json::Value details, Outcome *death) {
+  if (numServed >= kRequestsPerChild)
+    restart();
+  ++numServed;
+  child.send(toJsonLine(json::Array{llvm::bit_cast<int64_t>(query),
+                                    jsonText(input.name), std::move(details)}) +
+             "\n" + input.text);
+  ChildProcess::Reply reply = child.receive([&](StringRef phase) {
+    return isCompilerPhase(phase) ? options.timeout : kHarnessTimeout;
+  });
+  if (reply.status == ChildProcess::Reply::Answered) {
+    Expected<json::Value> answer = json::parse(reply.text);
+    if (answer)
+      return std::move(*answer);
+    reply.text = "a damaged answer: " + toString(answer.takeError());
+  }
+  restart();
+  if (death)
+    *death = explainDeath(reply);
+  return std::nullopt;
+}
+
+static json::Value checkOriginal(Evaluator &evaluator, const Case &input,
+                                 const json::Value &) {
+  return evaluator.checkOriginalUnderSim(input);
+}
+
+Outcome Checker::askForOutcome(Query query, const Case &input,
+                               json::Object details) {
+  auto attempt = [&](Query asked) {
+    Outcome outcome;
+    json::Path::Root root;
+    if (auto answer = ask(asked, input, json::Object(details), &outcome))
+      fromJSON(*answer, outcome, root);
+    return outcome;
+  };
+  bool wasFresh = numServed == 0;
+  Outcome outcome = attempt(query);
+  // A death outside the compiler may be an earlier case's doing.
+  if (numServed == 0 && !wasFresh && !isCompilerPhase(outcome.stage))
+    outcome = attempt(query);
+  if (numServed > 0 || outcome.stage != "lower")
+    return outcome;
+
+  if (attempt(checkOriginal).verdict != Verdict::Pass) {
+    details["skip_sim"] = true;
+    return attempt(query);
+  }
+  // Bufferization is MLIR's. The rest of the lowering is ours.
+  if (llvm::none_of(outcome.frames, [](StringRef frame) {
+        return frame.starts_with("mlir::bufferization::");
+      })) {
+    outcome.verdict = Verdict::Error;
+    outcome.message.text.insert(0, "in the lowering for sim, ");
+  }
+  return outcome;
+}
+
+static json::Value checkSteps(Evaluator &evaluator, const Case &input,
+                              const json::Value &details) {
+  const json::Object &fields = *details.getAsObject();
+  evaluator.skipsSim = fields.get("skip_sim");
+  return evaluator.check(input, {unsigned(*fields.getInteger("begin")),
+                                 unsigned(*fields.getInteger("end"))});
+}
+
+static json::Value compareWith(Evaluator &evaluator, const Case &before,
+                               const json::Value &details) {
+  const json::Object &fields = *details.getAsObject();
+  evaluator.skipsSim = fields.get("skip_sim");
+  return evaluator.compare(before, {fields.getString("name")->str(),
+                                    fields.getString("text")->str()});
+}
+
+Outcome Checker::probe(const Case &input, StepRange steps) {
+  return askForOutcome(checkSteps, input,
+                       json::Object{{"begin", steps.begin}, {"end", steps.end}});
+}
+
+Outcome Checker::check(const Case &input) {
+  bool wasFresh = numServed == 0;
+  Outcome outcome = probe(input);
+  if (!isFailure(outcome.verdict))
+    return outcome;
+  restart();
+  if (!wasFresh) {
+    outcome = probe(input);
+    restart();
+  }
+  return outcome;
+}
+
+Outcome Checker::compare(const Case &before, const Case &after) {
+  return askForOutcome(compareWith, before,
+                       json::Object{{"name", jsonText(after.name)}, {"text", jsonText(after.text)}});
+}

@@ -1,0 +1,53 @@
+// The one way to check a case: in a warm child process that may die.
+
+#ifndef FORALL_CAMPAIGN_CHECKER_H
+#define FORALL_CAMPAIGN_CHECKER_H
+
+#include "campaign/Evaluator.h"
+#include "core/ChildProcess.h"
+
+namespace forall {
+
+class Checker {
+public:
+  /// What the child does for `ask`. It runs with the child's evaluator.
+  using Query = llvm::json::Value (*)(Evaluator &, const Case &,
+                                      const llvm::json::Value &details);
+
+  Checker(mlir::MLIRContext &context, CheckOptions options);
+
+  /// Checks `input`. An earlier case may have damaged the child, so a failure
+  /// counts only if a fresh child shows it too.
+  Outcome check(const Case &input);
+  /// The same without that confirmation, for a part of the schedule.
+  Outcome probe(const Case &input, StepRange steps = {});
+  Outcome compare(const Case &before, const Case &after);
+
+  /// Runs `query` in the child. If the child dies, gives nothing, and says why
+  /// in `death`.
+  std::optional<llvm::json::Value> ask(Query query, const Case &input,
+                                       llvm::json::Value details = nullptr,
+                                       Outcome *death = nullptr);
+
+  /// Makes the next request use a fresh child.
+  void restart();
+
+  mlir::MLIRContext &getContext() const { return context; }
+  const CheckOptions &getOptions() const { return options; }
+
+private:
+  std::string serve(StringRef request);
+  Outcome askForOutcome(Query query, const Case &input, llvm::json::Object details);
+  Outcome explainDeath(const ChildProcess::Reply &reply) const;
+
+  mlir::MLIRContext &context;
+  CheckOptions options;
+  /// Used only in the child.
+  Evaluator evaluator;
+  ChildProcess child;
+  unsigned numServed = 0;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_CHECKER_H

@@ -1,0 +1,89 @@
+// The check of one case, inside the calling process.
+
+#ifndef FORALL_CAMPAIGN_EVALUATOR_H
+#define FORALL_CAMPAIGN_EVALUATOR_H
+
+#include "core/Case.h"
+#include "oracles/Inputs.h"
+#include "targets/Linked.h"
+
+namespace forall {
+
+/// The ways to execute a transformed program. Each runs where it applies.
+struct Executors {
+  bool interp = true;
+  bool sim = true;
+
+  /// Reads a comma list, or "auto".
+  static Expected<Executors> parse(StringRef list);
+};
+
+struct CheckOptions {
+  Executors executors;
+  Limits limits;
+  /// The processor seconds after which the compiler under test hangs.
+  double timeout = 10;
+  /// A schedule, or a pass pipeline, to use in place of each case's own.
+  std::optional<Case> script;
+  std::string pipeline;
+};
+
+/// A part of a schedule. The program after the first `begin` steps is taken as
+/// the original, and the one after the first `end` steps is judged.
+struct StepRange {
+  unsigned begin = 0;
+  unsigned end = UINT_MAX;
+};
+
+/// Parses and verifies `input`, or gives the `bad-input` outcome in `problem`.
+mlir::OwningOpRef<mlir::ModuleOp>
+parseCase(mlir::MLIRContext &context, const Case &input, Outcome &problem);
+
+/// The text of `op` as people read it, without locations.
+std::string printIR(mlir::Operation *op);
+
+/// Holds one original program, and judges other versions of it. The compiler
+/// under test may crash or hang in here; `Checker` is the safe way in.
+class Evaluator {
+public:
+  Evaluator(mlir::MLIRContext &context, const CheckOptions &options)
+      : context(context), options(options) {}
+
+  /// Applies the schedule and judges the result.
+  Outcome check(const Case &input, StepRange steps = {});
+  Outcome compare(const Case &before, const Case &after);
+  /// Whether the original program alone gets through `sim` unharmed.
+  Outcome checkOriginalUnderSim(const Case &input);
+
+  /// Runs the original program. The rest is of use only after this succeeds.
+  std::optional<Outcome> load(const Case &input, unsigned firstStep = 0);
+  /// One run for each entry point, by its name.
+  const std::vector<std::pair<std::string, Reference>> &getReferences() const {
+    return references;
+  }
+  /// A copy of the case's module, with its schedule cut after `count` steps.
+  mlir::OwningOpRef<mlir::ModuleOp> cloneUpTo(unsigned count) const;
+
+  /// Leaves out `sim`, for a case whose lowering is known to crash.
+  bool skipsSim = false;
+
+private:
+  std::optional<Outcome> parse(const Case &input);
+  std::optional<Outcome> runOriginal(const Directives &directives);
+  Outcome checkUpTo(unsigned count, bool isLast);
+  Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool withSim);
+  std::optional<Outcome> interpret(mlir::ModuleOp version) const;
+  std::optional<Outcome> simulate(mlir::ModuleOp version) const;
+
+  mlir::MLIRContext &context;
+  const CheckOptions &options;
+  /// The whole case, and the payload that is the original.
+  mlir::OwningOpRef<mlir::ModuleOp> module, original;
+  std::vector<std::pair<std::string, Reference>> references;
+  /// What was loaded last. Blame asks about one case several times.
+  std::optional<std::tuple<std::string, std::string, unsigned>> loaded;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_EVALUATOR_H

@@ -1,0 +1,69 @@
+# Finds MLIR, sets the flags that every target shares, and defines
+# forall_library and forall_executable.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "forall-fuzz needs MLIR 22, but ${MLIR_DIR} holds "
+    "${LLVM_PACKAGE_VERSION}. Point -DMLIR_DIR at lib/cmake/mlir of MLIR 22.")
+endif()
+list(APPEND CMAKE_MODULE_PATH "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+
+include_directories("${PROJECT_SOURCE_DIR}")
+include_directories(SYSTEM
+  "${PROJECT_BINARY_DIR}" ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+add_compile_options(-Wall -Wextra -Wno-unused-parameter
+  -Wno-missing-field-initializers)
+if(FORALL_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# MLIR's headers change layout with NDEBUG, so follow the library's own setting
+# whatever the build type.
+if(LLVM_ENABLE_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
+else()
+  add_compile_options(-DNDEBUG)
+endif()
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options(-fno-rtti)
+endif()
+
+include(CheckLinkerFlag)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  check_linker_flag(CXX -fuse-ld=lld FORALL_HAVE_LLD)
+  if(FORALL_HAVE_LLD)
+    add_link_options(-fuse-ld=lld)
+  endif()
+endif()
+
+add_library(ForallPch OBJECT "${PROJECT_SOURCE_DIR}/cmake/Pch.cpp")
+target_precompile_headers(ForallPch PRIVATE "${PROJECT_SOURCE_DIR}/cmake/Pch.h")
+
+# forall_library(NAME SOURCES file... [LINK library...])
+function(forall_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK} MLIR LLVM)
+  target_precompile_headers(${name} REUSE_FROM ForallPch)
+endfunction()
+
+# forall_executable(NAME SOURCES file... [LINK library...])
+function(forall_executable name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LINK})
+  target_precompile_headers(${name} REUSE_FROM ForallPch)
+endfunction()

@@ -1,0 +1,113 @@
+#include "core/Case.h"
+
+#include "core/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace forall;
+
+std::string forall::normalizeText(std::string bytes) {
+  ArrayRef<char> raw(bytes.data(), bytes.size());
+  std::string converted;
+  if (llvm::hasUTF16ByteOrderMark(raw) &&
+      llvm::convertUTF16ToUTF8String(raw, converted))
+    bytes = std::move(converted);
+  StringRef rest = bytes;
+  rest.consume_front("\xEF\xBB\xBF");
+  std::string text;
+  text.reserve(rest.size());
+  for (size_t i = 0; i < rest.size(); ++i) {
+    if (rest[i] != '\r')
+      text += rest[i];
+    else if (!rest.substr(i).starts_with("\r\n"))
+      text += '\n';
+  }
+  return text;
+}
+
+Expected<Case> Case::load(StringRef path) {
+  Expected<std::string> bytes = readFile(path);
+  if (!bytes)
+    return bytes.takeError();
+  return Case{path == "-" ? "<stdin>" : path.str(),
+              normalizeText(std::move(*bytes))};
+}
+
+/// The text after `// KEY:`, in any case and spacing, if `line` is that.
+static std::optional<StringRef> matchDirective(StringRef line, StringRef key) {
+  line = line.ltrim();
+  if (!line.starts_with("//"))
+    return std::nullopt;
+  line = line.ltrim('/').ltrim();
+  if (!line.consume_front_insensitive(key))
+    return std::nullopt;
+  line = line.ltrim();
+  if (!line.consume_front(":"))
+    return std::nullopt;
+  return line.split("//").first.trim();
+}
+
+static std::vector<std::string> splitArgs(StringRef list) {
+  std::vector<std::string> items;
+  if (list.empty())
+    return items;
+  for (StringRef item : llvm::split(list.rtrim(','), ','))
+    items.push_back(item.trim().lower());
+  return items;
+}
+
+static Error parseExpect(StringRef list, std::vector<Verdict> &verdicts) {
+  SmallVector<StringRef> names;
+  llvm::SplitString(list, names, ", \t");
+  if (names.empty())
+    return makeError("EXPECT names no verdict");
+  for (StringRef name : names) {
+    std::optional<Verdict> verdict = parseVerdict(name);
+    if (!verdict)
+      return makeError("EXPECT names '" + name +
+                       "', which is not one of: " +
+                       joinNames(getAllVerdicts()));
+    verdicts.push_back(*verdict);
+  }
+  return Error::success();
+}
+
+static Error parseLine(StringRef line, Directives &directives) {
+  if (std::optional<StringRef> list = matchDirective(line, "ARGS")) {
+    if (directives.args)
+      return makeError("there is more than one ARGS line");
+    directives.args = splitArgs(*list);
+  }
+  if (std::optional<StringRef> list = matchDirective(line, "EXPECT"))
+    return parseExpect(*list, directives.expect);
+  int format = 0;
+  if (std::optional<StringRef> value = matchDirective(line, "FORMAT"))
+    if (llvm::to_integer(*value, format) && format > kCaseFormat)
+      return makeError(strfmt("the case has format {0}, but this release "
+                              "reads formats up to {1}",
+                              format, kCaseFormat));
+  return Error::success();
+}
+
+Expected<Directives> Case::parseDirectives() const {
+  Directives directives;
+  int number = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++number;
+    if (Error error = parseLine(line, directives))
+      return makeError("line " + Twine(number) + ": " +
+                       toString(std::move(error)));
+  }
+  return directives;
+}
+
+std::string Case::withoutDirectives(ArrayRef<StringRef> keys) const {
+  std::string kept;
+  for (StringRef line : llvm::split(StringRef(text).rtrim('\n'), '\n'))
+    if (llvm::none_of(keys, [&](StringRef key) {
+          return matchDirective(line, key).has_value();
+        }))
+      kept += line.str() + "\n";
+  return kept;
+}

@@ -1,0 +1,71 @@
+// A forked helper that answers requests, and may die at any time.
+
+#ifndef FORALL_CORE_CHILDPROCESS_H
+#define FORALL_CORE_CHILDPROCESS_H
+
+#include "core/Support.h"
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace forall {
+
+/// Runs a handler in a forked copy of this process, which must have only one
+/// thread. The child starts at the first request, starts again after it has
+/// died, and never outlives its parent.
+class ChildProcess {
+public:
+  using Handler = std::function<std::string(StringRef request)>;
+
+  struct Reply {
+    enum Status : uint8_t { Answered, Died, TimedOut };
+    Status status = Answered;
+    /// The answer, or else how the child ended, such as "signal SIGSEGV".
+    std::string text;
+    /// Without an answer: the last `enterPhase`, the innermost named
+    /// functions, and the end of what the child printed.
+    std::string phase;
+    std::vector<std::string> frames;
+    std::string printed;
+  };
+
+  explicit ChildProcess(Handler handler);
+  ChildProcess(const ChildProcess &) = delete;
+  ChildProcess &operator=(const ChildProcess &) = delete;
+  ~ChildProcess();
+
+  void send(StringRef request);
+  /// Waits for the answer. A child that stays in one phase for longer than
+  /// `limitFor(phase)` seconds is ended. The limit counts its processor time,
+  /// so that a busy machine does not make a hang.
+  Reply receive(function_ref<double(StringRef)> limitFor = nullptr);
+  /// Ends the child. The next request gets a fresh one.
+  void stop();
+
+  /// One of `children` that has answered or died, or null after `seconds`.
+  static ChildProcess *waitForAny(ArrayRef<ChildProcess *> children,
+                                  double seconds);
+
+  /// In a child: names what it does next, for the case that it dies doing so.
+  static void enterPhase(StringRef phase);
+
+  /// What a child leaves where its parent can read it afterwards.
+  struct LastWords;
+
+private:
+  Error start();
+  [[noreturn]] void serve(int parent);
+  Reply collect(Reply::Status status);
+
+  Handler handler;
+  LastWords *lastWords = nullptr;
+  int pid = 0;
+  int channel = -1;
+  int output = -1;
+  std::string startError;
+};
+
+} // namespace forall
+
+#endif // FORALL_CORE_CHILDPROCESS_H

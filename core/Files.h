@@ -1,0 +1,34 @@
+// Whole-file reads and atomic writes.
+
+#ifndef FORALL_CORE_FILES_H
+#define FORALL_CORE_FILES_H
+
+#include "core/Support.h"
+
+#include "llvm/Support/JSON.h"
+
+#include <vector>
+
+namespace forall {
+
+/// Reads `path`, or standard input for "-".
+Expected<std::string> readFile(const Twine &path);
+Expected<llvm::json::Value> readJsonFile(const Twine &path);
+
+/// Writes `path` by atomic rename, creating its folders.
+Error writeFile(const Twine &path, StringRef contents);
+Error writeJsonFile(const Twine &path, const llvm::json::Value &value);
+
+/// Replaces each folder in `paths` by the `.mlir` files below it, sorted. A
+/// folder without any is an error.
+Expected<std::vector<std::string>> findCaseFiles(ArrayRef<std::string> paths);
+
+/// `text` as a JSON string, with invalid UTF-8 replaced.
+llvm::json::Value jsonText(StringRef text);
+
+/// `value` as one line of JSON.
+std::string toJsonLine(const llvm::json::Value &value);
+
+} // namespace forall
+
+#endif // FORALL_CORE_FILES_H

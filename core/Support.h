@@ -1,0 +1,54 @@
+// Names from LLVM and MLIR that the whole project uses unqualified.
+
+#ifndef FORALL_CORE_SUPPORT_H
+#define FORALL_CORE_SUPPORT_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
+
+namespace forall {
+
+using llvm::ArrayRef;
+using llvm::Error;
+using llvm::Expected;
+using mlir::function_ref;
+using llvm::SmallVector;
+using llvm::SmallVectorImpl;
+using llvm::StringRef;
+using llvm::Twine;
+
+using Clock = std::chrono::steady_clock;
+
+inline double secondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// `llvm::formatv` into a string. A literal opening brace is written `{{`.
+template <typename... Args>
+std::string strfmt(const char *pattern, Args &&...args) {
+  return llvm::formatv(false, pattern, std::forward<Args>(args)...).str();
+}
+
+inline Error makeError(const Twine &message) {
+  return llvm::createStringError(message);
+}
+
+/// Joins the items of `range`, each as `operator<<` prints it.
+template <typename Range>
+std::string joined(const Range &range, StringRef separator = ", ") {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  llvm::interleave(range, os, separator);
+  return text;
+}
+
+} // namespace forall
+
+#endif // FORALL_CORE_SUPPORT_H

@@ -1,0 +1,139 @@
+#include "core/Tensor.h"
+
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/TypeUtilities.h"
+
+#include <charconv>
+
+using namespace forall;
+using llvm::APFloat;
+
+int64_t forall::countElements(ArrayRef<int64_t> shape) {
+  int64_t count = 1;
+  for (int64_t size : shape)
+    if (llvm::MulOverflow(count, size, count))
+      count = INT64_MAX;
+  return count;
+}
+
+Shape forall::delinearize(int64_t index, ArrayRef<int64_t> shape) {
+  Shape coordinates(shape.size());
+  for (size_t i = shape.size(); i-- > 0 && index;) {
+    coordinates[i] = index % shape[i];
+    index /= shape[i];
+  }
+  return coordinates;
+}
+
+Shape forall::getDenseStrides(ArrayRef<int64_t> shape) {
+  Shape strides(shape.size());
+  uint64_t stride = 1;
+  for (size_t i = shape.size(); i-- > 0; stride *= shape[i])
+    strides[i] = static_cast<int64_t>(stride);
+  return strides;
+}
+
+std::optional<ElementType> ElementType::get(mlir::Type type) {
+  type = mlir::getElementTypeOrSelf(type);
+  if (type.isIndex())
+    return ElementType();
+  if (!type.isIntOrFloat())
+    return std::nullopt;
+  unsigned width = type.getIntOrFloatBitWidth();
+  if (width == 0 || width > 64)
+    return std::nullopt;
+  auto real = llvm::dyn_cast<mlir::FloatType>(type);
+  return ElementType{width, real ? &real.getFloatSemantics() : nullptr};
+}
+
+static APFloat convert(APFloat value, const llvm::fltSemantics &to) {
+  bool lost = false;
+  value.convert(to, APFloat::rmNearestTiesToEven, &lost);
+  return value;
+}
+
+double ElementType::round(double value) const {
+  if (width == 64)
+    return value;
+  if (width == 32)
+    return static_cast<float>(value);
+  // Most values are small whole numbers, which need no conversion.
+  double size = std::abs(value);
+  if (width == 16 && size >= 1 && size <= 65504 &&
+      llvm::countr_zero(llvm::bit_cast<uint64_t>(value)) + getPrecision() >= 53)
+    return value;
+  return convert(convert(APFloat(value), *semantics), APFloat::IEEEdouble())
+      .convertToDouble();
+}
+
+Scalar ElementType::fromInteger(int64_t value) const {
+  return isFloat() ? Scalar::ofFloat(round(static_cast<double>(value)))
+                   : Scalar{wrap(value)};
+}
+
+uint64_t ElementType::encode(Scalar value) const {
+  if (!isFloat())
+    return asUnsigned(value.bits);
+  return convert(APFloat(value.asFloat()), *semantics)
+      .bitcastToAPInt()
+      .getZExtValue();
+}
+
+Scalar ElementType::decode(uint64_t stored) const {
+  if (!isFloat())
+    return {wrap(stored)};
+  APFloat value(*semantics,
+                llvm::APInt(width, asUnsigned(static_cast<int64_t>(stored))));
+  return Scalar::ofFloat(
+      convert(value, APFloat::IEEEdouble()).convertToDouble());
+}
+
+std::string ElementType::print(Scalar value) const {
+  if (value.poison)
+    return "?";
+  if (!isFloat())
+    return std::to_string(width == 1 ? value.bits & 1 : value.bits);
+  char text[32];
+  std::to_chars_result end =
+      width == 64
+          ? std::to_chars(text, std::end(text), value.asFloat())
+          : std::to_chars(text, std::end(text),
+                          static_cast<float>(value.asFloat()));
+  return {text, end.ptr};
+}
+
+int64_t forall::getInputBound(const ElementType &type) {
+  if (!type.isFloat())
+    return std::clamp<int64_t>(llvm::maxIntN(type.width), 1, 509);
+  unsigned precision = type.getPrecision();
+  return precision >= 24 ? 127 : precision >= 11 ? 11 : 5;
+}
+
+static void printNested(llvm::raw_ostream &os, const ElementType &type,
+                        ArrayRef<int64_t> shape, ArrayRef<Scalar> cells,
+                        unsigned depth) {
+  if (shape.empty()) {
+    os << type.print(cells.front());
+    return;
+  }
+  size_t stride = countElements(shape.drop_front());
+  os << "[";
+  for (int64_t i = 0; i < shape.front(); ++i) {
+    if (i && shape.size() > 1)
+      (os << ",\n").indent(depth + 1);
+    else if (i)
+      os << ", ";
+    printNested(os, type, shape.drop_front(), cells.slice(i * stride, stride),
+                depth + 1);
+  }
+  os << "]";
+}
+
+std::string Tensor::print() const {
+  if (cells.empty())
+    return "[]";
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  printNested(os, type, shape, cells, 0);
+  return text;
+}

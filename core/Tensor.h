@@ -1,0 +1,93 @@
+// Numbers and arrays of numbers, as programs take and give them.
+
+#ifndef FORALL_CORE_TENSOR_H
+#define FORALL_CORE_TENSOR_H
+
+#include "core/Support.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/bit.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <vector>
+
+namespace mlir {
+class Type;
+} // namespace mlir
+
+namespace forall {
+
+using Shape = SmallVector<int64_t, 4>;
+
+/// The product of `shape`, saturating at the largest `int64_t`.
+int64_t countElements(ArrayRef<int64_t> shape);
+/// The coordinates of row-major position `index`.
+Shape delinearize(int64_t index, ArrayRef<int64_t> shape);
+/// The row-major strides of `shape`.
+Shape getDenseStrides(ArrayRef<int64_t> shape);
+
+/// Names the reason that a value is undefined. Zero means that it is defined.
+using PoisonId = uint32_t;
+
+/// One number. Integers are kept sign-extended, and floats as the `double` of
+/// the same value.
+struct Scalar {
+  int64_t bits = 0;
+  PoisonId poison = 0;
+  /// For a float, how far rounding may have moved it from the exact result.
+  float error = 0;
+
+  static Scalar ofFloat(double value) {
+    return {llvm::bit_cast<int64_t>(value)};
+  }
+  double asFloat() const { return llvm::bit_cast<double>(bits); }
+};
+
+/// An integer type of up to 64 bits, or a float type no wider than `double`.
+struct ElementType {
+  unsigned width = 64;
+  /// Null for integers.
+  const llvm::fltSemantics *semantics = nullptr;
+
+  /// The type of `type`, or of its elements, if it has one.
+  static std::optional<ElementType> get(mlir::Type type);
+
+  bool isFloat() const { return semantics; }
+  unsigned getPrecision() const {
+    return llvm::APFloat::semanticsPrecision(*semantics);
+  }
+  int64_t wrap(uint64_t value) const {
+    return llvm::SignExtend64(value, width);
+  }
+  uint64_t asUnsigned(int64_t value) const {
+    return value & (~uint64_t(0) >> (64 - width));
+  }
+  /// The nearest value of this float type.
+  double round(double value) const;
+
+  Scalar fromInteger(int64_t value) const;
+  /// Converts to and from the bits that memory would hold.
+  uint64_t encode(Scalar value) const;
+  Scalar decode(uint64_t stored) const;
+  std::string print(Scalar value) const;
+
+  bool operator==(const ElementType &) const = default;
+};
+
+/// The largest magnitude of an input of `type`. Inputs are whole numbers, and
+/// for floats small enough that sums of their products stay exact.
+int64_t getInputBound(const ElementType &type);
+
+/// An argument or output of a program. A scalar has rank 0.
+struct Tensor {
+  ElementType type;
+  Shape shape;
+  std::vector<Scalar> cells;
+
+  /// Nested lists, with `?` for undefined cells.
+  std::string print() const;
+};
+
+} // namespace forall
+
+#endif // FORALL_CORE_TENSOR_H

@@ -1,0 +1,115 @@
+// What a check concludes, and the evidence that goes with it.
+
+#ifndef FORALL_CORE_VERDICT_H
+#define FORALL_CORE_VERDICT_H
+
+#include "core/Support.h"
+
+#include "mlir/IR/Location.h"
+#include "llvm/Support/JSON.h"
+
+#include <optional>
+#include <vector>
+
+namespace forall {
+
+enum class Verdict : uint8_t {
+  Pass,
+  Declined,
+  Crash,
+  Hang,
+  InvalidIR,
+  Mismatch,
+  Undefined,
+  Race,
+  Divergence,
+  BadInput,
+  Unsupported,
+  Error,
+};
+
+ArrayRef<Verdict> getAllVerdicts();
+StringRef getName(Verdict verdict);
+std::string joinNames(ArrayRef<Verdict> verdicts, StringRef separator = ", ");
+std::optional<Verdict> parseVerdict(StringRef name);
+
+/// The exit codes of every command.
+enum ExitCode : uint8_t { ExitOk = 0, ExitFailure = 1, ExitTrouble = 2 };
+
+ExitCode getExitCode(Verdict verdict);
+/// The exit code of several results together: a failure outranks trouble.
+ExitCode combine(ExitCode lhs, ExitCode rhs);
+
+/// Whether `verdict` blames the compiler under test.
+inline bool isFailure(Verdict verdict) {
+  return getExitCode(verdict) == ExitFailure;
+}
+
+/// A message tied to a place in a case file. Line 0 means no place.
+struct Remark {
+  std::string text;
+  std::string file;
+  int line = 0;
+  int column = 0;
+};
+
+/// `text`, at the place in the case file that `loc` stands for.
+Remark makeRemark(mlir::Location loc, const Twine &text);
+
+/// One cell of an output, for people to look at.
+struct CellReport {
+  std::string expected;
+  std::string actual;
+  /// "equal", "free" (the original leaves it undefined), or a verdict's name.
+  std::string state;
+  /// The worker that wrote it; empty if no parallel loop did.
+  std::string writer;
+};
+
+/// The first output that is wrong, in row-major order. `cells` may be a window
+/// that starts at `firstCell`.
+struct OutputReport {
+  std::string name;
+  std::vector<int64_t> shape;
+  int64_t firstCell = 0;
+  std::vector<CellReport> cells;
+};
+
+/// The result of checking one case.
+struct Outcome {
+  Verdict verdict = Verdict::Error;
+  /// Where the verdict first appeared: "input", "reference", "transform",
+  /// "verify", "interp", "lower" or "sim".
+  std::string stage;
+  /// What happened, and where.
+  Remark message;
+  std::vector<Remark> notes;
+  /// The ways of executing that really ran.
+  std::vector<std::string> executed;
+  /// What the compiler under test warned of.
+  std::vector<std::string> warnings;
+  /// The arguments used, as an ARGS line spells them.
+  std::string args;
+  /// The innermost functions of a crash.
+  std::vector<std::string> frames;
+  std::optional<OutputReport> output;
+
+  static Outcome make(Verdict verdict, const Twine &message) {
+    return {.verdict = verdict, .message = {message.str()}};
+  }
+};
+
+llvm::json::Value toJSON(Verdict verdict);
+llvm::json::Value toJSON(const Remark &remark);
+llvm::json::Value toJSON(const CellReport &cell);
+llvm::json::Value toJSON(const OutputReport &output);
+llvm::json::Value toJSON(const Outcome &outcome);
+bool fromJSON(const llvm::json::Value &, Verdict &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, Remark &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, CellReport &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, OutputReport &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, Outcome &, llvm::json::Path);
+
+} // namespace forall
+
+#endif // FORALL_CORE_VERDICT_H

@@ -1,0 +1,19 @@
+forall_library(ForallGenerators
+  SOURCES
+    Builder.cpp
+    Consumer.cpp
+    Containing.cpp
+    Families.cpp
+    GpuReduction.cpp
+    Graph.cpp
+    GraphGeneric.cpp
+    GraphLoops.cpp
+    GraphNamedOps.cpp
+    Pair.cpp
+    PairLoop.cpp
+    Reduction.cpp
+    Script.cpp
+    Sibling.cpp
+    Structured.cpp
+    TileFuse.cpp
+  LINK ForallCore)

@@ -1,0 +1,54 @@
+// The `consumer` family: `transform.test.fuse_consumer` and
+// `transform.test.fuse_consumer_using_slice`.
+
+#include "generators/Families.h"
+#include "generators/Graph.h"
+
+using namespace forall;
+using namespace forall::gen;
+
+SmallVector<Value, 2> gen::generateConsumer(Builder &b, Script &script) {
+  Graph graph(b);
+  bool isWritten = b.choices.chance(40), isForall = !b.choices.chance(35);
+  Value x = graph.start(/*leastRank=*/1);
+  const Node *source = isWritten ? nullptr : &graph.addOp(x, Want::Tileable);
+  if (source && !hasParallelLoop(*source)) {
+    x = graph.pickResult(*source);
+    source = nullptr;
+  }
+  if (!source)
+    source = &graph.addLoop(x, graph.chooseSpace(x, isForall), false);
+  Handles loops = {script.matchTag(source->tag)};
+  if (source->isTileable) {
+    // A consumer needs finished tiles, which a tiled reduction does not give.
+    Node parallel = *source;
+    for (Loop &loop : parallel.loops)
+      if (loop.kind == Loop::Reduction)
+        loop.kind = Loop::Untileable;
+    loops = graph.tile(script, parallel, loops[0], isForall);
+  }
+
+  size_t used = b.choices.below(source->results.size());
+  const Node *last = &graph.addOp(source->results[used], Want::Tileable);
+  if (b.feature("by-slice", 40)) {
+    std::string slices = script.matchOp(
+        isForall ? "tensor.parallel_insert_slice" : "tensor.insert_slice",
+        loops.back());
+    Handles each = script.apply("split_handle " + slices, 1, source->results.size());
+    script.apply("test.fuse_consumer_using_slice " + each[used] + " in (" +
+                     joined(loops) + ")",
+                 1 + loops.size(), 2);
+  } else {
+    for (bool more = true; more;) {
+      std::string consumer = script.matchTag(last->tag);
+      loops = Handles(llvm::drop_begin(script.apply(
+          "test.fuse_consumer " + consumer + " into (" + joined(loops) + ")",
+          1 + loops.size(), 1 + loops.size())));
+      more = graph.nodes.size() < 4 && b.feature("consumer-chain", 15);
+      if (more)
+        last = &graph.addOp(graph.pickResult(*last), Want::Tileable);
+    }
+  }
+  script.addCleanups(b);
+  return graph.finish(last->results);
+}

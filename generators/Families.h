@@ -1,0 +1,50 @@
+// The families of programs, and how to draw a case from one.
+
+#ifndef FORALL_GENERATORS_FAMILIES_H
+#define FORALL_GENERATORS_FAMILIES_H
+
+#include "core/Choices.h"
+
+namespace forall {
+namespace gen {
+class Builder;
+class Script;
+struct Value;
+
+/// Writes a payload and its schedule, and returns the function's results.
+using Generator = SmallVector<Value, 2>(Builder &, Script &);
+Generator generatePair, generateContaining, generateTileFuse, generateConsumer,
+    generateSibling, generateReduction, generateGpuReduction;
+} // namespace gen
+
+struct Family {
+  llvm::StringLiteral name;
+  llvm::StringLiteral description;
+  gen::Generator *generate;
+  /// Its share of the cases when several families run.
+  unsigned weight;
+};
+
+ArrayRef<Family> getFamilies();
+const Family *findFamily(StringRef name);
+
+struct Generated {
+  const Family *family;
+  std::string text;
+  /// What the case exercises, sorted.
+  std::vector<std::string> features;
+  /// The choices from which `generate` makes it again.
+  std::vector<uint32_t> choices;
+};
+
+/// A case whose original program is valid and defined, whatever the choices.
+/// If `fault` is given, its schedule ends by injecting that fault.
+Generated generate(const Family &family, Choices choices, StringRef fault = "");
+
+/// Case number `index` of `seed`, from one of `families`.
+Generated generate(ArrayRef<const Family *> families, uint64_t seed,
+                   uint64_t index, StringRef fault = "");
+
+} // namespace forall
+
+#endif // FORALL_GENERATORS_FAMILIES_H

@@ -1,0 +1,27 @@
+forall_library(ForallOracles
+  SOURCES
+    AffineFunction.cpp
+    Compare.cpp
+    Decoder.cpp
+    History.cpp
+    Inputs.cpp
+    Interpreter.cpp
+    Memory.cpp
+    ScalarKernel.cpp
+    Slices.cpp
+    Teams.cpp
+    Worker.cpp
+    dialects/Affine.cpp
+    dialects/Arith.cpp
+    dialects/Bufferization.cpp
+    dialects/ControlFlow.cpp
+    dialects/GPU.cpp
+    dialects/IREE.cpp
+    dialects/Linalg.cpp
+    dialects/Math.cpp
+    dialects/MemRef.cpp
+    dialects/SCF.cpp
+    dialects/Tensor.cpp
+    dialects/Vector.cpp
+    dialects/VectorMemory.cpp
+  LINK ForallCore ForallCompiler)

@@ -1,0 +1,118 @@
+#include "oracles/Compare.h"
+
+#include <cmath>
+
+using namespace forall;
+
+bool forall::agree(const ElementType &type, Scalar expected, Scalar actual) {
+  if (expected.bits == actual.bits)
+    return true;
+  if (!type.isFloat())
+    return false;
+  double a = expected.asFloat(), b = actual.asFloat();
+  double tolerance = double(expected.error) + actual.error;
+  return (std::isnan(a) && std::isnan(b)) ||
+         (tolerance > 0 && std::abs(a - b) <= tolerance);
+}
+
+/// The verdicts for a cell are in the order in which they are reported.
+static Verdict judgeCell(const ElementType &type, Scalar expected,
+                         Scalar actual) {
+  static_assert(Verdict::Pass < Verdict::Mismatch &&
+                Verdict::Mismatch < Verdict::Undefined &&
+                Verdict::Undefined < Verdict::Race);
+  if (expected.poison)
+    return Verdict::Pass;
+  if (actual.poison)
+    return History::isRace(actual.poison) ? Verdict::Race : Verdict::Undefined;
+  return agree(type, expected, actual) ? Verdict::Pass : Verdict::Mismatch;
+}
+
+/// The cells of an output in the part of it that holds `focus`.
+static OutputReport describe(const Output &expected, const Output &actual,
+                             const History &history, size_t focus) {
+  constexpr size_t kMaxCells = 1024;
+  const Tensor &want = expected.value, &have = actual.value;
+  size_t first = focus / kMaxCells * kMaxCells;
+  OutputReport report{
+      expected.name, {want.shape.begin(), want.shape.end()}, int64_t(first)};
+  for (size_t i = first; i < std::min(first + kMaxCells, want.cells.size()); ++i) {
+    Verdict verdict = judgeCell(want.type, want.cells[i], have.cells[i]);
+    report.cells.push_back(
+        {want.type.print(want.cells[i]), have.type.print(have.cells[i]),
+         want.cells[i].poison       ? "free"
+         : verdict == Verdict::Pass ? "equal"
+                                    : getName(verdict).str(),
+         actual.writers.empty() ? "" : history.describe(actual.writers[i])});
+  }
+  return report;
+}
+
+static std::optional<Outcome> compareOutput(const Output &expected,
+                                            const Output &actual,
+                                            const History &history) {
+  const Tensor &want = expected.value, &have = actual.value;
+  if (want.shape != have.shape || want.type != have.type)
+    return Outcome::make(
+        Verdict::Mismatch,
+        want.type != have.type
+            ? expected.name + " has another element type"
+            : strfmt("{0} has shape [{1}], expected [{2}]", expected.name,
+                     joined(have.shape), joined(want.shape)));
+  Verdict worst = Verdict::Pass;
+  size_t focus = 0, numWrong = 0;
+  for (size_t i = 0; i < want.cells.size(); ++i) {
+    Verdict verdict = judgeCell(want.type, want.cells[i], have.cells[i]);
+    numWrong += verdict != Verdict::Pass;
+    if (verdict > worst) {
+      worst = verdict;
+      focus = i;
+    }
+  }
+  if (worst == Verdict::Pass)
+    return std::nullopt;
+
+  std::string place = strfmt("{0} at [{1}]", expected.name,
+                             joined(delinearize(int64_t(focus), want.shape)));
+  Outcome outcome;
+  if (worst == Verdict::Mismatch) {
+    outcome = Outcome::make(worst, strfmt("{0} is {1}, expected {2}", place,
+                                          have.type.print(have.cells[focus]),
+                                          want.type.print(want.cells[focus])));
+    if (!actual.writers.empty() && actual.writers[focus])
+      outcome.notes.push_back(
+          {"written by " + history.describe(actual.writers[focus])});
+  } else {
+    outcome = history.explain(have.cells[focus].poison);
+    outcome.notes.push_back({"reaches " + place});
+  }
+  outcome.notes.push_back(
+      {strfmt("wrong elements: {0} of {1}", numWrong, want.cells.size())});
+  outcome.output = describe(expected, actual, history, focus);
+  return outcome;
+}
+
+std::optional<Outcome> forall::compare(const Execution &expected,
+                                       const Execution &actual) {
+  if (actual.fault) {
+    Outcome fault = *actual.fault;
+    // The input is fine: it is the transformed program that breaks a limit.
+    if (fault.verdict == Verdict::BadInput)
+      fault.verdict = Verdict::Unsupported;
+    return fault;
+  }
+  std::optional<Outcome> worst;
+  for (const Output &want : expected.outputs) {
+    // Bufferization turns tensor arguments into outputs, which do not count.
+    auto have = llvm::find_if(actual.outputs, [&](const Output &output) {
+      return output.name == want.name;
+    });
+    if (have == actual.outputs.end())
+      return Outcome::make(Verdict::Unsupported,
+                           "'func.func' no longer gives " + want.name);
+    std::optional<Outcome> found = compareOutput(want, *have, actual.history);
+    if (found && (!worst || found->verdict > worst->verdict))
+      worst = std::move(found);
+  }
+  return worst;
+}

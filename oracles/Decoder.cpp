@@ -1,0 +1,365 @@
+#include "oracles/Decoder.h"
+
+#include "compiler/SharedTensors.h"
+#include "oracles/Teams.h"
+
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace forall;
+
+Semantics &Semantics::get() {
+  static Semantics all = [] {
+    Semantics semantics;
+    for (auto add : {addAffineOps, addArithOps, addBufferizationOps,
+                     addControlFlowOps, addGpuOps, addIreeOps, addLinalgOps,
+                     addMathOps, addMemRefOps, addScfOps, addTensorOps,
+                     addVectorOps, addVectorMemoryOps})
+      add(semantics);
+    return semantics;
+  }();
+  return all;
+}
+
+const Semantics::DecodeFn *Semantics::find(Operation *op) const {
+  auto row = table.find(op->getName().getStringRef());
+  if (row != table.end() && row->second)
+    return &row->second;
+  return isa<linalg::LinalgOp>(op) ? &structured : nullptr;
+}
+
+std::vector<std::string> Semantics::getNames() const {
+  return {table.keys().begin(), table.keys().end()};
+}
+
+std::unique_ptr<Program> Decoder::decode(func::FuncOp function) {
+  auto program = std::make_unique<Program>();
+  Decoder d(*program);
+  d.op = function;
+  for (Type type : function.getArgumentTypes())
+    program->arguments.push_back(d.newSlot(isa<ShapedType>(type)));
+  for (Type type : function.getResultTypes())
+    program->results.push_back(d.newSlot(isa<ShapedType>(type)));
+  d.decodeCall(function, program->arguments, program->results);
+  d.emit([](Worker &) { return Flow::Done; });
+  return program;
+}
+
+Slot Decoder::newSlot(bool isShaped) {
+  Frame &frame = program.frame;
+  if (isShaped) {
+    frame.views.emplace_back();
+    return {uint32_t(frame.views.size() - 1), true};
+  }
+  return constant({});
+}
+
+Slot Decoder::constant(Scalar value) {
+  program.frame.scalars.push_back(value);
+  return {uint32_t(program.frame.scalars.size() - 1), false};
+}
+
+Slot Decoder::slot(Value value) {
+  auto [entry, isNew] = valueSlots.try_emplace(value);
+  if (isNew)
+    entry->second = newSlot(isa<ShapedType>(value.getType()));
+  return entry->second;
+}
+
+void Decoder::alias(Value value, Slot source) {
+  // A block that uses the value may come before the one that defines it.
+  if (auto [entry, isNew] = valueSlots.try_emplace(value, source); !isNew)
+    emitMoves({{source, entry->second}});
+}
+
+Slots Decoder::slots(ValueRange values) {
+  return llvm::map_to_vector<4>(values, [&](Value v) { return slot(v); });
+}
+
+Slots Decoder::slots(ArrayRef<OpFoldResult> values) {
+  return llvm::map_to_vector<4>(values, [&](OpFoldResult item) {
+    auto value = dyn_cast<Value>(item);
+    return value
+               ? slot(value)
+               : constant({cast<IntegerAttr>(cast<Attribute>(item)).getInt()});
+  });
+}
+
+Slots Decoder::sizes(Type type, ValueRange dynamicSizes) {
+  Slots result;
+  auto next = dynamicSizes.begin();
+  for (int64_t size : cast<ShapedType>(type).getShape())
+    result.push_back(ShapedType::isDynamic(size) ? slot(*next++)
+                                                 : constant({size}));
+  return result;
+}
+
+ElementType Decoder::elementType(Value value) {
+  return ElementType::get(value.getType()).value_or(ElementType());
+}
+
+bool Decoder::isLastUse(OpOperand &operand) const {
+  Operation *user = operand.getOwner();
+  Block *block = user->getBlock();
+  if (operand.get().getParentBlock() != block ||
+      user->getNumSuccessors() > 1)
+    return false;
+  return llvm::all_of(operand.get().getUses(), [&](OpOperand &use) {
+    Operation *other = block->findAncestorOpInBlock(*use.getOwner());
+    return &use == &operand || (other && other->isBeforeInBlock(user));
+  });
+}
+
+Init Decoder::init(OpOperand &operand) {
+  return {slot(operand.get()),
+          !isa<TensorType>(operand.get().getType()) || writesInPlace(operand),
+          isLastUse(operand)};
+}
+
+Moves Decoder::moves(MutableArrayRef<OpOperand> from, ArrayRef<Slot> to) {
+  Moves result;
+  for (auto [operand, target] : llvm::zip(from, to))
+    result.push_back({slot(operand.get()), target, isLastUse(operand)});
+  return result;
+}
+
+void Decoder::emitMoves(Moves moves) {
+  if (!moves.empty())
+    emit([moves = std::move(moves)](Worker &w) {
+      w.assign(moves);
+      return Flow::Next;
+    });
+}
+
+void Decoder::emitJump(Label target) {
+  emit([target](Worker &w) { return w.jump(target); });
+}
+
+void Decoder::emitSwitch(Slot selector, Cases cases, Label otherwise) {
+  emit([selector, cases = std::move(cases), otherwise](Worker &w) {
+    int64_t value = 0;
+    if (!w.observe(selector, value, "a branch"))
+      return Flow::Fault;
+    for (auto [match, target] : cases)
+      if (value == match)
+        return w.jump(target);
+    return w.jump(otherwise);
+  });
+}
+
+void Decoder::emitIf(Slot condition) {
+  Label onTrue = newLabel(), onFalse = newLabel(), end = newLabel();
+  emitSwitch(condition, {{0, onFalse}}, onTrue);
+  bind(onTrue);
+  decodeBranch(op->getRegion(0), end);
+  bind(onFalse);
+  if (op->getNumRegions() > 1)
+    decodeBranch(op->getRegion(1), end);
+  bind(end);
+}
+
+void Decoder::emitForward() {
+  emitMoves(moves(op->getOpOperands(), slots(op->getResults())));
+}
+
+void Decoder::emitUnsupported(const Twine &reason) {
+  emit([message = strfmt("'{0}' {1}", op->getName(), reason.str())](Worker &w) {
+    return w.fail(Verdict::Unsupported, message);
+  });
+}
+
+uint64_t forall::getInstance(Worker &worker, ArrayRef<Slot> tripCounters) {
+  uint64_t digest = 0;
+  for (Slot counter : tripCounters)
+    digest = digest * 0x9e3779b97f4a7c15 + worker[counter].bits;
+  return digest;
+}
+
+void Decoder::emitBarrier(Wait::Kind kind) {
+  emit([kind, counters = tripCounters](Worker &w) {
+    return Team::await(w, {kind, getInstance(w, counters), kWarpSize});
+  });
+}
+
+Label Decoder::labelOf(Block *block) {
+  Label &label = blockLabels[block];
+  if (!label)
+    label = newLabel();
+  return label;
+}
+
+static Type findUnsupportedType(TypeRange types) {
+  for (Type type : types) {
+    auto vector = dyn_cast<VectorType>(type);
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    if (!ElementType::get(type) || (vector && vector.isScalable()) ||
+        (tensor && tensor.getEncoding()))
+      return type;
+  }
+  return nullptr;
+}
+
+void Decoder::decodeOp(Operation *next) {
+  llvm::SaveAndRestore outer(op, next);
+  const Semantics::DecodeFn *decode = Semantics::get().find(op);
+  if (!decode)
+    return emitUnsupported("has no semantics here");
+  Type type = findUnsupportedType(op->getOperandTypes());
+  if (type || (type = findUnsupportedType(op->getResultTypes())))
+    return emitUnsupported(strfmt("has no semantics on {0} here", type));
+  (*decode)(*this, op);
+}
+
+void Decoder::decodeRegion(Region &region, OnExit onExit) {
+  for (Block &block : region) {
+    if (!block.isEntryBlock())
+      bind(labelOf(&block));
+    for (Operation &inner : block.without_terminator())
+      decodeOp(&inner);
+    if (block.back().getNumSuccessors()) {
+      decodeOp(&block.back());
+      continue;
+    }
+    llvm::SaveAndRestore outer(op, &block.back());
+    onExit(op);
+  }
+}
+
+void Decoder::decodeBranch(Region &region, Label end) {
+  Slots results = slots(op->getResults());
+  decodeRegion(region, [&](Operation *yield) {
+    emitMoves(moves(yield->getOpOperands(), results));
+    emitJump(end);
+  });
+}
+
+Label Decoder::outOfLine(function_ref<void()> emitBody) {
+  Label body = newLabel(), after = newLabel();
+  emitJump(after);
+  bind(body);
+  emitBody();
+  emit([](Worker &) { return Flow::Done; });
+  bind(after);
+  return body;
+}
+
+Label Decoder::decodeScalarBody(Region &region, Slots &yielded) {
+  return outOfLine([&] {
+    decodeRegion(region, [&](Operation *yield) {
+      yielded = slots(yield->getOperands());
+    });
+  });
+}
+
+void Decoder::decodeCall(func::FuncOp function, const Slots &arguments,
+                         const Slots &results) {
+  // Calls are decoded in line, which a deep tree of them could blow up.
+  constexpr size_t kMaxInstructions = 1 << 22;
+  if (llvm::is_contained(callStack, function))
+    return emitUnsupported("is recursive");
+  if (program.code.size() > kMaxInstructions)
+    return emitUnsupported("is one call too many");
+  llvm::SaveAndRestore outerSlots(valueSlots, decltype(valueSlots)());
+  llvm::SaveAndRestore outerLabels(blockLabels, decltype(blockLabels)());
+  callStack.push_back(function);
+  Moves passing;
+  for (auto [from, to] : llvm::zip_equal(arguments, function.getArguments()))
+    passing.push_back({from, slot(to)});
+  emitMoves(std::move(passing));
+  Label end = newLabel();
+  decodeRegion(function.getBody(), [&](Operation *exit) {
+    if (!isa<func::ReturnOp>(exit))
+      return emitUnsupported("has no semantics here");
+    emitMoves(moves(exit->getOpOperands(), results));
+    emitJump(end);
+  });
+  bind(end);
+  callStack.pop_back();
+}
+
+static Flow failOnStep(Worker &w, int64_t step) {
+  return w.fail(Verdict::Undefined,
+                strfmt("'{0}' has a step of {1}", w.getOp()->getName(), step));
+}
+
+void Decoder::emitCountedLoop(Slot iv, Slot low, Slot high, Slot step,
+                              function_ref<void()> emitBody) {
+  Slot trips = newSlot();
+  Label body = newLabel(), end = newLabel();
+  emit([=](Worker &w) {
+    Shape bounds;
+    if (!w.observe({low, high, step}, bounds, "a loop bound"))
+      return Flow::Fault;
+    w[iv] = w[low];
+    w[trips] = {};
+    if (bounds[0] >= bounds[1])
+      return w.jump(end);
+    return bounds[2] > 0 ? Flow::Next : failOnStep(w, bounds[2]);
+  });
+  bind(body);
+  tripCounters.push_back(trips);
+  emitBody();
+  tripCounters.pop_back();
+  emit([=](Worker &w) {
+    ++w[trips].bits;
+    bool overflows = llvm::AddOverflow(w[iv].bits, w[step].bits, w[iv].bits);
+    return !overflows && w[iv].bits < w[high].bits ? w.jump(body) : Flow::Next;
+  });
+  bind(end);
+}
+
+void Decoder::emitFor(mlir::MutableArrayRef<OpOperand> inits, Slot low, Slot high,
+                      Slot step) {
+  Region &region = op->getRegion(0);
+  Slots carried = slots(region.getArguments().drop_front());
+  for (auto [operand, target] : llvm::zip_equal(inits, carried)) {
+    if (!target.isShaped || init(operand).inPlace) {
+      emitMoves(moves(operand, target));
+      continue;
+    }
+    emit([from = slot(operand.get()), to = target](Worker &w) {
+      return w.give(to, w.read(from));
+    });
+  }
+  emitCountedLoop(slot(region.getArgument(0)), low, high, step, [&] {
+    decodeRegion(region, [&](Operation *yield) {
+      emitMoves(moves(yield->getOpOperands(), carried));
+    });
+  });
+  Moves out;
+  for (auto [from, result] : llvm::zip_equal(carried, op->getResults()))
+    out.push_back({from, slot(result), /*isLastUse=*/true});
+  emitMoves(std::move(out));
+}
+
+void Decoder::emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
+                               const Slots &highs, const Slots &steps,
+                               function_ref<void()> emitBody) {
+  Label body = outOfLine([&] {
+    emit([=](Worker &w) {
+      Shape point = delinearize(w.place, w.team->spec.extents);
+      for (size_t i = 0; i < ivs.size(); ++i)
+        w[ivs[i]] = {w[lows[i]].bits + point[i] * w[steps[i]].bits};
+      return Flow::Next;
+    });
+    emitBody();
+  });
+  emit([=](Worker &w) {
+    Shape extents, bounds;
+    for (size_t i = 0; i < ivs.size(); ++i) {
+      if (!w.observe({lows[i], highs[i], steps[i]}, bounds, "a loop bound"))
+        return Flow::Fault;
+      if (bounds[2] <= 0)
+        return failOnStep(w, bounds[2]);
+      extents.push_back(
+          bounds[0] >= bounds[1]
+              ? 0
+              : int64_t(std::min<uint64_t>(
+                    llvm::divideCeil(uint64_t(bounds[1]) - bounds[0], bounds[2]),
+                    INT64_MAX)));
+    }
+    return Team::fork(w, {level, std::move(extents), body});
+  });
+  emit(Team::join);
+}

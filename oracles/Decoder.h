@@ -1,0 +1,155 @@
+// Turns ops into instructions. Each dialect's file adds its ops to `Semantics`.
+
+#ifndef FORALL_ORACLES_DECODER_H
+#define FORALL_ORACLES_DECODER_H
+
+#include "oracles/Worker.h"
+
+namespace forall {
+
+class Decoder;
+
+/// The table of ops that the interpreter knows.
+class Semantics {
+public:
+  using DecodeFn = std::function<void(Decoder &, mlir::Operation *)>;
+
+  /// The table with all built-in dialects.
+  static Semantics &get();
+
+  void add(StringRef name, DecodeFn decode) { table[name] = std::move(decode); }
+  template <typename OpT>
+  void add(void (*decode)(Decoder &, OpT)) {
+    add(OpT::getOperationName(), [decode](Decoder &d, mlir::Operation *op) {
+      decode(d, llvm::cast<OpT>(op));
+    });
+  }
+  /// Gives several ops the same semantics.
+  template <typename... OpTs>
+  void addAll(const DecodeFn &decode) {
+    (add(OpTs::getOperationName(), decode), ...);
+  }
+  /// Lists terminators and the like, which the op around them decodes.
+  template <typename... OpTs>
+  void addParts() {
+    addAll<OpTs...>(nullptr);
+  }
+
+  const DecodeFn *find(mlir::Operation *op) const;
+  std::vector<std::string> getNames() const;
+
+  /// For every op with the structured interface of Linalg.
+  DecodeFn structured;
+
+private:
+  llvm::StringMap<DecodeFn> table;
+};
+
+void addAffineOps(Semantics &);
+void addArithOps(Semantics &);
+void addBufferizationOps(Semantics &);
+void addControlFlowOps(Semantics &);
+void addGpuOps(Semantics &);
+void addIreeOps(Semantics &);
+void addLinalgOps(Semantics &);
+void addMathOps(Semantics &);
+void addMemRefOps(Semantics &);
+void addScfOps(Semantics &);
+void addTensorOps(Semantics &);
+void addVectorOps(Semantics &);
+void addVectorMemoryOps(Semantics &);
+
+/// The slots in which the code of a `gpu.launch` finds its place.
+struct LaunchSlots {
+  Slots blockId, threadId, gridSize, blockSize;
+  /// The thread's row-major number in its block, and the block's size.
+  Slot thread, numThreads;
+  Slot sharedBytes;
+};
+
+class Decoder {
+public:
+  using OnExit = function_ref<void(mlir::Operation *terminator)>;
+
+  static std::unique_ptr<Program> decode(mlir::func::FuncOp function);
+
+  // Slots.
+  Slot slot(mlir::Value value);
+  Slots slots(mlir::ValueRange values);
+  Slots slots(ArrayRef<mlir::OpFoldResult> values);
+  Slot newSlot(bool isShaped = false);
+  /// A slot that holds `value` from the start.
+  Slot constant(Scalar value);
+  /// Gives the scalar `value` what `slot` holds, by sharing it if it can.
+  void alias(mlir::Value value, Slot slot);
+  /// The sizes of `type`, taking the dynamic ones from `dynamicSizes`.
+  Slots sizes(mlir::Type type, mlir::ValueRange dynamicSizes);
+  Init init(mlir::OpOperand &operand);
+  Moves moves(llvm::MutableArrayRef<mlir::OpOperand> from, ArrayRef<Slot> to);
+  static ElementType elementType(mlir::Value value);
+
+  // Code.
+  void emit(Step step) { program.code.push_back({std::move(step), op}); }
+  void emitMoves(Moves moves);
+  void emitJump(Label target);
+  using Cases = SmallVector<std::pair<int64_t, Label>, 1>;
+  void emitSwitch(Slot selector, Cases cases, Label otherwise);
+  /// Decodes the first or second region of an if, and gives what it yields.
+  void emitIf(Slot condition);
+  /// Gives the op's results the values of its first operands.
+  void emitForward();
+  /// Ends the run as unsupported, if it gets here.
+  void emitUnsupported(const Twine &reason);
+  /// Suspends the worker until the others that `kind` concerns have come.
+  void emitBarrier(Wait::Kind kind = Wait::Barrier);
+  /// A parallel loop around what `emitBody` emits.
+  void emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
+                        const Slots &highs, const Slots &steps,
+                        function_ref<void()> emitBody);
+  Label newLabel() { return &program.labels.emplace_back(); }
+  void bind(Label label) { *label = program.code.size(); }
+  Label labelOf(mlir::Block *block);
+
+  /// Decodes `region` in line. `onExit` emits what leaves it, and control must
+  /// not fall off the end of what it emits unless the region is one block.
+  void decodeRegion(mlir::Region &region, OnExit onExit);
+  /// The same for a region that yields the op's results, and goes on at `end`.
+  void decodeBranch(mlir::Region &region, Label end);
+  void decodeOp(mlir::Operation *op);
+  /// Emits what `emitBody` does out of line, for a call or a team to run.
+  Label outOfLine(function_ref<void()> emitBody);
+  /// Decodes a region that computes elements. Sets `yielded` to their slots.
+  Label decodeScalarBody(mlir::Region &region, Slots &yielded);
+  /// Decodes the body of `function` with slots of its own.
+  void decodeCall(mlir::func::FuncOp function, const Slots &arguments,
+                  const Slots &results);
+  /// Decodes a counted loop that carries `inits` to the op's results.
+  void emitFor(llvm::MutableArrayRef<mlir::OpOperand> inits, Slot low, Slot high,
+               Slot step);
+
+  /// The counters of the loops around the op that is being decoded.
+  Slots tripCounters;
+  /// What the ops around it provide: `linalg.index`, `vector.mask`, a launch.
+  Slots linalgIndices;
+  std::optional<Slot> mask, passThrough;
+  std::optional<LaunchSlots> launch;
+
+private:
+  explicit Decoder(Program &program) : program(program) {}
+  bool isLastUse(mlir::OpOperand &operand) const;
+  void emitCountedLoop(Slot iv, Slot low, Slot high, Slot step,
+                       function_ref<void()> emitBody);
+
+  Program &program;
+  mlir::Operation *op = nullptr;
+  llvm::DenseMap<mlir::Value, Slot> valueSlots;
+  llvm::DenseMap<mlir::Block *, Label> blockLabels;
+  SmallVector<mlir::Operation *> callStack;
+};
+
+/// Tells apart the times that a worker comes to one op, given `tripCounters`.
+uint64_t getInstance(Worker &worker, ArrayRef<Slot> tripCounters);
+
+} // namespace forall
+
+#endif // FORALL_ORACLES_DECODER_H

@@ -1,0 +1,123 @@
+#include "oracles/Interpreter.h"
+
+#include "oracles/Decoder.h"
+#include "oracles/Teams.h"
+
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+
+using namespace forall;
+
+Interpreter::Interpreter(mlir::func::FuncOp function)
+    : function(function), program(Decoder::decode(function)) {}
+
+Interpreter::~Interpreter() = default;
+
+static Output makeOutput(std::string name, mlir::Type type, const View &view) {
+  Output output{std::move(name),
+                {ElementType::get(type).value_or(ElementType()), view.sizes}};
+  const Buffer &buffer = *view.buffer;
+  output.value.cells.reserve(countElements(view.sizes));
+  forEachPoint(view.sizes, [&](ArrayRef<int64_t> point) {
+    int64_t cell = view.locate(point);
+    output.value.cells.push_back(buffer.cells[cell]);
+    if (!buffer.shadow.empty())
+      output.writers.push_back(std::max(buffer.shadow[cell].writes[0].strand,
+                                        buffer.shadow[cell].writes[1].strand));
+  });
+  return output;
+}
+
+static ViewPtr wrap(const Tensor &tensor) {
+  auto buffer = llvm::makeIntrusiveRefCnt<Buffer>();
+  buffer->shape = tensor.shape;
+  buffer->cells = tensor.cells;
+  return View::whole(std::move(buffer), tensor.shape);
+}
+
+/// A memref argument, laid out as its type demands.
+static ViewPtr passInMemory(Worker &host, const Tensor &tensor,
+                            mlir::Type type) {
+  ViewPtr dense = wrap(tensor);
+  host.adopt(*dense->buffer, Buffer::Mutable);
+  auto memref = llvm::dyn_cast<mlir::MemRefType>(type);
+  Shape strides;
+  int64_t offset = 0;
+  if (!memref || memref.getLayout().isIdentity() || dense->empty() ||
+      failed(memref.getStridesAndOffset(strides, offset)))
+    return dense;
+  offset = std::max<int64_t>(offset, 0);
+  int64_t span = 1;
+  for (bool dynamic : {false, true})
+    for (size_t i = strides.size(); i-- > 0;) {
+      if (dynamic != mlir::ShapedType::isDynamic(strides[i]))
+        continue;
+      if (dynamic)
+        strides[i] = span;
+      span += std::abs(strides[i]) * (tensor.shape[i] - 1);
+      offset += std::max<int64_t>(-strides[i], 0) * (tensor.shape[i] - 1);
+    }
+  ViewPtr storage = host.allocate(offset + span, Buffer::Mutable);
+  if (!storage)
+    return nullptr;
+  ViewPtr view = View::make(storage->buffer, offset, tensor.shape, strides);
+  return host.copy(*dense, *view) ? view : nullptr;
+}
+
+static void runOnce(Machine &machine, mlir::func::FuncOp function,
+                    ArrayRef<Tensor> arguments, std::vector<Output> &outputs) {
+  const Program &program = machine.program;
+  Frame frame = program.frame;
+  Worker host(machine, frame, 0);
+  SmallVector<std::pair<unsigned, ViewPtr>> memrefs;
+  for (auto [number, slot, tensor, type] : llvm::enumerate(
+           program.arguments, arguments, function.getArgumentTypes())) {
+    if (!slot.isShaped) {
+      host[slot] = tensor.cells.front();
+    } else if (!llvm::isa<mlir::BaseMemRefType>(type)) {
+      host.view(slot) = wrap(tensor);
+    } else {
+      if (host.give(slot, passInMemory(host, tensor, type)) == Flow::Fault)
+        return;
+      memrefs.emplace_back(number, host.view(slot));
+    }
+  }
+  if (host.run() == Flow::Fault)
+    return;
+  for (auto [number, slot, type] :
+       llvm::enumerate(program.results, function.getResultTypes()))
+    outputs.push_back(makeOutput(
+        strfmt("result {0}", number), type,
+        slot.isShaped ? *host.view(slot) : *wrap({.cells = {host[slot]}})));
+  for (auto &[number, view] : memrefs)
+    outputs.push_back(makeOutput(strfmt("argument {0}", number),
+                                 function.getArgumentTypes()[number], *view));
+}
+
+Execution Interpreter::run(ArrayRef<Tensor> arguments,
+                           const RunOptions &options) const {
+  Execution execution;
+  // A read can conflict with a write that is executed after it. The first run
+  // collects such writes, and a second one then poisons those reads.
+  std::map<uint32_t, LateWrites> lateWrites;
+  for (bool isRepeat : {false, true}) {
+    execution.history.rewind();
+    execution.outputs.clear();
+    Machine machine{*program,   options,  execution.history,
+                    lateWrites, isRepeat, options.limits.steps};
+    runOnce(machine, function, arguments, execution.outputs);
+    execution.fault = std::move(machine.fault);
+    execution.steps += options.limits.steps - machine.stepsLeft;
+    if (lateWrites.empty())
+      break;
+  }
+  return execution;
+}
+
+std::vector<std::string> forall::getSupportedOps(mlir::MLIRContext &context) {
+  std::vector<std::string> names = Semantics::get().getNames();
+  for (mlir::RegisteredOperationName name : context.getRegisteredOperations())
+    if (name.hasInterface<mlir::linalg::LinalgOp>())
+      names.push_back(name.getStringRef().str());
+  llvm::sort(names);
+  return names;
+}

@@ -1,0 +1,68 @@
+// The reference interpreter.
+
+#ifndef FORALL_ORACLES_INTERPRETER_H
+#define FORALL_ORACLES_INTERPRETER_H
+
+#include "oracles/History.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace forall {
+
+struct Program;
+
+struct Limits {
+  /// Instructions executed, plus elements allocated or copied, in one run.
+  int64_t steps = 300'000'000;
+  /// Elements of one tensor or buffer.
+  int64_t elements = 1 << 24;
+  /// Iterations of one parallel loop.
+  int64_t workers = 1 << 22;
+};
+
+struct RunOptions {
+  Limits limits;
+  /// Also reject operands of a structured op that are larger than its loops.
+  /// No access goes out of bounds then, but the program has no stated meaning,
+  /// so it cannot serve as a reference.
+  bool strictShapes = false;
+};
+
+/// A result of a function, or what a memref argument holds at the end.
+struct Output {
+  /// Such as "result 0" or "argument 2".
+  std::string name;
+  Tensor value;
+  /// The last worker to write each cell. Empty if no parallel loop wrote it.
+  std::vector<StrandId> writers;
+};
+
+struct Execution {
+  /// Why the run stopped early, if it did.
+  std::optional<Outcome> fault;
+  std::vector<Output> outputs;
+  /// How many steps it took, as `Limits` counts them.
+  int64_t steps = 0;
+  /// Explains the poison and the writers in `outputs`.
+  History history;
+};
+
+/// Runs one function, whose IR must outlive it and its executions.
+class Interpreter {
+public:
+  explicit Interpreter(mlir::func::FuncOp function);
+  ~Interpreter();
+
+  Execution run(ArrayRef<Tensor> arguments, const RunOptions &options) const;
+
+private:
+  mlir::func::FuncOp function;
+  std::unique_ptr<Program> program;
+};
+
+/// The names of the ops that have semantics, sorted.
+std::vector<std::string> getSupportedOps(mlir::MLIRContext &context);
+
+} // namespace forall
+
+#endif // FORALL_ORACLES_INTERPRETER_H

@@ -1,0 +1,131 @@
+// The storage behind tensors, memrefs and vectors.
+
+#ifndef FORALL_ORACLES_MEMORY_H
+#define FORALL_ORACLES_MEMORY_H
+
+#include "oracles/History.h"
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+#include <map>
+
+namespace forall {
+
+/// Who has touched a cell. Two of each kind are enough to find a conflict if
+/// there is one, because one of them always belongs to another worker.
+struct Shadow {
+  struct Write {
+    StrandId strand = 0;
+    /// The position of the instruction.
+    uint32_t pc = 0;
+  };
+  Write writes[2];
+  StrandId reads[2] = {};
+};
+
+/// For each cell, the writes that came after a read that they conflict with.
+using LateWrites = llvm::DenseMap<int64_t, SmallVector<Shadow::Write, 1>>;
+
+struct Buffer : llvm::RefCountedBase<Buffer> {
+  enum Kind : uint8_t {
+    /// A tensor or vector value. It changes only if nobody else holds it.
+    Constant,
+    /// The output of a running `scf.forall`. Only parallel inserts change it.
+    SharedOutput,
+    /// A memref, or a tensor in workgroup memory.
+    Mutable,
+  };
+
+  Kind kind = Constant;
+  bool inWorkgroupMemory = false;
+  /// The same in a repeated run.
+  uint32_t id = 0;
+  /// The worker that made it, whose accesses are ordered with all others.
+  uint32_t owner = 0;
+  Shape shape;
+  std::vector<Scalar> cells;
+  /// Empty until another worker than the owner comes.
+  std::vector<Shadow> shadow;
+  /// In a repeated run, what the first run learned.
+  const LateWrites *lateWrites = nullptr;
+
+  /// For a buffer of bytes, the typed buffers that `memref.view` has cut out
+  /// of it, by their first byte.
+  struct Part {
+    ElementType type;
+    int64_t end = 0;
+    llvm::IntrusiveRefCntPtr<Buffer> buffer;
+  };
+  std::unique_ptr<std::map<int64_t, Part>> parts;
+};
+
+struct View;
+using ViewPtr = llvm::IntrusiveRefCntPtr<View>;
+
+/// A strided window on a buffer. A view of a `Constant` buffer is all of it, in
+/// row-major order.
+struct View : llvm::RefCountedBase<View> {
+  llvm::IntrusiveRefCntPtr<Buffer> buffer;
+  int64_t offset = 0;
+  Shape sizes, strides;
+
+  static ViewPtr make(llvm::IntrusiveRefCntPtr<Buffer> buffer, int64_t offset,
+                      Shape sizes, Shape strides);
+  /// All of `buffer`, in row-major order.
+  static ViewPtr whole(llvm::IntrusiveRefCntPtr<Buffer> buffer,
+                       ArrayRef<int64_t> sizes);
+
+  size_t rank() const { return sizes.size(); }
+  bool empty() const { return llvm::is_contained(sizes, 0); }
+  bool contains(ArrayRef<int64_t> point) const;
+
+  /// The cell of the buffer at `point`.
+  int64_t locate(ArrayRef<int64_t> point) const {
+    int64_t cell = offset;
+    for (size_t i = 0; i < point.size(); ++i)
+      cell += point[i] * strides[i];
+    return cell;
+  }
+
+  /// The cells of a view of a `Constant` buffer.
+  llvm::MutableArrayRef<Scalar> cells() const { return buffer->cells; }
+  Scalar &at(ArrayRef<int64_t> point) const { return cells()[locate(point)]; }
+
+  /// The same cells in the same order under `newSizes`, or null if no strides
+  /// can express that.
+  ViewPtr reshape(ArrayRef<int64_t> newSizes) const;
+};
+
+/// Steps `point` through `sizes` in row-major order. False after the last.
+inline bool advance(llvm::MutableArrayRef<int64_t> point,
+                    ArrayRef<int64_t> sizes) {
+  for (size_t i = point.size(); i-- > 0; point[i] = 0)
+    if (++point[i] < sizes[i])
+      return true;
+  return false;
+}
+
+/// Calls `visit` on the points of `sizes` until it returns false.
+template <typename Fn>
+bool allPoints(ArrayRef<int64_t> sizes, Fn visit) {
+  if (llvm::is_contained(sizes, 0))
+    return true;
+  Shape point(sizes.size());
+  do {
+    if (!visit(ArrayRef<int64_t>(point)))
+      return false;
+  } while (advance(point, sizes));
+  return true;
+}
+
+template <typename Fn>
+void forEachPoint(ArrayRef<int64_t> sizes, Fn visit) {
+  allPoints(sizes, [&](ArrayRef<int64_t> point) {
+    visit(point);
+    return true;
+  });
+}
+
+} // namespace forall
+
+#endif // FORALL_ORACLES_MEMORY_H

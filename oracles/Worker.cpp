@@ -1,0 +1,277 @@
+#include "oracles/Worker.h"
+
+#include "oracles/Teams.h"
+
+using namespace forall;
+
+Worker::Worker(Machine &machine, Frame &frame, unsigned pc)
+    : machine(machine), pc(pc), current(pc), id(++machine.numWorkers),
+      frame(&frame) {}
+Worker::Worker(Worker &&) noexcept = default;
+Worker::~Worker() = default;
+
+Flow Worker::run() {
+  const Program::Instruction *code = machine.program.code.data();
+  while (--machine.stepsLeft >= 0) {
+    current = pc++;
+    if (Flow flow = code[current].step(*this); flow != Flow::Next)
+      return flow;
+  }
+  return fail(Verdict::Unsupported,
+              strfmt("the limit of {0} steps ran out at '{1}'; see --max-steps",
+                     machine.options.limits.steps, getOp()->getName()));
+}
+
+bool Worker::call(Label body) {
+  unsigned savedPc = std::exchange(pc, *body), savedCurrent = current;
+  Flow flow = run();
+  if (flow == Flow::Suspend)
+    fail(Verdict::Unsupported,
+         strfmt("'{0}' cannot wait for other workers inside '{1}'",
+                getOp()->getName(),
+                machine.program.code[savedCurrent].op->getName()));
+  pc = savedPc;
+  current = savedCurrent;
+  return flow == Flow::Done;
+}
+
+Flow Worker::give(Slot slot, ViewPtr value) {
+  if (!value)
+    return Flow::Fault;
+  view(slot) = std::move(value);
+  return Flow::Next;
+}
+
+void Worker::assign(ArrayRef<Move> moves) {
+  SmallVector<Scalar, 4> scalars;
+  SmallVector<ViewPtr, 4> views;
+  for (const Move &move : llvm::reverse(moves)) {
+    if (!move.from.isShaped)
+      scalars.push_back((*this)[move.from]);
+    else if (move.isLastUse)
+      views.push_back(std::move(view(move.from)));
+    else
+      views.push_back(view(move.from));
+  }
+  for (const Move &move : moves) {
+    if (move.to.isShaped)
+      view(move.to) = views.pop_back_val();
+    else
+      (*this)[move.to] = scalars.pop_back_val();
+  }
+}
+
+bool Worker::observe(ArrayRef<Slot> slots, Shape &values, StringRef role) {
+  values.resize_for_overwrite(slots.size());
+  for (size_t i = 0; i < slots.size(); ++i)
+    if (!observe(slots[i], values[i], role))
+      return false;
+  return true;
+}
+
+Flow Worker::fail(Verdict verdict, const Twine &message) {
+  machine.fault = {.verdict = verdict,
+                   .message = makeRemark(getOp()->getLoc(), message)};
+  if (strand && verdict == Verdict::Undefined)
+    machine.fault->notes.push_back({"in " + machine.history.describe(strand)});
+  return Flow::Fault;
+}
+
+bool Worker::failOnPoison(PoisonId poison, StringRef role) {
+  machine.fault = machine.history.explain(poison);
+  machine.fault->notes.push_back(
+      makeRemark(getOp()->getLoc(), "reaches " + role + " here"));
+  return false;
+}
+
+Scalar Worker::makePoison(llvm::StringLiteral what) {
+  return {.poison = machine.history.addUndefined(getOp(), what)};
+}
+
+bool Worker::checkBounds(const View &view, ArrayRef<int64_t> point) {
+  if (view.contains(point))
+    return true;
+  fail(Verdict::Undefined,
+       strfmt("'{0}' is out of bounds: element [{1}] of shape [{2}]",
+              getOp()->getName(), joined(point), joined(view.sizes)));
+  return false;
+}
+
+ViewPtr Worker::allocate(ArrayRef<int64_t> sizes, Buffer::Kind kind) {
+  if (llvm::any_of(sizes, [](int64_t size) { return size < 0; })) {
+    fail(Verdict::Undefined, strfmt("'{0}' has a negative size: [{1}]",
+                                    getOp()->getName(), joined(sizes)));
+    return nullptr;
+  }
+  int64_t count = countElements(sizes);
+  if (count > machine.options.limits.elements) {
+    fail(Verdict::BadInput,
+         strfmt("'{0}' has shape [{1}], above the limit of {2} elements; see "
+                "--max-elements",
+                getOp()->getName(), joined(sizes),
+                machine.options.limits.elements));
+    return nullptr;
+  }
+  machine.stepsLeft -= count;
+  auto buffer = llvm::makeIntrusiveRefCnt<Buffer>();
+  buffer->shape.assign(sizes.begin(), sizes.end());
+  buffer->cells.assign(count, makePoison("an uninitialized value"));
+  if (kind != Buffer::Constant)
+    adopt(*buffer, kind);
+  return View::whole(std::move(buffer), sizes);
+}
+
+ViewPtr Worker::allocateShared(ArrayRef<int64_t> sizes, const void *key,
+                               bool *isNew) {
+  Team *group = team ? team->getWorkgroup() : nullptr;
+  ViewPtr own;
+  ViewPtr &shared = group ? group->storage[key] : own;
+  bool fresh = !shared || ArrayRef(shared->sizes) != sizes;
+  if (isNew)
+    *isNew = fresh;
+  if (!fresh || !(shared = allocate(sizes, Buffer::Mutable)))
+    return shared;
+  shared->buffer->inWorkgroupMemory = true;
+  if (group)
+    shared->buffer->owner = 0;
+  if (!team) {
+    llvm::erase_if(machine.hostWorkgroupBuffers,
+                   [](const auto &buffer) { return buffer.useCount() == 1; });
+    machine.hostWorkgroupBuffers.push_back(shared->buffer);
+  }
+  return shared;
+}
+
+void Worker::adopt(Buffer &buffer, Buffer::Kind kind) {
+  buffer.kind = kind;
+  buffer.owner = id;
+  buffer.id = ++machine.numBuffers;
+  buffer.shadow.clear();
+  auto known = machine.lateWrites.find(buffer.id);
+  buffer.lateWrites = machine.isRepeat && known != machine.lateWrites.end()
+                          ? &known->second
+                          : nullptr;
+}
+
+Scalar Worker::makeRace(const Buffer &buffer, int64_t cell, bool isWrite,
+                        Shadow::Write other) {
+  StringRef name = buffer.kind == Buffer::SharedOutput ? "shared output"
+                   : buffer.inWorkgroupMemory          ? "workgroup buffer"
+                                                       : "buffer";
+  return {.poison = machine.history.addRace(
+              {{strand, getOp()},
+               isWrite,
+               {other.strand, machine.program.code[other.pc].op},
+               name,
+               delinearize(cell, buffer.shape)})};
+}
+
+Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
+  const History &history = machine.history;
+  buffer.shadow.resize(buffer.cells.size());
+  Shadow &shadow = buffer.shadow[cell];
+  for (Shadow::Write write : shadow.writes)
+    if (history.areConcurrent(write.strand, strand))
+      return makeRace(buffer, cell, /*isWrite=*/false, write);
+  if (buffer.lateWrites)
+    if (auto late = buffer.lateWrites->find(cell);
+        late != buffer.lateWrites->end())
+      for (Shadow::Write write : late->second)
+        if (history.areConcurrent(write.strand, strand))
+          return makeRace(buffer, cell, /*isWrite=*/false, write);
+  shadow.reads[history.areConcurrent(shadow.reads[0], strand)] = strand;
+  return buffer.cells[cell];
+}
+
+void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
+                         bool exclusive) {
+  const History &history = machine.history;
+  buffer.shadow.resize(buffer.cells.size());
+  Shadow &shadow = buffer.shadow[cell];
+  Shadow::Write own = {strand, current};
+  // Those reads have returned already. The run is repeated to poison them.
+  if (!machine.isRepeat && (history.areConcurrent(shadow.reads[0], strand) ||
+                            history.areConcurrent(shadow.reads[1], strand))) {
+    auto &late = machine.lateWrites[buffer.id][cell];
+    if (late.empty() || late.back().strand != strand)
+      late.push_back(own);
+  }
+  Scalar &stored = buffer.cells[cell];
+  bool differs = stored.bits != value.bits || stored.poison != value.poison;
+  for (Shadow::Write write : shadow.writes) {
+    // The parallel inserts of one worker have no order either.
+    bool isOwnInsert = buffer.kind == Buffer::SharedOutput &&
+                       write.strand == strand && differs;
+    if (isOwnInsert ||
+        ((exclusive || differs) && history.areConcurrent(write.strand, strand))) {
+      value = makeRace(buffer, cell, /*isWrite=*/true, write);
+      break;
+    }
+  }
+  stored = value;
+  shadow.writes[history.areConcurrent(shadow.writes[0].strand, strand)] = own;
+}
+
+/// Calls `visit` on the cell of each element of `view`, in row-major order.
+template <typename Fn>
+static void forEachCell(const View &view, Fn visit) {
+  if (view.rank() == 0)
+    return visit(view.offset);
+  int64_t length = view.sizes.back(), stride = view.strides.back();
+  if (length)
+    forEachPoint(ArrayRef(view.sizes).drop_back(), [&](ArrayRef<int64_t> row) {
+      for (int64_t i = 0, cell = view.locate(row); i < length; ++i)
+        visit(cell + i * stride);
+    });
+}
+
+bool Worker::copy(const View &from, const View &to, bool exclusive) {
+  if (from.empty() && to.empty())
+    return true;
+  if (from.sizes != to.sizes) {
+    fail(Verdict::Undefined,
+         strfmt("'{0}' is out of bounds: it copies shape [{1}] to shape [{2}]",
+                getOp()->getName(), joined(from.sizes), joined(to.sizes)));
+    return false;
+  }
+  // What was computed in place is often copied onto itself.
+  if (from.buffer == to.buffer && from.offset == to.offset &&
+      from.strides == to.strides && from.buffer->kind == Buffer::Mutable)
+    return true;
+  SmallVector<Scalar, 32> values;
+  forEachCell(from,
+              [&](int64_t cell) { values.push_back(load(*from.buffer, cell)); });
+  const Scalar *value = values.data();
+  forEachCell(
+      to, [&](int64_t cell) { store(*to.buffer, cell, *value++, exclusive); });
+  machine.stepsLeft -= int64_t(values.size());
+  return true;
+}
+
+ViewPtr Worker::snapshot(const View &view) {
+  auto buffer = llvm::makeIntrusiveRefCnt<Buffer>();
+  buffer->cells.reserve(countElements(view.sizes));
+  forEachCell(view, [&](int64_t cell) {
+    buffer->cells.push_back(load(*view.buffer, cell));
+  });
+  machine.stepsLeft -= int64_t(buffer->cells.size());
+  return View::whole(std::move(buffer), view.sizes);
+}
+
+ViewPtr Worker::read(Slot slot) {
+  const ViewPtr &value = view(slot);
+  return value->buffer->kind == Buffer::Constant ? value : snapshot(*value);
+}
+
+ViewPtr Worker::update(Init init) {
+  ViewPtr &value = view(init.slot);
+  Buffer &buffer = *value->buffer;
+  if (buffer.kind == Buffer::Mutable && init.inPlace)
+    return value;
+  if (buffer.kind == Buffer::Constant && init.isLastUse &&
+      value.useCount() == 1 && value->buffer.useCount() == 1) {
+    buffer.shadow.clear();
+    return std::move(value);
+  }
+  return snapshot(*value);
+}

@@ -1,0 +1,161 @@
+// The affine dialect.
+
+#include "oracles/AffineFunction.h"
+#include "oracles/Slices.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/IR/IntegerSet.h"
+
+using namespace mlir;
+using namespace forall;
+
+/// Reads `slots`, and returns their poison.
+static PoisonId gather(Worker &w, ArrayRef<Slot> slots, Shape &values) {
+  PoisonId poison = 0;
+  for (Slot slot : slots) {
+    values.push_back(w[slot].bits);
+    poison = std::max(poison, w[slot].poison);
+  }
+  return poison;
+}
+
+/// Emits the least or greatest result of `map`.
+static Slot emitExtreme(Decoder &d, AffineMap map, ValueRange operands,
+                        bool least = true) {
+  Slot out = d.newSlot();
+  d.emit([terms = AffineFunction::compile(map), in = d.slots(operands), out,
+          least](Worker &w) {
+    Shape inputs;
+    Scalar result = {least ? INT64_MAX : INT64_MIN, gather(w, in, inputs)};
+    for (const AffineFunction &term : terms) {
+      if (result.poison)
+        break;
+      if (std::optional<int64_t> value = term(inputs))
+        result.bits = least ? std::min(result.bits, *value)
+                            : std::max(result.bits, *value);
+      else
+        result = w.makePoison("an undefined result");
+    }
+    w[out] = result;
+    return Flow::Next;
+  });
+  return out;
+}
+
+static Slots emitResults(Decoder &d, AffineMap map, ValueRange operands) {
+  Slots results;
+  for (unsigned i = 0; i < map.getNumResults(); ++i)
+    results.push_back(emitExtreme(d, map.getSubMap(i), operands));
+  return results;
+}
+
+static void decodeMap(Decoder &d, Operation *op) {
+  Slot value = emitExtreme(d, op->getAttrOfType<AffineMapAttr>("map").getValue(),
+                           op->getOperands(), !isa<affine::AffineMaxOp>(op));
+  d.alias(op->getResult(0), value);
+}
+
+/// The outermost size may be missing, and does not change the results.
+static Slots getInnerBasis(Decoder &d, ArrayRef<OpFoldResult> basis,
+                           size_t rank) {
+  return d.slots(basis.take_back(rank - 1));
+}
+
+static void decodeDelinearize(Decoder &d, affine::AffineDelinearizeIndexOp op) {
+  Slots in = getInnerBasis(d, op.getMixedBasis(), op.getNumResults());
+  in.push_back(d.slot(op.getLinearIndex()));
+  d.emit([in, out = d.slots(op.getResults())](Worker &w) {
+    Shape basis;
+    PoisonId poison = gather(w, in, basis);
+    int64_t rest = basis.pop_back_val();
+    if (!poison && llvm::any_of(basis, [](int64_t size) { return size <= 0; }))
+      poison = w.makePoison("an undefined result").poison;
+    for (size_t i = basis.size(); i > 0; --i) {
+      w[out[i]] = {poison ? 0 : llvm::mod(rest, basis[i - 1]), poison};
+      rest = poison ? 0 : llvm::divideFloorSigned(rest, basis[i - 1]);
+    }
+    w[out[0]] = {rest, poison};
+    return Flow::Next;
+  });
+}
+
+static void decodeLinearize(Decoder &d, affine::AffineLinearizeIndexOp op) {
+  d.emit([in = d.slots(op.getMultiIndex()),
+          sizes = getInnerBasis(d, op.getMixedBasis(), op.getMultiIndex().size()),
+          out = d.slot(op)](Worker &w) {
+    Shape point, basis;
+    PoisonId poison = std::max(gather(w, in, point), gather(w, sizes, basis));
+    uint64_t sum = point.front();
+    for (auto [coordinate, size] : llvm::zip(llvm::drop_begin(point), basis))
+      sum = sum * size + coordinate;
+    w[out] = {int64_t(sum), poison};
+    return Flow::Next;
+  });
+}
+
+static void decodeFor(Decoder &d, affine::AffineForOp op) {
+  Slot low =
+      emitExtreme(d, op.getLowerBoundMap(), op.getLowerBoundOperands(), false);
+  Slot high = emitExtreme(d, op.getUpperBoundMap(), op.getUpperBoundOperands());
+  d.emitFor(op.getInitsMutable(), low, high, d.constant({op.getStepAsInt()}));
+}
+
+static void decodeParallel(Decoder &d, affine::AffineParallelOp op) {
+  if (op.getNumResults())
+    return d.emitUnsupported("has no semantics with reductions here");
+  Slots lows, highs, steps;
+  for (auto [dim, step] : llvm::enumerate(op.getSteps())) {
+    lows.push_back(emitExtreme(d, op.getLowerBoundMap(dim),
+                               op.getLowerBoundsOperands(), false));
+    highs.push_back(
+        emitExtreme(d, op.getUpperBoundMap(dim), op.getUpperBoundsOperands()));
+    steps.push_back(d.constant({step}));
+  }
+  d.emitParallelLoop(
+      Level::Unmapped, d.slots(op.getIVs()), lows, highs, steps,
+      [&] { d.decodeRegion(op.getRegion(), [](Operation *) {}); });
+}
+
+static void decodeIf(Decoder &d, affine::AffineIfOp op) {
+  IntegerSet set = op.getIntegerSet();
+  // All constraints hold if the least of these is not negative.
+  SmallVector<AffineExpr> terms = {getAffineConstantExpr(0, op.getContext())};
+  for (auto [term, isEquality] :
+       llvm::zip_equal(set.getConstraints(), set.getEqFlags())) {
+    terms.push_back(term);
+    if (isEquality)
+      terms.push_back(-term);
+  }
+  Slot least = emitExtreme(d,
+                           AffineMap::get(set.getNumDims(), set.getNumSymbols(),
+                                          terms, op.getContext()),
+                           op.getOperands());
+  d.emit([least](Worker &w) {
+    w[least].bits = w[least].bits == 0;
+    return Flow::Next;
+  });
+  d.emitIf(least);
+}
+
+static void decodeLoad(Decoder &d, affine::AffineLoadOp op) {
+  emitLoad(d, op.getMemRef(), emitResults(d, op.getMap(), op.getMapOperands()),
+           op);
+}
+
+static void decodeStore(Decoder &d, affine::AffineStoreOp op) {
+  emitStore(d, op.getValue(), op.getMemrefMutable(),
+            emitResults(d, op.getMap(), op.getMapOperands()));
+}
+
+void forall::addAffineOps(Semantics &s) {
+  s.addAll<affine::AffineApplyOp, affine::AffineMinOp, affine::AffineMaxOp>(
+      decodeMap);
+  s.add(decodeDelinearize);
+  s.add(decodeLinearize);
+  s.add(decodeFor);
+  s.add(decodeParallel);
+  s.add(decodeIf);
+  s.add(decodeLoad);
+  s.add(decodeStore);
+  s.addParts<affine::AffineYieldOp>();
+}

@@ -1,0 +1,59 @@
+// The bufferization dialect.
+
+#include "compiler/SharedTensors.h"
+#include "oracles/Decoder.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace forall;
+
+static void decodeAllocTensor(Decoder &d, bufferization::AllocTensorOp op) {
+  bool copies = op.getCopy() != nullptr;
+  d.emit([copies, source = copies ? d.slot(op.getCopy()) : Slot(),
+          sizeSlots = copies ? Slots() : d.sizes(op.getType(), op.getDynamicSizes()),
+          shared = isWorkgroupSpace(op.getMemorySpaceAttr()),
+          out = d.slot(op)](Worker &w) {
+    Shape sizes;
+    if (copies)
+      sizes = w.view(source)->sizes;
+    else if (!w.observe(sizeSlots, sizes, "a size"))
+      return Flow::Fault;
+    ViewPtr result =
+        shared ? w.allocateShared(sizes, w.getOp()) : w.allocate(sizes);
+    if (result && copies)
+      w.copy(*w.view(source), *result);
+    return w.give(out, result);
+  });
+}
+
+/// Gives a copy, as a tensor or as a buffer.
+static void decodeConversion(Decoder &d, Operation *op) {
+  d.emit([in = d.slot(op->getOperand(0)), out = d.slot(op->getResult(0)),
+          isBuffer = isa<BaseMemRefType>(op->getResultTypes()[0])](Worker &w) {
+    ViewPtr copy = w.snapshot(*w.view(in));
+    copy->buffer->shape = copy->sizes;
+    if (isBuffer)
+      w.adopt(*copy->buffer, Buffer::Mutable);
+    return w.give(out, copy);
+  });
+}
+
+static void decodeMaterialize(Decoder &d,
+                              bufferization::MaterializeInDestinationOp op) {
+  d.emit([in = d.slot(op.getSource()), init = d.init(op.getDestMutable()),
+          out = d.slots(op->getResults())](Worker &w) {
+    ViewPtr destination = w.update(init);
+    if (!w.copy(*w.view(in), *destination))
+      return Flow::Fault;
+    return out.empty() ? Flow::Next : w.give(out.front(), destination);
+  });
+}
+
+void forall::addBufferizationOps(Semantics &s) {
+  s.add(decodeAllocTensor);
+  s.add(decodeMaterialize);
+  s.addAll<bufferization::CloneOp, bufferization::ToBufferOp,
+           bufferization::ToTensorOp>(decodeConversion);
+  s.addAll<bufferization::DeallocTensorOp>([](Decoder &, Operation *) {});
+}

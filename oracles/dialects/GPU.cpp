@@ -1,0 +1,268 @@
+// The gpu dialect: the simulated device.
+//
+// A launch is a team of blocks, a block is a team of warps, and a warp is a
+// team of threads.
+
+#include "oracles/ScalarKernel.h"
+#include "oracles/Teams.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace forall;
+
+static Slots slotsOf(Decoder &d, gpu::KernelDim3 dims) {
+  return d.slots(ValueRange{dims.x, dims.y, dims.z});
+}
+
+/// Sets x, y and z from a number in which x varies fastest.
+static void setIds(Worker &w, ArrayRef<Slot> ids, ArrayRef<Slot> sizes,
+                   int64_t number) {
+  for (auto [id, size] : llvm::zip_equal(ids, sizes)) {
+    w[id] = {number % w[size].bits};
+    number /= w[size].bits;
+  }
+}
+
+static void emitAttributions(Decoder &d, ArrayRef<BlockArgument> buffers,
+                             bool shared) {
+  for (BlockArgument buffer : buffers) {
+    auto type = cast<MemRefType>(buffer.getType());
+    if (!type.hasStaticShape())
+      return d.emitUnsupported("has an attribution of dynamic shape");
+    d.emit([type, shared, out = d.slot(buffer)](Worker &w) {
+      return w.give(out, shared ? w.allocateShared(type.getShape(), nullptr)
+                                : w.allocate(type.getShape(), Buffer::Mutable));
+    });
+  }
+}
+
+static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
+  if (op.hasClusterSize())
+    return d.emitUnsupported("has no semantics with clusters here");
+  Value sharedBytes = op.getDynamicSharedMemorySize();
+  LaunchSlots launch{slotsOf(d, op.getBlockIds()),
+                     slotsOf(d, op.getThreadIds()),
+                     slotsOf(d, op.getGridSizeOperandValues()),
+                     slotsOf(d, op.getBlockSizeOperandValues()),
+                     d.newSlot(),
+                     d.newSlot(),
+                     sharedBytes ? d.slot(sharedBytes) : d.constant({})};
+  llvm::SaveAndRestore outer(d.launch, std::optional(launch));
+  for (auto [value, slot] :
+       llvm::zip(op.getBody().getArguments().drop_front(6),
+                 llvm::concat<Slot>(launch.gridSize, launch.blockSize)))
+    d.alias(value, slot);
+
+  Label thread = d.outOfLine([&] {
+    d.emit([launch](Worker &w) {
+      w[launch.thread] = {w.team->spec.firstIndex + w.place};
+      setIds(w, launch.threadId, launch.blockSize, w[launch.thread].bits);
+      return Flow::Next;
+    });
+    emitAttributions(d, op.getPrivateAttributions(), /*shared=*/false);
+    d.decodeRegion(op.getBody(), [&](Operation *) {
+      d.emit([](Worker &) { return Flow::Done; });
+    });
+  });
+  Label warp = d.outOfLine([&] {
+    d.emit([launch, thread](Worker &w) {
+      int64_t first = w.place * kWarpSize;
+      int64_t count = std::min(kWarpSize, w[launch.numThreads].bits - first);
+      return Team::fork(w, {Level::Thread, {count}, thread, first});
+    });
+    d.emit(Team::join);
+  });
+  Label block = d.outOfLine([&] {
+    emitAttributions(d, op.getWorkgroupAttributions(), /*shared=*/true);
+    d.emit([launch, warp](Worker &w) {
+      setIds(w, launch.blockId, launch.gridSize, w.place);
+      int64_t count = llvm::divideCeilSigned(w[launch.numThreads].bits, kWarpSize);
+      return Team::fork(w, {Level::Warp, {count}, warp, /*firstIndex=*/-1});
+    });
+    d.emit(Team::join);
+  });
+  d.emit([launch, block](Worker &w) {
+    Shape grid, threads;
+    if (!w.observe(launch.gridSize, grid, "a launch size") ||
+        !w.observe(launch.blockSize, threads, "a launch size"))
+      return Flow::Fault;
+    if (*llvm::min_element(llvm::concat<int64_t>(grid, threads)) < 0)
+      return w.fail(Verdict::Undefined, "'gpu.launch' has a negative size");
+    w[launch.numThreads] = {countElements(threads)};
+    return Team::fork(w, {Level::Block, grid, block});
+  });
+  d.emit(Team::join);
+}
+
+/// Wraps the semantics of an op that has a meaning only in a launch.
+static Semantics::DecodeFn
+inLaunch(void (*decode)(Decoder &, Operation *, const LaunchSlots &)) {
+  return [decode](Decoder &d, Operation *op) {
+    if (d.launch)
+      decode(d, op, *d.launch);
+    else
+      d.emitUnsupported("has no semantics outside a gpu.launch");
+  };
+}
+
+static size_t getDimension(Operation *op) {
+  return size_t(op->getAttrOfType<gpu::DimensionAttr>("dimension").getValue());
+}
+
+template <Slots LaunchSlots::*Member>
+static void decodeId(Decoder &d, Operation *op, const LaunchSlots &launch) {
+  d.alias(op->getResult(0), (launch.*Member)[getDimension(op)]);
+}
+
+static void decodeDerivedId(Decoder &d, Operation *op,
+                            const LaunchSlots &launch) {
+  d.emit([op, launch, out = d.slot(op->getResult(0))](Worker &w) {
+    int64_t thread = w[launch.thread].bits, value = kWarpSize;
+    if (isa<gpu::LaneIdOp>(op))
+      value = thread % kWarpSize;
+    else if (isa<gpu::SubgroupIdOp>(op))
+      value = thread / kWarpSize;
+    else if (isa<gpu::NumSubgroupsOp>(op))
+      value = llvm::divideCeilSigned(w[launch.numThreads].bits, kWarpSize);
+    else if (isa<gpu::GlobalIdOp>(op)) {
+      size_t dim = getDimension(op);
+      value = w[launch.blockId[dim]].bits * w[launch.blockSize[dim]].bits +
+              w[launch.threadId[dim]].bits;
+    }
+    w[out] = {value};
+    return Flow::Next;
+  });
+}
+
+static void decodeDynamicShared(Decoder &d, Operation *op,
+                                const LaunchSlots &launch) {
+  d.emit([size = launch.sharedBytes, out = d.slot(op->getResult(0))](Worker &w) {
+    int64_t bytes = 0;
+    if (!w.observe(size, bytes, "a size"))
+      return Flow::Fault;
+    return w.give(out, w.allocateShared(bytes, nullptr));
+  });
+}
+
+/// Lets the first `width` lanes of each warp see each other's `value`.
+static void emitExchange(Decoder &d, Value value, Slot width) {
+  d.emit([in = d.slot(value), width, counters = d.tripCounters](Worker &w) {
+    Wait wait{Wait::Exchange, getInstance(w, counters)};
+    if (!w.observe(width, wait.width, "the width of a shuffle"))
+      return Flow::Fault;
+    wait.width = std::min(wait.width, kWarpSize);
+    if (in.isShaped)
+      llvm::append_range(wait.offer, w.view(in)->cells());
+    else
+      wait.offer.push_back(w[in]);
+    return Team::await(w, std::move(wait));
+  });
+}
+
+/// Gives `out` the shape of `in`, and `element(i)` as its elements.
+static Flow giveLike(Worker &w, Slot in, Slot out,
+                     function_ref<Scalar(size_t)> element) {
+  if (!out.isShaped) {
+    w[out] = element(0);
+    return Flow::Next;
+  }
+  ViewPtr result = w.snapshot(*w.view(in));
+  for (auto [i, cell] : llvm::enumerate(result->cells()))
+    cell = element(i);
+  return w.give(out, result);
+}
+
+static void decodeShuffle(Decoder &d, gpu::ShuffleOp op) {
+  emitExchange(d, op.getValue(), d.slot(op.getWidth()));
+  d.emit([in = d.slots(op.getOperands()), out = d.slots(op.getResults()),
+          mode = op.getMode()](Worker &w) {
+    int64_t offset = 0, lane = w.place % kWarpSize, first = w.place - lane;
+    if (!w.observe(in[1], offset, "the offset of a shuffle"))
+      return Flow::Fault;
+    int64_t source = mode == gpu::ShuffleMode::XOR    ? lane ^ offset
+                     : mode == gpu::ShuffleMode::UP   ? lane - offset
+                     : mode == gpu::ShuffleMode::DOWN ? lane + offset
+                                                      : offset;
+    bool valid = source >= 0 && source < std::min(w[in[2]].bits, kWarpSize);
+    w[out[1]] = {valid ? -1 : 0};
+    valid &= first + source < int64_t(w.team->exchange.size());
+    return giveLike(w, in[0], out[0], [&](size_t i) {
+      return valid ? w.team->exchange[first + source][i]
+                   : w.makePoison("the value of a missing lane");
+    });
+  });
+}
+
+static void decodeSubgroupReduce(Decoder &d, gpu::SubgroupReduceOp op) {
+  emitExchange(d, op.getValue(), d.constant({kWarpSize}));
+  d.emit([combine = getCombiner(stringifyEnum(op.getOp()), d.elementType(op)),
+          size = int64_t(op.getClusterSize().value_or(kWarpSize)),
+          stride = int64_t(op.getClusterStride()), in = d.slot(op.getValue()),
+          out = d.slot(op)](Worker &w) {
+    int64_t first = w.place - w.place / stride % size * stride;
+    int64_t end = std::min<int64_t>(first + size * stride,
+                                    int64_t(w.team->exchange.size()));
+    return giveLike(w, in, out, [&](size_t i) {
+      Scalar total = w.team->exchange[first][i];
+      for (int64_t lane = first + stride; lane < end; lane += stride)
+        total = combine(w, {total, w.team->exchange[lane][i]});
+      return total;
+    });
+  });
+}
+
+static void decodeAllReduce(Decoder &d, Operation *op,
+                            const LaunchSlots &launch) {
+  auto reduce = cast<gpu::AllReduceOp>(op);
+  if (!reduce.getOp())
+    return d.emitUnsupported("has no semantics with a region here");
+  Slot parts = d.newSlot(/*isShaped=*/true);
+  d.emit([launch, parts, in = d.slot(reduce.getValue())](Worker &w) {
+    ViewPtr all = w.allocateShared(w[launch.numThreads].bits, w.getOp());
+    if (all)
+      w.store(*all->buffer, w[launch.thread].bits, w[in]);
+    return w.give(parts, all);
+  });
+  d.emitBarrier();
+  d.emit([combine = getCombiner(stringifyEnum(*reduce.getOp()),
+                                d.elementType(reduce)),
+          parts, out = d.slot(reduce)](Worker &w) {
+    ViewPtr all = w.read(parts);
+    w[out] = all->cells().front();
+    for (Scalar part : all->cells().drop_front())
+      w[out] = combine(w, {w[out], part});
+    return Flow::Next;
+  });
+  d.emitBarrier();
+}
+
+static void decodeWarpExecute(Decoder &d, gpu::WarpExecuteOnLane0Op op) {
+  if (!op.getArgs().empty() || op.getNumResults())
+    return d.emitUnsupported("has no semantics with distributed values here");
+  Label body = d.newLabel(), end = d.newLabel();
+  d.emitSwitch(d.slot(op.getLaneid()), {{0, body}}, end);
+  d.bind(body);
+  d.decodeBranch(op.getWarpRegion(), end);
+  d.bind(end);
+}
+
+void forall::addGpuOps(Semantics &s) {
+  s.add(decodeLaunch);
+  s.add(decodeShuffle);
+  s.add(decodeSubgroupReduce);
+  s.add(decodeWarpExecute);
+  s.addAll<gpu::AllReduceOp>(inLaunch(decodeAllReduce));
+  s.addAll<gpu::BlockIdOp>(inLaunch(decodeId<&LaunchSlots::blockId>));
+  s.addAll<gpu::ThreadIdOp>(inLaunch(decodeId<&LaunchSlots::threadId>));
+  s.addAll<gpu::GridDimOp>(inLaunch(decodeId<&LaunchSlots::gridSize>));
+  s.addAll<gpu::BlockDimOp>(inLaunch(decodeId<&LaunchSlots::blockSize>));
+  s.addAll<gpu::GlobalIdOp, gpu::LaneIdOp, gpu::NumSubgroupsOp,
+           gpu::SubgroupIdOp, gpu::SubgroupSizeOp>(inLaunch(decodeDerivedId));
+  s.addAll<gpu::DynamicSharedMemoryOp>(inLaunch(decodeDynamicShared));
+  s.addAll<gpu::BarrierOp>([](Decoder &d, Operation *) { d.emitBarrier(); });
+  s.add("nvvm.bar.warp.sync",
+        [](Decoder &d, Operation *) { d.emitBarrier(Wait::WarpBarrier); });
+  s.addParts<gpu::TerminatorOp, gpu::YieldOp>();
+}

@@ -1,0 +1,61 @@
+// The iree_gpu dialect.
+
+#include "compiler/SharedTensors.h"
+#include "oracles/Slices.h"
+
+using namespace mlir;
+using namespace forall;
+
+static void decodeValueBarrier(Decoder &d, iree_gpu::ValueBarrierOp) {
+  d.emitBarrier();
+  d.emitForward();
+}
+
+static void decodeBarrierRegion(Decoder &d, iree_gpu::BarrierRegionOp op) {
+  d.emitBarrier();
+  d.emitMoves(
+      d.moves(op->getOpOperands(), d.slots(op.getBody()->getArguments())));
+  d.decodeRegion(op.getRegion(), [&](Operation *yield) {
+    for (auto [value, result] :
+         llvm::zip_equal(yield->getOperands(), op.getResults())) {
+      Slot in = d.slot(value), out = d.slot(result);
+      if (yieldsOwnSlice(op, value))
+        d.emit([=](Worker &w) { return w.give(out, w.read(in)); });
+      else
+        d.emitMoves({{in, out}});
+    }
+  });
+  d.emitBarrier();
+}
+
+static void decodeShuffleTensor(Decoder &d, iree_gpu::ShuffleTensorOp op) {
+  Slot storage = d.newSlot(/*isShaped=*/true);
+  d.emit([slice = Slicer(d, op.getWrittenSlice(), op.getSource().getType()),
+          in = d.slot(op.getSource()), shared = d.slot(op.getShared()),
+          storage](Worker &w) {
+    ViewPtr whole = w.view(shared);
+    if (whole->buffer->kind != Buffer::Mutable) {
+      bool isNew = false;
+      whole = w.allocateShared(whole->sizes, w.getOp(), &isNew);
+      // The first contents are there before any worker starts.
+      if (whole && isNew)
+        whole->buffer->cells = w.read(shared)->buffer->cells;
+    }
+    ViewPtr part = whole ? slice(w, *whole) : nullptr;
+    return part && w.copy(*w.view(in), *part) ? w.give(storage, whole)
+                                              : Flow::Fault;
+  });
+  d.emitBarrier();
+  d.emit([slice = Slicer(d, op.getReadSlice(), op.getType()), storage,
+          out = d.slot(op)](Worker &w) {
+    ViewPtr part = slice(w, *w.view(storage));
+    return w.give(out, part ? w.snapshot(*part) : nullptr);
+  });
+}
+
+void forall::addIreeOps(Semantics &s) {
+  s.add(decodeValueBarrier);
+  s.add(decodeBarrierRegion);
+  s.add(decodeShuffleTensor);
+  s.addParts<iree_gpu::YieldOp>();
+}

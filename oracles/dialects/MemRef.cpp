@@ -1,0 +1,225 @@
+// The memref dialect.
+
+#include "compiler/SharedTensors.h"
+#include "oracles/ScalarKernel.h"
+#include "oracles/Slices.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace forall;
+
+template <typename OpT>
+static void decodeAlloc(Decoder &d, OpT op) {
+  if (!op.getType().getLayout().isIdentity())
+    return d.emitUnsupported("has no semantics with a layout here");
+  d.emit([sizeSlots = d.sizes(op.getType(), op.getDynamicSizes()),
+          shared = isWorkgroupSpace(op.getType().getMemorySpace()),
+          out = d.slot(op)](Worker &w) {
+    Shape sizes;
+    if (!w.observe(sizeSlots, sizes, "a size"))
+      return Flow::Fault;
+    return w.give(out, shared ? w.allocateShared(sizes, w.getOp())
+                              : w.allocate(sizes, Buffer::Mutable));
+  });
+}
+
+static void decodeDealloc(Decoder &d, memref::DeallocOp op) {
+  d.emit([in = d.slot(op.getMemref())](Worker &w) {
+    // Workgroup memory lasts as long as its block.
+    if (Buffer &buffer = *w.view(in)->buffer; !buffer.inWorkgroupMemory)
+      llvm::fill(buffer.cells, w.makePoison("freed memory"));
+    return Flow::Next;
+  });
+}
+
+static void decodeGetGlobal(Decoder &d, memref::GetGlobalOp op) {
+  auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+      op, op.getNameAttr());
+  ViewPtr contents = makeConstant(global.getInitialValueAttr());
+  if (!contents && !global.isUninitialized())
+    return d.emitUnsupported("names a global whose contents are not known");
+  d.emit([key = global.getOperation(), type = global.getType(), contents,
+          out = d.slot(op)](Worker &w) {
+    if (isWorkgroupSpace(type.getMemorySpace()) && w.team)
+      return w.give(out, w.allocateShared(type.getShape(), key));
+    ViewPtr &memory = w.machine.globals[key];
+    if (!memory && (memory = w.allocate(type.getShape(), Buffer::Mutable))) {
+      if (contents)
+        w.copy(*contents, *memory);
+      memory->buffer->owner = 0;
+    }
+    return w.give(out, memory);
+  });
+}
+
+static void decodeLoad(Decoder &d, memref::LoadOp op) {
+  emitLoad(d, op.getMemRef(), d.slots(op.getIndices()), op);
+}
+
+static void decodeStore(Decoder &d, memref::StoreOp op) {
+  emitStore(d, op.getValue(), op.getMemrefMutable(), d.slots(op.getIndices()));
+}
+
+static void decodeCopy(Decoder &d, memref::CopyOp op) {
+  d.emit([in = d.slots(op.getOperands())](Worker &w) {
+    return nextIf(w.copy(*w.view(in[0]), *w.view(in[1])));
+  });
+}
+
+static void decodeSubView(Decoder &d, memref::SubViewOp op) {
+  d.emit([slice = Slicer(d, Slice::of(op), op.getType()),
+          in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
+    return w.give(out, slice(w, *w.view(in)));
+  });
+}
+
+static void decodeExpand(Decoder &d, memref::ExpandShapeOp op) {
+  emitExpand(d, op, op.getReassociationIndices(),
+             d.slots(op.getMixedOutputShape()));
+}
+
+static void decodeCollapse(Decoder &d, memref::CollapseShapeOp op) {
+  emitCollapse(d, op, op.getReassociationIndices());
+}
+
+static void decodeTranspose(Decoder &d, memref::TransposeOp op) {
+  d.emit([map = op.getPermutation(), in = d.slot(op.getIn()),
+          out = d.slot(op)](Worker &w) {
+    const View &source = *w.view(in);
+    ViewPtr result = View::make(source.buffer, source.offset, {}, {});
+    for (unsigned i = 0; i < source.rank(); ++i) {
+      result->sizes.push_back(source.sizes[map.getDimPosition(i)]);
+      result->strides.push_back(source.strides[map.getDimPosition(i)]);
+    }
+    return w.give(out, result);
+  });
+}
+
+static void decodeMetadata(Decoder &d, memref::ExtractStridedMetadataOp op) {
+  d.emit([in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
+    const View &source = *w.view(in);
+    w[out[1]] = {source.offset};
+    for (size_t i = 0; i < source.rank(); ++i) {
+      w[out[2 + i]] = {source.sizes[i]};
+      w[out[2 + source.rank() + i]] = {source.strides[i]};
+    }
+    return w.give(out[0], View::whole(source.buffer, {}));
+  });
+}
+
+static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {
+  d.emit([offsetSlot = d.slots(op.getMixedOffsets()).front(),
+          sizes = d.slots(op.getMixedSizes()),
+          strides = d.slots(op.getMixedStrides()), in = d.slot(op.getSource()),
+          out = d.slot(op)](Worker &w) {
+    ViewPtr view = View::make(w.view(in)->buffer, 0, {}, {});
+    if (!w.observe(offsetSlot, view->offset, "an address") ||
+        !w.observe(sizes, view->sizes, "a size") ||
+        !w.observe(strides, view->strides, "an address"))
+      return Flow::Fault;
+    __int128 first = view->offset, last = first;
+    for (auto [size, stride] : llvm::zip_equal(view->sizes, view->strides)) {
+      (stride < 0 ? first : last) += __int128(size - 1) * stride;
+      if (size < 0)
+        first = -1;
+    }
+    if (!view->empty() && (first < 0 || last >= view->buffer->cells.size()))
+      return w.fail(Verdict::Undefined,
+                    "'memref.reinterpret_cast' is out of bounds");
+    return w.give(out, view);
+  });
+}
+
+/// Cells are typed, so views of the same bytes must agree on where they start
+/// and on their element type.
+static void decodeView(Decoder &d, memref::ViewOp op) {
+  d.emit([sizeSlots = d.sizes(op.getType(), op.getSizes()),
+          shift = d.slot(op.getByteShift()), type = d.elementType(op),
+          in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
+    Shape sizes;
+    int64_t start = 0;
+    if (!w.observe(sizeSlots, sizes, "a size") ||
+        !w.observe(shift, start, "an address"))
+      return Flow::Fault;
+    ViewPtr fresh = w.allocate(sizes, Buffer::Mutable);
+    if (!fresh || fresh->empty())
+      return w.give(out, fresh);
+    const View &bytes = *w.view(in);
+    int64_t length = countElements(sizes) * ((type.width + 7) / 8);
+    if (!w.checkBounds(bytes, start) || !w.checkBounds(bytes, start + length - 1))
+      return Flow::Fault;
+    start += bytes.offset;
+
+    Buffer &pool = *bytes.buffer;
+    if (!pool.parts)
+      pool.parts = std::make_unique<std::map<int64_t, Buffer::Part>>();
+    auto [entry, isNew] =
+        pool.parts->try_emplace(start, Buffer::Part{type, 0, fresh->buffer});
+    Buffer::Part &part = entry->second;
+    part.end = std::max(part.end, start + length);
+    if (part.type != type || !pool.cells[start].poison ||
+        (entry != pool.parts->begin() && std::prev(entry)->second.end > start) ||
+        (std::next(entry) != pool.parts->end() &&
+         std::next(entry)->first < part.end))
+      return w.fail(Verdict::Unsupported,
+                    "'memref.view' reinterprets bytes that are in use");
+    part.buffer->owner = pool.owner;
+    part.buffer->inWorkgroupMemory = pool.inWorkgroupMemory;
+    if (part.buffer->cells.size() < fresh->cells().size()) {
+      part.buffer->cells.resize(fresh->cells().size(), fresh->cells().front());
+      part.buffer->shape = sizes;
+    }
+    return w.give(out, View::whole(part.buffer, sizes));
+  });
+}
+
+static void decodeAllocaScope(Decoder &d, memref::AllocaScopeOp op) {
+  Label end = d.newLabel();
+  d.decodeBranch(op.getBodyRegion(), end);
+  d.bind(end);
+}
+
+/// Atomic updates do not conflict with each other, but the old value that one
+/// returns depends on their order.
+static void decodeAtomic(Decoder &d, memref::AtomicRMWOp op) {
+  if (op.getKind() == arith::AtomicRMWKind::assign || !op.use_empty())
+    return d.emitUnsupported("has no semantics here that fix its order");
+  d.emit([combine = getCombiner(stringifyEnum(op.getKind()), d.elementType(op)),
+          indices = d.slots(op.getIndices()), value = d.slot(op.getValue()),
+          in = d.slot(op.getMemref())](Worker &w) {
+    Shape point;
+    const View &view = *w.view(in);
+    if (!w.observe(indices, point, "an address") || !w.checkBounds(view, point))
+      return Flow::Fault;
+    view.at(point) = combine(w, {view.at(point), w[value]});
+    return Flow::Next;
+  });
+}
+
+void forall::addMemRefOps(Semantics &s) {
+  s.add(decodeAlloc<memref::AllocOp>);
+  s.add(decodeAlloc<memref::AllocaOp>);
+  s.add(decodeDealloc);
+  s.add(decodeGetGlobal);
+  s.add(decodeLoad);
+  s.add(decodeStore);
+  s.add(decodeCopy);
+  s.add(decodeSubView);
+  s.add(decodeExpand);
+  s.add(decodeCollapse);
+  s.add(decodeTranspose);
+  s.add(decodeMetadata);
+  s.add(decodeReinterpret);
+  s.add(decodeView);
+  s.add(decodeAllocaScope);
+  s.add(decodeAtomic);
+  s.addAll<memref::CastOp>(decodeCast);
+  s.addAll<memref::DimOp>(decodeDim);
+  s.addAll<memref::RankOp>(decodeRank);
+  s.addAll<memref::ReshapeOp>(decodeReshape);
+  s.addAll<memref::AssumeAlignmentOp, memref::DistinctObjectsOp,
+           memref::MemorySpaceCastOp, memref::PrefetchOp>(
+      [](Decoder &d, Operation *) { d.emitForward(); });
+  s.addParts<memref::AllocaScopeReturnOp, memref::GlobalOp>();
+}

@@ -1,0 +1,142 @@
+// The scf dialect.
+
+#include "oracles/Decoder.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace forall;
+
+static void decodeFor(Decoder &d, scf::ForOp op) {
+  if (op.getUnsignedCmp())
+    return d.emitUnsupported("has no semantics with unsigned bounds here");
+  d.emitFor(op.getInitsMutable(), d.slot(op.getLowerBound()),
+            d.slot(op.getUpperBound()), d.slot(op.getStep()));
+}
+
+static void decodeIf(Decoder &d, scf::IfOp op) {
+  d.emitIf(d.slot(op.getCondition()));
+}
+
+static void decodeExecuteRegion(Decoder &d, scf::ExecuteRegionOp op) {
+  Label end = d.newLabel();
+  d.decodeBranch(op.getRegion(), end);
+  d.bind(end);
+}
+
+static void decodeIndexSwitch(Decoder &d, scf::IndexSwitchOp op) {
+  Label otherwise = d.newLabel(), end = d.newLabel();
+  Decoder::Cases cases;
+  for (int64_t value : op.getCases())
+    cases.emplace_back(value, d.newLabel());
+  d.emitSwitch(d.slot(op.getArg()), cases, otherwise);
+  for (auto [entry, region] : llvm::zip_equal(cases, op.getCaseRegions())) {
+    d.bind(entry.second);
+    d.decodeBranch(region, end);
+  }
+  d.bind(otherwise);
+  d.decodeBranch(op.getDefaultRegion(), end);
+  d.bind(end);
+}
+
+static void decodeWhile(Decoder &d, scf::WhileOp op) {
+  Label before = d.newLabel(), after = d.newLabel(), end = d.newLabel();
+  Slots carried = d.slots(op.getBeforeArguments());
+  Slots passed = d.slots(op.getAfterArguments());
+  Slot trips = d.newSlot();
+  Moves start = d.moves(op->getOpOperands(), carried);
+  start.push_back({d.constant({}), trips});
+  d.emitMoves(std::move(start));
+  d.tripCounters.push_back(trips);
+  d.bind(before);
+  d.decodeRegion(op.getBefore(), [&](Operation *condition) {
+    Slot goesOn = d.newSlot();
+    Slots targets = {goesOn};
+    llvm::append_range(targets, passed);
+    d.emitMoves(d.moves(condition->getOpOperands(), targets));
+    d.emitSwitch(goesOn, {{0, end}}, after);
+  });
+  d.bind(after);
+  d.decodeRegion(op.getAfter(), [&](Operation *yield) {
+    d.emitMoves(d.moves(yield->getOpOperands(), carried));
+    d.emit([=](Worker &w) {
+      ++w[trips].bits;
+      return w.jump(before);
+    });
+  });
+  d.tripCounters.pop_back();
+  d.bind(end);
+  Moves out;
+  for (auto [from, result] : llvm::zip_equal(passed, op.getResults()))
+    out.push_back({from, d.slot(result)});
+  d.emitMoves(std::move(out));
+}
+
+static void decodeForall(Decoder &d, scf::ForallOp op) {
+  Level level = getLevel(op);
+  Slots shared = d.slots(op.getRegionIterArgs());
+  for (auto [operand, slot] : llvm::zip_equal(op.getOutputsMutable(), shared)) {
+    Init init = d.init(operand);
+    // Blocks do not share workgroup memory.
+    init.inPlace &= level != Level::Block;
+    d.emit([init, out = slot](Worker &w) {
+      ViewPtr output = w.update(init);
+      if (output->buffer->kind == Buffer::Constant) {
+        output->buffer->shape = output->sizes;
+        w.adopt(*output->buffer, Buffer::SharedOutput);
+      }
+      return w.give(out, std::move(output));
+    });
+  }
+  d.emitParallelLoop(level, d.slots(op.getInductionVars()),
+                     d.slots(op.getMixedLowerBound()),
+                     d.slots(op.getMixedUpperBound()),
+                     d.slots(op.getMixedStep()), [&] {
+                       d.decodeRegion(op.getRegion(), [&](Operation *end) {
+                         for (Operation &insert : end->getRegion(0).front())
+                           d.decodeOp(&insert);
+                       });
+                     });
+  d.emit([shared, results = d.slots(op.getResults())](Worker &w) {
+    for (auto [from, to] : llvm::zip_equal(shared, results)) {
+      if (w.view(from)->buffer->kind == Buffer::SharedOutput)
+        w.view(from)->buffer->kind = Buffer::Constant;
+      w.view(to) = std::move(w.view(from));
+    }
+    return Flow::Next;
+  });
+}
+
+static void decodeParallel(Decoder &d, scf::ParallelOp op) {
+  // Workers that reduce never wait, so they all use the frame of the loop.
+  if (op.getNumResults() && containsBarrier(op))
+    return d.emitUnsupported("has no semantics with reductions and barriers");
+  Slots totals = d.slots(op.getResults());
+  d.emitMoves(d.moves(op.getInitValsMutable(), totals));
+  auto reduce = [&](Operation *terminator) {
+    for (auto [region, value, total] : llvm::zip_equal(
+             terminator->getRegions(), terminator->getOperands(), totals)) {
+      Slots arguments = d.slots(region.getArguments());
+      d.emitMoves({{total, arguments[0]}, {d.slot(value), arguments[1]}});
+      d.decodeRegion(region, [&](Operation *yield) {
+        d.emitMoves(d.moves(yield->getOpOperands(), total));
+      });
+    }
+  };
+  d.emitParallelLoop(Level::Unmapped, d.slots(op.getInductionVars()),
+                     d.slots(op.getLowerBound()), d.slots(op.getUpperBound()),
+                     d.slots(op.getStep()),
+                     [&] { d.decodeRegion(op.getRegion(), reduce); });
+}
+
+void forall::addScfOps(Semantics &s) {
+  s.add(decodeFor);
+  s.add(decodeIf);
+  s.add(decodeExecuteRegion);
+  s.add(decodeIndexSwitch);
+  s.add(decodeWhile);
+  s.add(decodeForall);
+  s.add(decodeParallel);
+  s.addParts<scf::ConditionOp, scf::InParallelOp, scf::ReduceOp,
+             scf::ReduceReturnOp, scf::YieldOp>();
+}

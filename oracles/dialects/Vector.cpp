@@ -1,0 +1,342 @@
+// The vector dialect, apart from the ops that touch memory.
+
+#include "oracles/ScalarKernel.h"
+#include "oracles/Slices.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace forall;
+
+using Point = ArrayRef<int64_t>;
+
+static Point shapeOf(Value value) {
+  auto type = dyn_cast<VectorType>(value.getType());
+  return type ? type.getShape() : Point();
+}
+
+/// The element of a vector at `point`, or a scalar itself.
+static Scalar elementOf(Worker &w, Slot slot, Point point) {
+  return slot.isShaped ? w.view(slot)->at(point) : w[slot];
+}
+
+/// Emits an op whose `result`, a vector or a scalar, is given by `element`.
+static void emitGenerated(Decoder &d, Value result,
+                          std::function<Scalar(Worker &, Point)> element) {
+  d.emit([shape = shapeOf(result), out = d.slot(result),
+          element = std::move(element)](Worker &w) {
+    if (!out.isShaped) {
+      w[out] = element(w, {});
+      return Flow::Next;
+    }
+    ViewPtr vector = w.allocate(shape);
+    if (vector)
+      forEachPoint(shape,
+                   [&](Point point) { vector->at(point) = element(w, point); });
+    return w.give(out, vector);
+  });
+}
+
+static Shape toShape(ArrayAttr list) {
+  return llvm::map_to_vector<4>(list.getAsRange<IntegerAttr>(),
+                                [](IntegerAttr item) { return item.getInt(); });
+}
+
+static void decodeBroadcast(Decoder &d, vector::BroadcastOp op) {
+  emitGenerated(d, op, [in = d.slot(op.getSource()),
+                        shape = shapeOf(op.getSource())](Worker &w, Point point) {
+    Shape from(point.take_back(shape.size()));
+    for (auto [coordinate, size] : llvm::zip_equal(from, shape))
+      coordinate %= size;
+    return elementOf(w, in, from);
+  });
+}
+
+static void decodeShapeCast(Decoder &d, vector::ShapeCastOp op) {
+  d.emit([in = d.slot(op.getSource()), out = d.slot(op),
+          shape = shapeOf(op)](Worker &w) {
+    return w.give(out, reshape(w, w.view(in), shape));
+  });
+}
+
+static void decodeTranspose(Decoder &d, vector::TransposeOp op) {
+  emitGenerated(d, op, [in = d.slot(op.getVector()),
+                        order = op.getPermutation()](Worker &w, Point point) {
+    Shape from(point.size());
+    for (auto [dim, coordinate] : llvm::zip_equal(order, point))
+      from[dim] = coordinate;
+    return elementOf(w, in, from);
+  });
+}
+
+/// Reads the position of an extract or insert. One that is undefined or out of
+/// bounds gives poison.
+static PoisonId findPosition(Worker &w, ArrayRef<Slot> slots, Slot vector,
+                             Shape &position) {
+  for (Slot slot : slots) {
+    if (w[slot].poison)
+      return w[slot].poison;
+    position.push_back(w[slot].bits);
+  }
+  return w.view(vector)->contains(position) ? 0 : w.makePoison("poison").poison;
+}
+
+static void decodeExtract(Decoder &d, vector::ExtractOp op) {
+  emitGenerated(d, op, [in = d.slot(op.getSource()),
+                        slots = d.slots(op.getMixedPosition())](Worker &w,
+                                                                Point point) {
+    Shape from;
+    if (PoisonId poison = findPosition(w, slots, in, from))
+      return Scalar{.poison = poison};
+    llvm::append_range(from, point);
+    return elementOf(w, in, from);
+  });
+}
+
+static void decodeInsert(Decoder &d, vector::InsertOp op) {
+  emitGenerated(
+      d, op,
+      [part = d.slot(op.getValueToStore()), whole = d.slot(op.getDest()),
+       slots = d.slots(op.getMixedPosition())](Worker &w, Point point) {
+        Shape position;
+        if (PoisonId poison = findPosition(w, slots, whole, position))
+          return Scalar{.poison = poison};
+        return point.take_front(slots.size()) == Point(position)
+                   ? elementOf(w, part, point.drop_front(slots.size()))
+                   : elementOf(w, whole, point);
+      });
+}
+
+static void decodeExtractSlice(Decoder &d, vector::ExtractStridedSliceOp op) {
+  emitGenerated(d, op, [in = d.slot(op.getSource()),
+                        offsets = toShape(op.getOffsets())](Worker &w, Point point) {
+    Shape from(point);
+    for (auto [coordinate, offset] : llvm::zip(from, offsets))
+      coordinate += offset;
+    return elementOf(w, in, from);
+  });
+}
+
+static void decodeInsertSlice(Decoder &d, vector::InsertStridedSliceOp op) {
+  emitGenerated(
+      d, op,
+      [part = d.slot(op.getValueToStore()), whole = d.slot(op.getDest()),
+       offsets = toShape(op.getOffsets())](Worker &w, Point point) {
+        Shape from(point);
+        for (auto [coordinate, offset] : llvm::zip_equal(from, offsets))
+          coordinate -= offset;
+        const View &source = *w.view(part);
+        Point inner = Point(from).take_back(source.rank());
+        bool inside = source.contains(inner) &&
+                      llvm::all_of(Point(from).drop_back(source.rank()),
+                                   [](int64_t outer) { return outer == 0; });
+        return inside ? source.at(inner) : elementOf(w, whole, point);
+      });
+}
+
+static void decodeShuffle(Decoder &d, vector::ShuffleOp op) {
+  emitGenerated(d, op, [in = d.slots(op.getOperands()), picks = op.getMask(),
+                        shape = shapeOf(op.getV1())](Worker &w, Point point) {
+    int64_t pick = picks[point.front()], first = shape.empty() ? 1 : shape[0];
+    if (pick < 0)
+      return w.makePoison("poison");
+    Shape from(point.take_front(shape.size()));
+    if (!from.empty())
+      from.front() = pick < first ? pick : pick - first;
+    return elementOf(w, in[pick >= first], from);
+  });
+}
+
+static void decodeInterleave(Decoder &d, vector::InterleaveOp op) {
+  emitGenerated(d, op, [in = d.slots(op.getOperands())](Worker &w, Point point) {
+    Shape from(point.take_front(w.view(in[0])->rank()));
+    if (!from.empty())
+      from.back() /= 2;
+    return elementOf(w, in[point.back() % 2], from);
+  });
+}
+
+static void decodeDeinterleave(Decoder &d, vector::DeinterleaveOp op) {
+  for (OpResult result : op->getResults())
+    emitGenerated(d, result, [in = d.slot(op.getSource()),
+                              odd = result.getResultNumber()](Worker &w,
+                                                              Point point) {
+      Shape from(point);
+      from.back() = from.back() * 2 + odd;
+      return elementOf(w, in, from);
+    });
+}
+
+static void decodeToElements(Decoder &d, vector::ToElementsOp op) {
+  d.emit([in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
+    for (auto [slot, cell] : llvm::zip_equal(out, w.view(in)->cells()))
+      w[slot] = cell;
+    return Flow::Next;
+  });
+}
+
+static void decodeStep(Decoder &d, vector::StepOp op) {
+  emitGenerated(d, op, [](Worker &, Point point) { return Scalar{point[0]}; });
+}
+
+static void emitMask(Decoder &d, Value result, const Slots &bounds) {
+  emitGenerated(d, result, [bounds](Worker &w, Point point) {
+    Scalar inside = {-1};
+    for (auto [i, bound] : llvm::enumerate(bounds)) {
+      inside.poison = std::max(inside.poison, w[bound].poison);
+      if ((point.empty() ? 0 : point[i]) >= w[bound].bits)
+        inside.bits = 0;
+    }
+    return inside;
+  });
+}
+
+static void decodeCreateMask(Decoder &d, vector::CreateMaskOp op) {
+  emitMask(d, op, d.slots(op.getOperands()));
+}
+
+static void decodeConstantMask(Decoder &d, vector::ConstantMaskOp op) {
+  emitMask(d, op,
+           d.slots(getAsIndexOpFoldResult(op.getContext(), op.getMaskDimSizes())));
+}
+
+static void decodeMask(Decoder &d, vector::MaskOp op) {
+  llvm::SaveAndRestore mask(d.mask, std::optional(d.slot(op.getMask())));
+  llvm::SaveAndRestore rest(d.passThrough);
+  if (op.getPassthru())
+    d.passThrough = d.slot(op.getPassthru());
+  Label end = d.newLabel();
+  d.decodeBranch(op.getMaskRegion(), end);
+  d.bind(end);
+}
+
+/// Emits a reduction over the points of `domain` that the mask lets in. The
+/// `term` of a point goes to the element of `result` that `kept` selects.
+static void emitReduction(Decoder &d, Value result, Value accumulator,
+                          vector::CombiningKind kind, Shape domain, Shape kept,
+                          std::function<Scalar(Worker &, Point)> term) {
+  d.emit([combine = getCombiner(stringifyEnum(kind), d.elementType(result)),
+          start = accumulator ? std::optional(d.slot(accumulator)) : std::nullopt,
+          mask = d.mask, shape = shapeOf(result), out = d.slot(result),
+          domain = std::move(domain), kept = std::move(kept),
+          term = std::move(term)](Worker &w) {
+    ViewPtr totals = w.allocate(shape);
+    if (!totals)
+      return Flow::Fault;
+    std::vector<bool> started(totals->cells().size(), start.has_value());
+    if (start)
+      forEachPoint(shape, [&](Point point) {
+        totals->at(point) = elementOf(w, *start, point);
+      });
+    w.machine.stepsLeft -= countElements(domain);
+    forEachPoint(domain, [&](Point point) {
+      Scalar on = mask ? elementOf(w, *mask, point) : Scalar{1};
+      if (!on.poison && !on.bits)
+        return;
+      int64_t cell = totals->locate(
+          llvm::map_to_vector<4>(kept, [&](int64_t dim) { return point[dim]; }));
+      Scalar value = on.poison ? on : term(w, point);
+      Scalar &total = totals->cells()[cell];
+      total = started[cell] ? combine(w, {total, value}) : value;
+      started[cell] = true;
+    });
+    if (out.isShaped)
+      return w.give(out, totals);
+    w[out] = totals->cells().front();
+    return Flow::Next;
+  });
+}
+
+static void emitPlainReduction(Decoder &d, Value result, Value source,
+                               Value accumulator, vector::CombiningKind kind,
+                               Point reducedDims) {
+  Shape kept;
+  for (int64_t dim : llvm::seq<int64_t>(int64_t(shapeOf(source).size())))
+    if (!llvm::is_contained(reducedDims, dim))
+      kept.push_back(dim);
+  emitReduction(d, result, accumulator, kind, Shape(shapeOf(source)), kept,
+                [in = d.slot(source)](Worker &w, Point point) {
+                  return elementOf(w, in, point);
+                });
+}
+
+static void decodeReduction(Decoder &d, vector::ReductionOp op) {
+  emitPlainReduction(d, op, op.getVector(), op.getAcc(), op.getKind(), 0);
+}
+
+static void decodeMultiReduction(Decoder &d, vector::MultiDimReductionOp op) {
+  emitPlainReduction(d, op, op.getSource(), op.getAcc(), op.getKind(),
+                     op.getReductionDims());
+}
+
+/// Emits a sum of products, whose factors take their coordinates from `dims`.
+static void emitContraction(Decoder &d, Operation *op, Value accumulator,
+                            vector::CombiningKind kind,
+                            const std::array<Shape, 3> &dims) {
+  Shape domain;
+  for (auto [operand, own] : llvm::zip(op->getOperands().take_front(2), dims))
+    for (auto [dim, size] : llvm::zip_equal(own, shapeOf(operand))) {
+      domain.resize(std::max<size_t>(domain.size(), dim + 1));
+      domain[dim] = size;
+    }
+  Value result = op->getResult(0);
+  emitReduction(
+      d, result, accumulator, kind, domain, dims[2],
+      [multiply = getCombiner("mul", d.elementType(result)), dims,
+       in = d.slots(op->getOperands())](Worker &w, Point point) {
+        Operands factors;
+        for (int i : {0, 1})
+          factors[i] = elementOf(w, in[i],
+                                 llvm::map_to_vector<4>(dims[i], [&](int64_t dim) {
+                                   return point[dim];
+                                 }));
+        return multiply(w, factors);
+      });
+}
+
+static void decodeContract(Decoder &d, vector::ContractionOp op) {
+  std::array<Shape, 3> dims;
+  for (auto [own, map] : llvm::zip_equal(dims, op.getIndexingMapsArray()))
+    for (unsigned i = 0; i < map.getNumResults(); ++i)
+      own.push_back(map.getDimPosition(i));
+  emitContraction(d, op, op.getAcc(), op.getKind(), dims);
+}
+
+static void decodeOuterProduct(Decoder &d, vector::OuterProductOp op) {
+  bool scales = shapeOf(op.getRhs()).empty();
+  emitContraction(d, op, op.getAcc(), op.getKind(),
+                  {Shape{0}, scales ? Shape() : Shape{1},
+                   scales ? Shape{0} : Shape{0, 1}});
+}
+
+static void decodeFma(Decoder &d, vector::FMAOp op) {
+  emitElementwise(d, op.getOperands(), op,
+                  getKernel("math.fma", d.elementType(op)));
+}
+
+void forall::addVectorOps(Semantics &s) {
+  s.add(decodeBroadcast);
+  s.add(decodeShapeCast);
+  s.add(decodeTranspose);
+  s.add(decodeExtract);
+  s.add(decodeInsert);
+  s.add(decodeExtractSlice);
+  s.add(decodeInsertSlice);
+  s.add(decodeShuffle);
+  s.add(decodeInterleave);
+  s.add(decodeDeinterleave);
+  s.add(decodeToElements);
+  s.add(decodeStep);
+  s.add(decodeCreateMask);
+  s.add(decodeConstantMask);
+  s.add(decodeMask);
+  s.add(decodeReduction);
+  s.add(decodeMultiReduction);
+  s.add(decodeContract);
+  s.add(decodeOuterProduct);
+  s.add(decodeFma);
+  s.addAll<vector::FromElementsOp>(decodeFromElements);
+  s.addAll<vector::PrintOp>([](Decoder &, Operation *) {});
+  s.addParts<vector::YieldOp>();
+}

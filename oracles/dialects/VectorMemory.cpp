@@ -1,0 +1,201 @@
+// The ops of the vector dialect that read and write tensors and memrefs.
+
+#include "oracles/Decoder.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace forall;
+
+namespace {
+/// Which element of memory each lane of a vector stands for.
+class Transfer {
+public:
+  /// Lanes follow the innermost dimensions, and must be in bounds.
+  Transfer(Decoder &d, ValueRange indices, VectorType type,
+           Value mask);
+  /// Lanes follow the map of a `transfer_read` or `transfer_write`.
+  Transfer(Decoder &d, VectorTransferOpInterface op);
+
+  /// Adds an offset to the innermost index of each lane.
+  Transfer &gatherBy(Slot vector) {
+    offsets = vector;
+    llvm::fill(dims, -1);
+    return *this;
+  }
+
+  enum class Lane : uint8_t { Active, Masked, Outside };
+
+  /// Calls `visit` on each lane with its state and, if active, its cell.
+  bool walk(Worker &w, const View &memory,
+            function_ref<void(ArrayRef<int64_t>, Lane, int64_t)> visit) const;
+
+  ArrayRef<int64_t> shape;
+
+private:
+  Slots indices;
+  /// For each vector dimension, the memory dimension. Negative: a broadcast.
+  Shape dims;
+  /// The memory dimensions in which a lane may fall outside.
+  Shape paddedDims;
+  std::optional<Slot> mask, offsets;
+  /// The vector dimensions that index the mask.
+  Shape maskDims;
+};
+} // namespace
+
+Transfer::Transfer(Decoder &d, ValueRange start, VectorType type,
+                   Value ownMask)
+    : shape(type.getShape()), indices(d.slots(start)),
+      mask(ownMask ? d.slot(ownMask) : d.mask) {
+  for (int64_t i = 0; i < type.getRank(); ++i) {
+    dims.push_back(int64_t(start.size()) - type.getRank() + i);
+    maskDims.push_back(i);
+  }
+}
+
+Transfer::Transfer(Decoder &d, VectorTransferOpInterface op)
+    : Transfer(d, op.getIndices(), op.getVectorType(),
+               op.getMask()) {
+  for (auto [i, expr] : llvm::enumerate(op.getPermutationMap().getResults())) {
+    auto dim = dyn_cast<AffineDimExpr>(expr);
+    dims[i] = dim ? int64_t(dim.getPosition()) : -1;
+    if (dim && !op.isDimInBounds(i))
+      paddedDims.push_back(dims[i]);
+  }
+  // The mask is laid out like the memory.
+  llvm::erase_if(maskDims, [&](int64_t i) { return dims[i] < 0; });
+  llvm::sort(maskDims, [&](int64_t a, int64_t b) { return dims[a] < dims[b]; });
+}
+
+bool Transfer::walk(
+    Worker &w, const View &memory,
+    function_ref<void(ArrayRef<int64_t>, Lane, int64_t)> visit) const {
+  Shape start;
+  if (!w.observe(indices, start, "an address"))
+    return false;
+  return allPoints(shape, [&](ArrayRef<int64_t> lane) {
+    Scalar on = {1}, offset;
+    if (mask)
+      on = w.view(*mask)->at(
+          llvm::map_to_vector<4>(maskDims, [&](int64_t i) { return lane[i]; }));
+    if (offsets && on.bits)
+      offset = w.view(*offsets)->at(lane);
+    if (on.poison || offset.poison)
+      return w.failOnPoison(std::max(on.poison, offset.poison), "an address");
+    Shape element = start;
+    for (auto [dim, coordinate] : llvm::zip_equal(dims, lane))
+      if (dim >= 0)
+        element[dim] += coordinate;
+    // A gather's offset may run on into the next rows.
+    if (offset.bits && memory.contains(element)) {
+      int64_t position = offset.bits;
+      for (auto [i, stride] : llvm::zip_equal(element, getDenseStrides(memory.sizes)))
+        position += i * stride;
+      if (position >= 0 && position < countElements(memory.sizes))
+        element = delinearize(position, memory.sizes);
+      else
+        element.back() += offset.bits;
+    }
+    Lane state = on.bits ? Lane::Active : Lane::Masked;
+    if (on.bits && llvm::any_of(paddedDims, [&](int64_t dim) {
+          return element[dim] < 0 || element[dim] >= memory.sizes[dim];
+        }))
+      state = Lane::Outside;
+    if (state == Lane::Active && !w.checkBounds(memory, element))
+      return false;
+    visit(lane, state, state == Lane::Active ? memory.locate(element) : 0);
+    return true;
+  });
+}
+
+/// Lanes that are not read take `passThrough` if masked, and else `padding`.
+static void emitRead(Decoder &d, const Transfer &transfer, Value base,
+                     Value result, Value padding, Value passThrough) {
+  d.emit([transfer, in = d.slot(base), out = d.slot(result),
+          pad = padding ? d.slot(padding) : Slot(),
+          rest = passThrough ? d.slot(passThrough) : d.passThrough](Worker &w) {
+    const View &memory = *w.view(in);
+    ViewPtr vector = w.allocate(transfer.shape);
+    if (!vector ||
+        !transfer.walk(w, memory, [&](auto lane, auto state, int64_t cell) {
+          if (state == Transfer::Lane::Active)
+            vector->at(lane) = w.load(*memory.buffer, cell);
+          else if (state == Transfer::Lane::Masked && rest)
+            vector->at(lane) = w.view(*rest)->at(lane);
+          else
+            vector->at(lane) = w[pad];
+        }))
+      return Flow::Fault;
+    return w.give(out, vector);
+  });
+}
+
+static void emitWrite(Decoder &d, const Transfer &transfer, OpOperand &base,
+                      Value vector) {
+  d.emit([transfer, init = d.init(base), in = d.slot(vector),
+          out = d.slots(base.getOwner()->getResults())](Worker &w) {
+    ViewPtr memory = w.update(init);
+    if (!transfer.walk(w, *memory, [&](auto lane, auto state, int64_t cell) {
+          if (state == Transfer::Lane::Active)
+            w.store(*memory->buffer, cell, w.view(in)->at(lane));
+        }))
+      return Flow::Fault;
+    return out.empty() ? Flow::Next : w.give(out.front(), memory);
+  });
+}
+
+static void decodeTransferRead(Decoder &d, vector::TransferReadOp op) {
+  emitRead(d, {d, op}, op.getBase(), op, op.getPadding(), nullptr);
+}
+
+static void decodeTransferWrite(Decoder &d, vector::TransferWriteOp op) {
+  emitWrite(d, {d, op}, op.getBaseMutable(), op.getVector());
+}
+
+static void decodeLoad(Decoder &d, vector::LoadOp op) {
+  emitRead(d, {d, op.getIndices(), op.getVectorType(), nullptr}, op.getBase(),
+           op, nullptr, nullptr);
+}
+
+static void decodeStore(Decoder &d, vector::StoreOp op) {
+  emitWrite(d, {d, op.getIndices(), op.getVectorType(), nullptr},
+            op.getBaseMutable(), op.getValueToStore());
+}
+
+static void decodeMaskedLoad(Decoder &d, vector::MaskedLoadOp op) {
+  emitRead(d, {d, op.getIndices(), op.getVectorType(), op.getMask()},
+           op.getBase(), op, nullptr, op.getPassThru());
+}
+
+static void decodeMaskedStore(Decoder &d, vector::MaskedStoreOp op) {
+  emitWrite(d, {d, op.getIndices(), op.getVectorType(), op.getMask()},
+            op.getBaseMutable(), op.getValueToStore());
+}
+
+static void decodeGather(Decoder &d, vector::GatherOp op) {
+  if (d.mask)
+    return d.emitUnsupported("has no semantics under a second mask here");
+  emitRead(d,
+           Transfer(d, op.getOffsets(), op.getVectorType(), op.getMask())
+               .gatherBy(d.slot(op.getIndices())),
+           op.getBase(), op, nullptr, op.getPassThru());
+}
+
+static void decodeScatter(Decoder &d, vector::ScatterOp op) {
+  emitWrite(d,
+            Transfer(d, op.getOffsets(), op.getVectorType(), op.getMask())
+                .gatherBy(d.slot(op.getIndices())),
+            op.getBaseMutable(), op.getValueToStore());
+}
+
+void forall::addVectorMemoryOps(Semantics &s) {
+  s.add(decodeTransferRead);
+  s.add(decodeTransferWrite);
+  s.add(decodeLoad);
+  s.add(decodeStore);
+  s.add(decodeMaskedLoad);
+  s.add(decodeMaskedStore);
+  s.add(decodeGather);
+  s.add(decodeScatter);
+}

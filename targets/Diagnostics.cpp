@@ -1,0 +1,70 @@
+#include "targets/Diagnostics.h"
+
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/Verifier.h"
+
+using namespace mlir;
+using namespace forall;
+
+DiagnosticLog::DiagnosticLog(MLIRContext *context)
+    : ScopedDiagnosticHandler(context) {
+  setHandler([this](Diagnostic &diagnostic) {
+    Remark remark = makeRemark(diagnostic.getLocation(), diagnostic.str());
+    if (diagnostic.getSeverity() == DiagnosticSeverity::Warning) {
+      warnings.push_back(remark.text);
+    } else if (diagnostic.getSeverity() != DiagnosticSeverity::Error) {
+      remarks.push_back(remark);
+    } else {
+      errors.push_back({remark});
+      for (Diagnostic &note : diagnostic.getNotes())
+        errors.back().push_back(makeRemark(note.getLocation(), note.str()));
+    }
+  });
+}
+
+Outcome DiagnosticLog::toOutcome(Verdict verdict, StringRef fallback) const {
+  Outcome outcome = Outcome::make(verdict, fallback);
+  if (!errors.empty()) {
+    outcome.message = errors.front().front();
+    outcome.notes.assign(errors.front().begin() + 1, errors.front().end());
+  } else if (!remarks.empty()) {
+    outcome.message = remarks.front();
+  }
+  return outcome;
+}
+
+/// The verifier says where a use and its definition are, but not what they are.
+static void nameDominanceError(Operation *root, Outcome &outcome) {
+  DominanceInfo dominance;
+  root->walk<WalkOrder::PreOrder>([&](Operation *user) {
+    for (OpOperand &use : user->getOpOperands()) {
+      Value value = use.get();
+      if (dominance.properlyDominates(value, user))
+        continue;
+      Operation *owner = value.getDefiningOp();
+      std::string definition = strfmt(
+          "{0} of '{1}'", owner ? "a result" : "a block argument",
+          (owner ? owner : value.getParentBlock()->getParentOp())->getName());
+      outcome.message = makeRemark(
+          user->getLoc(),
+          strfmt("operand #{0} of '{1}', {2}, does not dominate this use",
+                 use.getOperandNumber(), user->getName(), definition));
+      outcome.notes = {makeRemark(value.getLoc(), "defined here")};
+      return WalkResult::interrupt();
+    }
+    return WalkResult::advance();
+  });
+}
+
+std::optional<Outcome> forall::findInvalidIR(Operation *root,
+                                             std::string *rawMessage) {
+  DiagnosticLog log(root->getContext());
+  if (succeeded(verify(root)))
+    return std::nullopt;
+  Outcome outcome = log.toOutcome(Verdict::InvalidIR, "the IR does not verify");
+  if (rawMessage)
+    *rawMessage = outcome.message.text;
+  if (StringRef(outcome.message.text).contains("does not dominate this use"))
+    nameDominanceError(root, outcome);
+  return outcome;
+}

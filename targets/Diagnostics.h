@@ -1,0 +1,33 @@
+// Collects what MLIR reports, and explains IR that fails verification.
+
+#ifndef FORALL_TARGETS_DIAGNOSTICS_H
+#define FORALL_TARGETS_DIAGNOSTICS_H
+
+#include "core/Verdict.h"
+
+#include "mlir/IR/Diagnostics.h"
+
+namespace forall {
+
+/// Takes the diagnostics of a context for as long as it lives.
+class DiagnosticLog : mlir::ScopedDiagnosticHandler {
+public:
+  explicit DiagnosticLog(mlir::MLIRContext *context);
+
+  /// The first error with its notes, or else the first remark, or `fallback`.
+  Outcome toOutcome(Verdict verdict, StringRef fallback) const;
+
+  /// Each error, followed by its notes.
+  std::vector<std::vector<Remark>> errors;
+  std::vector<Remark> remarks;
+  std::vector<std::string> warnings;
+};
+
+/// The `invalid-ir` outcome for `root`, if it fails verification. `rawMessage`
+/// receives the verifier's own words.
+std::optional<Outcome> findInvalidIR(mlir::Operation *root,
+                                     std::string *rawMessage = nullptr);
+
+} // namespace forall
+
+#endif // FORALL_TARGETS_DIAGNOSTICS_H

@@ -1,0 +1,70 @@
+#include "targets/Linked.h"
+
+#include "core/ChildProcess.h"
+#include "targets/Diagnostics.h"
+#include "targets/Schedule.h"
+
+#include "mlir/Dialect/Transform/Transforms/TransformInterpreterUtils.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/Config/llvm-config.h"
+
+using namespace mlir;
+using namespace forall;
+
+std::string forall::getLinkedVersion() { return LLVM_VERSION_STRING; }
+
+static Error parsePipeline(StringRef pipeline, PassManager &manager) {
+  // The outer `builtin.module(...)` may be left out.
+  pipeline = pipeline.trim();
+  if (pipeline.ends_with(")") && pipeline.consume_front("builtin.module("))
+    pipeline = pipeline.drop_back();
+  std::string problem;
+  llvm::raw_string_ostream os(problem);
+  if (failed(parsePassPipeline(pipeline, manager, os)))
+    return makeError("bad pass pipeline: " + StringRef(problem).trim());
+  return Error::success();
+}
+
+Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
+                                StringRef pipeline) {
+  Transformed result;
+  DiagnosticLog log(module->getContext());
+  LogicalResult applied = failure();
+  if (pipeline.empty()) {
+    ChildProcess::enterPhase("transform");
+    applied = transform::applyTransformNamedSequence(
+        *module, findSchedule(*module), ModuleOp(),
+        transform::TransformOptions());
+  } else {
+    PassManager manager(module->getContext(), ModuleOp::getOperationName(),
+                        PassManager::Nesting::Implicit);
+    if (Error error = parsePipeline(pipeline, manager)) {
+      result.stop = Outcome::make(Verdict::BadInput, toString(std::move(error)));
+      result.stop->stage = "input";
+      return result;
+    }
+    eraseSchedule(*module);
+    ChildProcess::enterPhase("transform");
+    applied = manager.run(*module);
+  }
+
+  ChildProcess::enterPhase("verify");
+  eraseSchedule(*module);
+  std::string complaint;
+  result.stop = findInvalidIR(*module, &complaint);
+  result.refusal = log.toOutcome(Verdict::Declined, "the IR did not change");
+  result.refusal.stage = "transform";
+  // A transform that gives up may leave anything behind. A pass that "fails"
+  // because the verifier rejects its output has not given up.
+  bool rejected = llvm::any_of(log.errors, [&](ArrayRef<Remark> error) {
+    return error.front().text == complaint;
+  });
+  if (failed(applied) && !(result.stop && rejected))
+    result.stop = result.refusal;
+  else if (result.stop)
+    result.stop->stage = "verify";
+  result.warnings = std::move(log.warnings);
+  result.module = std::move(module);
+  return result;
+}

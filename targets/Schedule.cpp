@@ -1,0 +1,108 @@
+#include "targets/Schedule.h"
+
+#include "compiler/TransformOps.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace forall;
+
+transform::NamedSequenceOp forall::findSchedule(ModuleOp module) {
+  for (Operation &op : module) {
+    auto sequence = dyn_cast<transform::NamedSequenceOp>(op);
+    if (auto inner = dyn_cast<ModuleOp>(op))
+      sequence = findSchedule(inner);
+    if (sequence && !sequence.isExternal() &&
+        sequence.getSymName() ==
+            transform::TransformDialect::kTransformEntryPointSymbolName)
+      return sequence;
+  }
+  return nullptr;
+}
+
+static bool isCheckpoint(Operation *op) {
+  auto call = dyn_cast<transform::IncludeOp>(op);
+  return call && call.getTarget().getLeafReference() == "checkpoint";
+}
+
+static bool isStep(Operation *op) {
+  auto step = dyn_cast<transform::TransformOpInterface>(op);
+  return step && !isCheckpoint(op) &&
+         (isa<transform::IncludeOp>(op) || transform::doesModifyPayload(step));
+}
+
+SmallVector<Operation *> forall::getSteps(ModuleOp module) {
+  transform::NamedSequenceOp schedule = findSchedule(module);
+  if (!schedule)
+    return {};
+  return llvm::filter_to_vector(
+      llvm::make_pointer_range(schedule.getBody().front()), isStep);
+}
+
+SmallVector<unsigned> forall::getCheckpoints(ModuleOp module) {
+  SmallVector<unsigned> counts;
+  unsigned count = 0;
+  if (transform::NamedSequenceOp schedule = findSchedule(module))
+    for (Operation &op : schedule.getBody().front()) {
+      count += isStep(&op);
+      if (isCheckpoint(&op))
+        counts.push_back(count);
+    }
+  return counts;
+}
+
+std::string forall::getStepName(Operation *step) {
+  if (auto pass = dyn_cast<transform::ApplyRegisteredPassOp>(step))
+    return "pass " + pass.getPassName().str();
+  if (auto fault = dyn_cast<InjectFaultOp>(step))
+    return "fault " + fault.getFault().str();
+  if (auto call = dyn_cast<transform::IncludeOp>(step))
+    return "@" + call.getTarget().getLeafReference().str();
+  if (isa<transform::ApplyPatternsOp>(step) && !step->getRegion(0).empty() &&
+      llvm::hasSingleElement(step->getRegion(0).front()))
+    step = &step->getRegion(0).front().front();
+  return step->getName().getStringRef().str();
+}
+
+void forall::keepSteps(ModuleOp module, unsigned count) {
+  SmallVector<Operation *> steps = getSteps(module);
+  if (count >= steps.size())
+    return;
+  Operation *yield = steps[count]->getBlock()->getTerminator();
+  yield->setOperands({});
+  auto schedule = cast<transform::NamedSequenceOp>(yield->getParentOp());
+  schedule.setType(
+      FunctionType::get(module.getContext(), schedule.getArgumentTypes(), {}));
+  for (bool last = false; !last;) {
+    last = yield->getPrevNode() == steps[count];
+    yield->getPrevNode()->erase();
+  }
+}
+
+void forall::eraseSchedule(ModuleOp module) {
+  for (Operation &op : llvm::make_early_inc_range(module)) {
+    auto inner = dyn_cast<ModuleOp>(op);
+    if (inner)
+      eraseSchedule(inner);
+    if (inner ? inner.getBody()->empty() : isa<transform::NamedSequenceOp>(op))
+      op.erase();
+  }
+}
+
+SmallVector<func::FuncOp> forall::getEntryPoints(ModuleOp module) {
+  llvm::StringSet<> called;
+  SmallVector<func::FuncOp> functions;
+  module.walk([&](Operation *op) {
+    auto call = dyn_cast<func::CallOp>(op);
+    auto caller = call ? op->getParentOfType<func::FuncOp>() : nullptr;
+    if (caller && caller.getName() != call.getCallee())
+      called.insert(call.getCallee());
+    if (auto function = dyn_cast<func::FuncOp>(op);
+        function && !function.isExternal())
+      functions.push_back(function);
+  });
+  llvm::erase_if(functions, [&](func::FuncOp function) {
+    return called.contains(function.getName());
+  });
+  return functions;
+}

@@ -1,0 +1,37 @@
+// The transform script inside a case, seen as a list of steps.
+
+#ifndef FORALL_TARGETS_SCHEDULE_H
+#define FORALL_TARGETS_SCHEDULE_H
+
+#include "core/Support.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+
+namespace forall {
+
+/// `@__transform_main`, or null.
+mlir::transform::NamedSequenceOp findSchedule(mlir::ModuleOp module);
+
+/// The ops of `@__transform_main` that may change the payload, in order.
+SmallVector<mlir::Operation *> getSteps(mlir::ModuleOp module);
+
+/// For each call of `@checkpoint` in the schedule, the number of steps before.
+SmallVector<unsigned> getCheckpoints(mlir::ModuleOp module);
+
+/// What a step does, such as "transform.structured.fuse", or the name of the
+/// pass, patterns or fault that it applies.
+std::string getStepName(mlir::Operation *step);
+
+/// Drops all that follows the first `count` steps.
+void keepSteps(mlir::ModuleOp module, unsigned count);
+
+/// Leaves only the payload.
+void eraseSchedule(mlir::ModuleOp module);
+
+/// The functions with a body that nothing in `module` calls.
+SmallVector<mlir::func::FuncOp> getEntryPoints(mlir::ModuleOp module);
+
+} // namespace forall
+
+#endif // FORALL_TARGETS_SCHEDULE_H

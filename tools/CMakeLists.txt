@@ -1,0 +1,11 @@
+forall_executable(forall-fuzz
+  SOURCES
+    CheckCommands.cpp
+    Flags.cpp
+    FuzzCommands.cpp
+    forall-fuzz.cpp
+  LINK ForallCampaign)
+set_source_files_properties(forall-fuzz.cpp PROPERTIES
+  COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
+
+forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCompiler)

@@ -1,0 +1,213 @@
+// The commands that judge or run given files.
+
+#include "tools/Commands.h"
+
+#include "campaign/Checker.h"
+#include "campaign/Render.h"
+#include "compiler/Registration.h"
+#include "core/Files.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+namespace {
+/// Prints outcomes, and sums them up.
+class Results {
+public:
+  Results(bool asJson, bool expects) : asJson(asJson), expects(expects) {}
+
+  /// `sources` starts with the file whose EXPECT line counts.
+  void add(const Outcome &outcome, ArrayRef<Case> sources);
+  ExitCode finish() const;
+
+private:
+  bool asJson, expects;
+  ExitCode code = ExitOk;
+  std::map<Verdict, unsigned> counts;
+  unsigned total = 0, unexpected = 0;
+};
+} // namespace
+
+void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
+  const Case &subject = sources.front();
+  Directives directives =
+      llvm::expectedToOptional(subject.parseDirectives()).value_or(Directives());
+  ExitCode own = getExitCode(outcome.verdict);
+  bool hasExpectation = expects && !directives.expect.empty();
+  bool isExpected =
+      hasExpectation && llvm::is_contained(directives.expect, outcome.verdict);
+  std::string wanted = joinNames(directives.expect, " or ");
+  if (hasExpectation)
+    own = isExpected ? ExitOk : own == ExitOk ? ExitFailure : own;
+  code = combine(code, own);
+  ++counts[outcome.verdict];
+  ++total;
+  unexpected += hasExpectation && !isExpected;
+
+  llvm::raw_ostream &os = llvm::outs();
+  if (asJson) {
+    json::Object object = toResultJSON(subject.name, outcome);
+    if (hasExpectation) {
+      object["expected"] = directives.expect;
+      object["as_expected"] = isExpected;
+    }
+    os << json::Value(std::move(object)) << "\n";
+  } else {
+    os << subject.name << ": " << summarize(outcome);
+    if (expects)
+      os << (isExpected       ? ", as expected"
+             : hasExpectation ? ", but expected " + wanted
+                              : ", with no EXPECT line");
+    os << "\n";
+    if (!isExpected)
+      printDiagnostics(os, outcome, sources);
+    // Sizes and scalars that were searched for are worth knowing.
+    if (!isExpected && outcome.args.find_first_not_of("_, ") != std::string::npos &&
+        outcome.args != joined(directives.args.value_or(std::vector<std::string>())))
+      os << "note: ran with ARGS: " << outcome.args << "\n";
+  }
+  os.flush();
+}
+
+ExitCode Results::finish() const {
+  if (total > 1) {
+    SmallVector<std::string> parts;
+    for (auto [verdict, count] : counts)
+      parts.push_back(strfmt("{0} {1}", count, getName(verdict)));
+    (asJson ? llvm::errs() : llvm::outs())
+        << total << " cases: " << joined(parts)
+        << (expects ? strfmt("; {0} not as expected\n", unexpected) : "\n");
+  }
+  return code;
+}
+
+static Outcome unreadable(Error error) {
+  Outcome outcome = Outcome::make(Verdict::BadInput, toString(std::move(error)));
+  outcome.stage = "input";
+  return outcome;
+}
+
+Action forall::addCheck(CLI::App &command) {
+  struct Flags : CheckFlags {
+    std::vector<std::string> paths;
+    bool expects = false;
+  };
+  auto flags = std::make_shared<Flags>();
+  command.add_option("PATH", flags->paths, "Case files, folders of them, or -")
+      ->required();
+  command.add_flag("--expect", flags->expects,
+                   "Succeed where the verdict is on the case's EXPECT line");
+  flags->addSchedule(command);
+  flags->addAll(command);
+  return [flags]() -> Expected<ExitCode> {
+    CheckOptions options;
+    std::vector<std::string> files;
+    if (Error error = flags->get().moveInto(options))
+      return error;
+    if (Error error = findCaseFiles(flags->paths).moveInto(files))
+      return error;
+    auto context = createContext();
+    Checker checker(*context, options);
+    Results results(flags->json, flags->expects);
+    for (const std::string &file : files) {
+      Expected<Case> input = Case::load(file);
+      if (!input)
+        results.add(unreadable(input.takeError()), Case{file});
+      else
+        results.add(checker.check(*input), {*input, options.script.value_or(Case())});
+    }
+    return results.finish();
+  };
+}
+
+Action forall::addCompare(CLI::App &command) {
+  struct Flags : CheckFlags {
+    std::string before, after;
+    bool expects = false;
+  };
+  auto flags = std::make_shared<Flags>();
+  command.add_option("BEFORE", flags->before, "The original program")->required();
+  command.add_option("AFTER", flags->after, "The version to judge")->required();
+  command.add_flag("--expect", flags->expects,
+                   "Succeed if the verdict is on the EXPECT line of AFTER");
+  flags->addAll(command);
+  return [flags]() -> Expected<ExitCode> {
+    CheckOptions options;
+    if (Error error = flags->get().moveInto(options))
+      return error;
+    Results results(flags->json, flags->expects);
+    Case before, after;
+    Error error = Case::load(flags->before).moveInto(before);
+    if (error || (error = Case::load(flags->after).moveInto(after))) {
+      results.add(unreadable(std::move(error)), Case{flags->after});
+      return results.finish();
+    }
+    auto context = createContext();
+    results.add(Checker(*context, options).compare(before, after), {after, before});
+    return results.finish();
+  };
+}
+
+/// Runs in the child. Gives an outcome, and the outputs if there are any.
+static json::Value runProgram(Evaluator &evaluator, const Case &input,
+                              const json::Value &) {
+  Outcome outcome = Outcome::make(Verdict::Pass, "");
+  outcome.stage = "reference";
+  json::Array outputs;
+  if (std::optional<Outcome> problem = evaluator.load(input))
+    return json::Object{{"outcome", *problem}, {"outputs", std::move(outputs)}};
+  for (const auto &[function, reference] : evaluator.getReferences())
+    for (const Output &output : reference.execution.outputs)
+      outputs.push_back(json::Object{{"function", jsonText(function)},
+                                     {"name", output.name},
+                                     {"shape", json::Array(output.value.shape)},
+                                     {"values", output.value.print()}});
+  outcome.executed = {"interp"};
+  outcome.args = evaluator.getReferences().front().second.args;
+  return json::Object{{"outcome", outcome}, {"outputs", std::move(outputs)}};
+}
+
+Action forall::addRun(CLI::App &command) {
+  struct Flags : CheckFlags {
+    std::string file;
+  };
+  auto flags = std::make_shared<Flags>();
+  command.add_option("FILE", flags->file, "A program, or - for standard input")
+      ->required();
+  flags->addBasic(command);
+  return [flags]() -> Expected<ExitCode> {
+    CheckOptions options;
+    Case input;
+    if (Error error = flags->get().moveInto(options))
+      return error;
+    if (Error error = Case::load(flags->file).moveInto(input))
+      return error;
+    auto context = createContext();
+    Outcome outcome;
+    json::Array outputs;
+    if (auto answer =
+            Checker(*context, options).ask(runProgram, input, nullptr, &outcome)) {
+      json::Path::Root root;
+      fromJSON(*answer->getAsObject()->get("outcome"), outcome, root);
+      outputs = std::move(*answer->getAsObject()->getArray("outputs"));
+    }
+    if (flags->json) {
+      json::Object object = toResultJSON(input.name, outcome);
+      object["outputs"] = std::move(outputs);
+      llvm::outs() << json::Value(std::move(object)) << "\n";
+    } else if (outcome.verdict != Verdict::Pass) {
+      llvm::outs() << input.name << ": " << summarize(outcome) << "\n";
+      printDiagnostics(llvm::outs(), outcome, input);
+    } else {
+      llvm::outs() << "// ARGS: " << outcome.args << "\n";
+      for (const json::Value &output : outputs) {
+        const json::Object &fields = *output.getAsObject();
+        llvm::outs() << "@" << *fields.getString("function") << " "
+                     << *fields.getString("name") << ", shape "
+                     << *fields.get("shape") << ":\n"
+                     << *fields.getString("values") << "\n";
+      }
+    }
+    return getExitCode(outcome.verdict);
+  };
+}

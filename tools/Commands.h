@@ -1,0 +1,65 @@
+// The commands of forall-fuzz, and the flags that several of them share.
+
+#ifndef FORALL_TOOLS_COMMANDS_H
+#define FORALL_TOOLS_COMMANDS_H
+
+#include "campaign/Evaluator.h"
+#include "generators/Families.h"
+
+#include <CLI/App.hpp>
+
+namespace forall {
+
+/// Runs a command whose flags have been parsed. An error means exit code 2.
+using Action = std::function<Expected<ExitCode>()>;
+
+/// Each adds its flags to `command`, and returns what carries it out.
+Action addCheck(CLI::App &command);
+Action addCompare(CLI::App &command);
+Action addRun(CLI::App &command);
+Action addGen(CLI::App &command);
+Action addFuzz(CLI::App &command);
+Action addReduce(CLI::App &command);
+Action addReport(CLI::App &command);
+Action addAccept(CLI::App &command);
+Action addList(CLI::App &command);
+Action addDoctor(CLI::App &command);
+
+/// The flags that say how a case is checked.
+class CheckFlags {
+public:
+  /// `--json` and the interpreter's limits.
+  void addBasic(CLI::App &command);
+  /// Those, and `--target`, `--exec` and `--timeout`.
+  void addAll(CLI::App &command);
+  /// `--script` and `--pass-pipeline`.
+  void addSchedule(CLI::App &command);
+  Expected<CheckOptions> get() const;
+
+  bool json = false;
+
+private:
+  CheckOptions options;
+  std::string target = kLinkedTarget.str(), exec = "auto", script;
+};
+
+/// The flags that say which cases are generated.
+class SourceFlags {
+public:
+  void add(CLI::App &command);
+  /// The families asked for, or else the fault's own, or else all.
+  Expected<std::vector<const Family *>> getFamilies() const;
+
+  std::optional<uint64_t> seed;
+  std::string fault;
+
+private:
+  std::vector<std::string> families;
+};
+
+/// Accepts only digits, so that "-1" is not read as a huge number.
+CLI::Validator wholeNumber(uint64_t least, uint64_t most = INT64_MAX);
+
+} // namespace forall
+
+#endif // FORALL_TOOLS_COMMANDS_H

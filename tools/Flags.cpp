@@ -1,0 +1,100 @@
+#include "tools/Commands.h"
+
+#include "compiler/Faults.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace forall;
+
+CLI::Validator forall::wholeNumber(uint64_t least, uint64_t most) {
+  return {[=](std::string &text) {
+            uint64_t value = 0;
+            if (!llvm::to_integer(text, value, 10) || value < least || value > most)
+              return most >= INT64_MAX
+                         ? strfmt("'{0}' is not a whole number from {1} up", text, least)
+                         : strfmt("'{0}' is not a whole number from {1} to {2}",
+                                  text, least, most);
+            // Leading zeros would make it octal.
+            text = std::to_string(value);
+            return std::string();
+          },
+          ""};
+}
+
+void CheckFlags::addBasic(CLI::App &command) {
+  command.add_flag("--json", json, "Print JSON, one object per line");
+  Limits &limits = options.limits;
+  auto addLimit = [&](const char *name, int64_t &limit, const char *help) {
+    command.add_option(name, limit, help)
+        ->transform(wholeNumber(1))
+        ->capture_default_str()
+        ->group("Limits");
+  };
+  addLimit("--max-steps", limits.steps, "Interpreter steps in one run");
+  addLimit("--max-elements", limits.elements, "Elements of one tensor");
+  addLimit("--max-workers", limits.workers, "Iterations of one parallel loop");
+}
+
+void CheckFlags::addAll(CLI::App &command) {
+  addBasic(command);
+  command.add_option("--target", target, "The compiler under test")
+      ->capture_default_str();
+  command.add_option("--exec", exec, "How to execute: auto, or a comma list of interp and sim")
+      ->capture_default_str();
+  command
+      .add_option("--timeout", options.timeout,
+                  "Processor seconds after which the compiler hangs")
+      ->check(CLI::Range(0.01, 1e6).description(""))
+      ->capture_default_str()
+      ->group("Limits");
+}
+
+void CheckFlags::addSchedule(CLI::App &command) {
+  CLI::Option *file =
+      command.add_option("--script", script, "Use the schedule in this file");
+  command
+      .add_option("--pass-pipeline", options.pipeline,
+                  "Apply these passes in place of a schedule")
+      ->excludes(file);
+}
+
+Expected<CheckOptions> CheckFlags::get() const {
+  if (target != kLinkedTarget)
+    return makeError("--target " + target +
+                     ": this release tests only the MLIR that it is linked "
+                     "with; use `compare` on another tool's output");
+  CheckOptions result = options;
+  if (Error error = Executors::parse(exec).moveInto(result.executors))
+    return error;
+  if (!script.empty())
+    if (Error error = Case::load(script).moveInto(result.script))
+      return error;
+  return result;
+}
+
+void SourceFlags::add(CLI::App &command) {
+  command.add_option("--seed", seed, "Decides all the cases")
+      ->transform(wholeNumber(0, UINT64_MAX));
+  command.add_option("--family", families, "Only these families; see `list families`")
+      ->delimiter(',');
+  command.add_option("--inject", fault,
+                     "End each schedule with this fault; see `list faults`");
+}
+
+Expected<std::vector<const Family *>> SourceFlags::getFamilies() const {
+  const Fault *injected = findFault(fault);
+  if (!fault.empty() && !injected)
+    return makeError("there is no fault '" + fault + "'; the faults are " +
+                     joined(llvm::map_range(getFaults(), std::mem_fn(&Fault::name))));
+  for (const std::string &name : families)
+    if (!findFamily(name))
+      return makeError("there is no family '" + name + "'; the families are " +
+                       joined(llvm::map_range(forall::getFamilies(),
+                                              std::mem_fn(&Family::name))));
+  std::vector<const Family *> chosen;
+  for (const Family &family : forall::getFamilies())
+    if (families.empty() ? !injected || injected->family == family.name
+                         : llvm::is_contained(families, family.name))
+      chosen.push_back(&family);
+  return chosen;
+}

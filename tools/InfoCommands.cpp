@@ -1,0 +1,101 @@
+// The commands that describe this installation.
+
+#include "tools/Commands.h"
+
+#include "campaign/Checker.h"
+#include "campaign/KnownIssues.h"
+#include "campaign/StockTools.h"
+#include "compiler/Faults.h"
+#include "compiler/Registration.h"
+
+#include "llvm/Support/Threading.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+/// Prints `name` first on its line, or an object with the same fields.
+static void printRow(bool asJson, StringRef name, StringRef description,
+                     unsigned width) {
+  if (asJson)
+    llvm::outs() << json::Value(json::Object{{"name", name},
+                                             {"description", description}});
+  else if (description.empty())
+    llvm::outs() << name;
+  else
+    llvm::outs() << llvm::left_justify(name, width) << " " << description;
+  llvm::outs() << "\n";
+}
+
+Action forall::addList(CLI::App &command) {
+  struct Flags {
+    std::string what;
+    bool json = false;
+  };
+  auto flags = std::make_shared<Flags>();
+  command.add_option("WHAT", flags->what)
+      ->required()
+      ->check(CLI::IsMember({"families", "faults", "ops"}));
+  command.add_flag("--json", flags->json, "Print JSON, one object per line");
+  return [flags]() -> Expected<ExitCode> {
+    if (flags->what == "families")
+      for (const Family &family : getFamilies())
+        printRow(flags->json, family.name, family.description, 15);
+    if (flags->what == "faults")
+      for (const Fault &fault : getFaults())
+        printRow(flags->json, fault.name,
+                 strfmt("{0} ({1})", fault.description, fault.family), 25);
+    if (flags->what == "ops")
+      for (const std::string &name : getSupportedOps(*createContext()))
+        printRow(flags->json, name, "", 0);
+    return ExitOk;
+  };
+}
+
+/// Checks a case that must pass, and the same case with a fault that must not.
+static Error testSelf() {
+  auto context = createContext();
+  Checker checker(*context, {});
+  for (StringRef fault : {"", "wrong-loop-start"}) {
+    Outcome outcome = checker.check(
+        {"self-test", generate(*findFamily("pair"), Choices::replay({}), fault).text});
+    if (fault.empty() ? outcome.executed.size() < 2 || outcome.verdict != Verdict::Pass
+                      : !isFailure(outcome.verdict))
+      return makeError(strfmt("a {0} fusion got the verdict {1}: {2}",
+                              fault.empty() ? "correct" : "faulty",
+                              getName(outcome.verdict), outcome.message.text));
+  }
+  return Error::success();
+}
+
+Action forall::addDoctor(CLI::App &command) {
+  auto asJson = std::make_shared<bool>(false);
+  command.add_flag("--json", *asJson, "Print JSON, one object per line");
+  return [asJson]() -> Expected<ExitCode> {
+    ExitCode code = ExitOk;
+    auto show = [&](StringRef name, const Twine &state) {
+      printRow(*asJson, name, state.str(), 14);
+    };
+    auto showBroken = [&](StringRef name, Error error) {
+      show(name, "BROKEN: " + toString(std::move(error)));
+      code = ExitTrouble;
+    };
+    show("target", kLinkedTarget + ", MLIR " + getLinkedVersion());
+    show("cores", Twine(llvm::hardware_concurrency().compute_thread_count()));
+    if (Error error = testSelf())
+      showBroken("interp, sim", std::move(error));
+    else
+      show("interp, sim", "ok: they pass a correct fusion and catch a faulty one");
+    show("host, cuda", "not in this release: nothing runs on a GPU");
+
+    Expected<KnownIssues> known = KnownIssues::load(KnownIssues::findDefault());
+    if (!known)
+      showBroken("known issues", known.takeError());
+    else
+      show("known issues", strfmt("{0} in {1}", known->issues.size(), known->path));
+    for (StringRef tool : {"mlir-opt", "mlir-runner"})
+      show(tool, findStockTool(tool).value_or(
+                     "missing: findings are not confirmed with the stock "
+                     "tools; install mlir-22-tools"));
+    return code;
+  };
+}
