@@ -1,6 +1,28 @@
 forall_library(ForallCampaign
   SOURCES
+    Campaign.cpp
     Checker.cpp
     Evaluator.cpp
+    Lane.cpp
+    Ledger.cpp
+    Progress.cpp
     Render.cpp
+    Tally.cpp
+    report/Report.cpp
+    triage/Blame.cpp
+    triage/BugReport.cpp
+    triage/Finding.cpp
+    triage/KnownIssues.cpp
+    triage/Reducer.cpp
+    triage/ShrinkIR.cpp
+    triage/ShrinkNumbers.cpp
+    triage/Signature.cpp
+    triage/StockTools.cpp
+    triage/Traits.cpp
+    triage/Triage.cpp
   LINK ForallGenerators ForallOracles ForallTargets)
+
+# The report's template is compiled in, so the tool needs no file beside it.
+file(READ report/Report.html FORALL_REPORT_TEMPLATE)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/Report.html)
+configure_file(Config.h.in Config.h @ONLY)

@@ -8,6 +8,9 @@ namespace json = llvm::json;
 /// A context never frees the types and attributes that it has seen.
 constexpr unsigned kRequestsPerChild = 10000;
 
+/// How many of a crash's functions an outcome keeps.
+constexpr size_t kNumFrames = 8;
+
 /// The interpreter has a step limit, so this only catches faults of our own.
 constexpr double kHarnessTimeout = 300;
 
@@ -54,11 +57,25 @@ Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
     outcome = Outcome::make(Verdict::Error,
                             "the harness " + (hung ? "ran out of time"
                                                    : "died of " + reply.text));
+  // Whether the verifier reports a dangling operand or dies of it depends on
+  // what the heap holds.
+  if (outcome.verdict == Verdict::Crash && reply.phase != "lower" &&
+      llvm::is_contained(reply.frames, "mlir::verify")) {
+    outcome = Outcome::make(Verdict::InvalidIR,
+                            kDanglingMessage + ": the verifier dies of " + reply.text);
+    outcome.stage = "verify";
+    return outcome;
+  }
+  // Bufferization is MLIR's. The rest of the lowering is ours.
+  if (reply.phase == "lower" && llvm::none_of(reply.frames, [](StringRef frame) {
+        return frame.starts_with("mlir::bufferization::");
+      }))
+    outcome = Outcome::make(Verdict::Error, "the lowering for sim ended with " + reply.text);
   // The kernel's out-of-memory killer, or a user, but not the compiler itself.
   if (!hung && reply.text == "signal SIGKILL")
     outcome = Outcome::make(Verdict::Error, "the worker process was killed");
   outcome.stage = reply.phase;
-  outcome.frames = reply.frames;
+  outcome.frames = ArrayRef(reply.frames).take_front(kNumFrames);
   if (!reply.printed.empty())
     outcome.notes.push_back({"it printed: " + reply.printed});
   return outcome;
@@ -113,20 +130,13 @@ Outcome Checker::askForOutcome(Query query, const Case &input,
     details["skip_sim"] = true;
     return attempt(query);
   }
-  // Bufferization is MLIR's. The rest of the lowering is ours.
-  if (llvm::none_of(outcome.frames, [](StringRef frame) {
-        return frame.starts_with("mlir::bufferization::");
-      })) {
-    outcome.verdict = Verdict::Error;
-    outcome.message.text.insert(0, "in the lowering for sim, ");
-  }
   return outcome;
 }
 
 static json::Value checkSteps(Evaluator &evaluator, const Case &input,
                               const json::Value &details) {
   const json::Object &fields = *details.getAsObject();
-  evaluator.skipsSim = fields.get("skip_sim");
+  evaluator.skipsSim = fields.getBoolean("skip_sim").value_or(false);
   return evaluator.check(input, {unsigned(*fields.getInteger("begin")),
                                  unsigned(*fields.getInteger("end"))});
 }
@@ -134,14 +144,14 @@ static json::Value checkSteps(Evaluator &evaluator, const Case &input,
 static json::Value compareWith(Evaluator &evaluator, const Case &before,
                                const json::Value &details) {
   const json::Object &fields = *details.getAsObject();
-  evaluator.skipsSim = fields.get("skip_sim");
+  evaluator.skipsSim = fields.getBoolean("skip_sim").value_or(false);
   return evaluator.compare(before, {fields.getString("name")->str(),
                                     fields.getString("text")->str()});
 }
 
-Outcome Checker::probe(const Case &input, StepRange steps) {
+Outcome Checker::probe(const Case &input, StepRange steps, bool withSim) {
   return askForOutcome(checkSteps, input,
-                       json::Object{{"begin", steps.begin}, {"end", steps.end}});
+                       json::Object{{"begin", steps.begin}, {"end", steps.end}, {"skip_sim", !withSim}});
 }
 
 Outcome Checker::check(const Case &input) {

@@ -8,6 +8,9 @@
 
 namespace forall {
 
+/// How the message starts when the verifier crashes on a compiler's output.
+constexpr llvm::StringLiteral kDanglingMessage = "the output refers to freed IR";
+
 class Checker {
 public:
   /// What the child does for `ask`. It runs with the child's evaluator.
@@ -20,7 +23,7 @@ public:
   /// counts only if a fresh child shows it too.
   Outcome check(const Case &input);
   /// The same without that confirmation, for a part of the schedule.
-  Outcome probe(const Case &input, StepRange steps = {});
+  Outcome probe(const Case &input, StepRange steps = {}, bool withSim = true);
   Outcome compare(const Case &before, const Case &after);
 
   /// Runs `query` in the child. If the child dies, gives nothing, and says why

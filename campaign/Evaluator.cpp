@@ -217,7 +217,7 @@ Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
     obstacle = Outcome::make(Verdict::Unsupported, "no loop is mapped to a GPU");
   } else if (skipsSim) {
     obstacle = Outcome::make(Verdict::Unsupported,
-                             "lowering crashes on the original too");
+                             "lowering crashes on the original");
   } else if (std::optional<Outcome> failure = simulate(*version); !failure) {
     passed.executed.emplace_back("sim");
     return conclude(at("sim", passed));

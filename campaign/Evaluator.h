@@ -64,7 +64,9 @@ public:
   /// A copy of the case's module, with its schedule cut after `count` steps.
   mlir::OwningOpRef<mlir::ModuleOp> cloneUpTo(unsigned count) const;
 
-  /// Leaves out `sim`, for a case whose lowering is known to crash.
+  const CheckOptions &getOptions() const { return options; }
+
+  /// Leaves out `sim`, where its lowering crashes or its answer is not needed.
   bool skipsSim = false;
 
 private:

@@ -163,8 +163,9 @@ LogicalResult forall::distributeOverWarps(Operation *root) {
   if (failed(applyPatternsGreedily(root, std::move(distribute))))
     return failure();
 
+  // The pattern keeps a reference to these.
+  vector::WarpExecuteOnLane0LoweringOptions options{buildWarpScratch, buildWarpSync};
   RewritePatternSet finish(context);
-  vector::populateWarpExecuteOnLane0OpToScfForPattern(
-      finish, {buildWarpScratch, buildWarpSync});
+  vector::populateWarpExecuteOnLane0OpToScfForPattern(finish, options);
   return applyPatternsGreedily(root, std::move(finish));
 }

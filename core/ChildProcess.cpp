@@ -101,8 +101,8 @@ static std::vector<std::string> nameFrames(ArrayRef<void *> frames) {
         demangler.partialDemangle(info.dli_sname))
       continue;
     char *name = demangler.getFunctionName(nullptr, nullptr);
-    if (name && names.size() < 8)
-      names.emplace_back(StringRef(name).split('<').first);
+    if (name)
+      names.emplace_back(StringRef(name).take_until([](char c) { return c == '<' || c == '['; }));
     std::free(name);
   }
   return names;

@@ -217,6 +217,6 @@ void Builder::closeForall(ArrayRef<std::string> insertions,
 
 std::string Builder::finish(ArrayRef<Value> results) {
   return (needsArgs ? "// ARGS: " + joined(args) + "\n" : "") +
-         "func.func @f(" + joined(parameters) + ") -> (" + types(results) +
-         ") {\n" + prologue + body + "  return " + typed(results) + "\n}\n";
+         (needsModule ? "module @payload {\n" : "") + "func.func @f(" + joined(parameters) + ") -> (" + types(results) +
+         ") {\n" + prologue + body + "  return " + typed(results) + "\n}\n" + (needsModule ? "}\n" : "");
 }

@@ -111,6 +111,8 @@ public:
 
   Choices &choices;
   std::set<std::string> features;
+  /// Puts the function in a module of its own, for steps that take a module.
+  bool needsModule = false;
 
 private:
   std::string describe(ArrayRef<Range> ranges);

@@ -29,24 +29,25 @@ SmallVector<Value, 2> gen::generateConsumer(Builder &b, Script &script) {
   }
 
   size_t used = b.choices.below(source->results.size());
-  const Node *last = &graph.addOp(source->results[used], Want::Tileable);
+  // Most other consumers are declined, which is worth testing now and then.
+  Want want = b.feature("any-consumer", 15) ? Want::Tileable : Want::Consumer;
+  const Node *last = &graph.addOp(source->results[used], want);
   if (b.feature("by-slice", 40)) {
     std::string slices = script.matchOp(
         isForall ? "tensor.parallel_insert_slice" : "tensor.insert_slice",
         loops.back());
     Handles each = script.apply("split_handle " + slices, 1, source->results.size());
-    script.apply("test.fuse_consumer_using_slice " + each[used] + " in (" +
-                     joined(loops) + ")",
-                 1 + loops.size(), 2);
+    std::string nest = script.merge(loops);
+    script.apply("test.fuse_consumer_using_slice " + each[used] + " in (" + nest + ")", 2, 2);
   } else {
     for (bool more = true; more;) {
-      std::string consumer = script.matchTag(last->tag);
+      // Nested loops go in one handle: consuming one would invalidate the next.
+      std::string consumer = script.matchTag(last->tag), nest = script.merge(loops);
       loops = Handles(llvm::drop_begin(script.apply(
-          "test.fuse_consumer " + consumer + " into (" + joined(loops) + ")",
-          1 + loops.size(), 1 + loops.size())));
+          "test.fuse_consumer " + consumer + " into (" + nest + ")", 2, 1 + loops.size())));
       more = graph.nodes.size() < 4 && b.feature("consumer-chain", 15);
       if (more)
-        last = &graph.addOp(graph.pickResult(*last), Want::Tileable);
+        last = &graph.addOp(graph.pickResult(*last), want);
     }
   }
   script.addCleanups(b);

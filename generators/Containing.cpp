@@ -43,11 +43,8 @@ SmallVector<Value, 2> gen::generateContaining(Builder &b, Script &script) {
   Handles producers;
   for (const Node *node : chooseProducers(graph, *root))
     producers.push_back(script.matchTag(node->tag));
-  if (producers.size() > 1 && b.feature("merged-handle", 30)) {
-    script.line("%all = transform.merge_handles " + joined(producers) +
-                " : !transform.any_op");
-    producers = {"%all"};
-  }
+  if (producers.size() > 1 && b.feature("merged-handle", 30))
+    producers = {script.merge(producers)};
   for (const std::string &producer : producers)
     loop = script.apply("structured.fuse_into_containing_op " + producer +
                             " into " + loop,

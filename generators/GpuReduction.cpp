@@ -84,8 +84,9 @@ static void vectorizeAndBufferize(Script &script) {
   script.line("transform.annotate " + script.matchOp("bufferization.alloc_tensor") +
               " \"memory_space\" = %shared : !transform.any_op, "
               "!transform.any_param");
+  std::string module = script.apply("get_parent_op " + script.function(), 1, 1)[0];
   script.apply("bufferization.one_shot_bufferize layout{IdentityLayoutMap} " +
-                   script.function() + " {bufferize_function_boundaries = true}",
+                   module + " {bufferize_function_boundaries = true}",
                1, 1);
   tidy(script);
   script.checkpoint();
@@ -117,6 +118,7 @@ SmallVector<Value, 2> gen::generateGpuReduction(Builder &b, Script &script) {
   Choices &choices = b.choices;
   Element element = Element::choose(choices);
   b.note(element.name);
+  b.needsModule = true;
   Plan plan;
   plan.blockRows = choices.between(1, 2);
   plan.parts = choices.between(2, 4);

@@ -103,9 +103,9 @@ const Node &Graph::record(Node node, ArrayRef<Value> operands) {
 }
 
 const Node &Graph::addOp(const Value &x, Want want) {
-  if (const Node *node = addNamed(x, want))
-    return *node;
-  return addGeneric(x, want == Want::Reduction);
+  const Node *node =
+      x.rank() || enabled.contains("rank-0") ? addNamed(x, want) : nullptr;
+  return node ? *node : addGeneric(x, want);
 }
 
 Value Graph::pickResult(const Node &node) { return choices.pick(node.results); }

@@ -39,6 +39,8 @@ enum class Want : uint8_t {
   Anything,
   /// An op with the tiling interface.
   Tileable,
+  /// One that reads its input tile by tile, as consumer fusion needs.
+  Consumer,
   /// A structured op with a reduction that may be reassociated.
   Reduction,
 };
@@ -105,7 +107,7 @@ private:
   Value init(ArrayRef<Index> dims, bool isRead);
   std::string nextTag() { return "op" + std::to_string(numTags++); }
   const Node &record(Node node, ArrayRef<Value> operands);
-  const Node &addGeneric(const Value &x, bool mustReduce);
+  const Node &addGeneric(const Value &x, Want want);
   const Node *addNamed(const Value &x, Want want);
 
   std::set<StringRef> enabled;

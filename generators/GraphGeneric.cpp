@@ -10,11 +10,11 @@ class GenericPlanner {
 public:
   explicit GenericPlanner(Graph &graph)
       : g(graph), b(graph.b), choices(graph.choices) {}
-  const Node &add(const Value &x, bool mustReduce);
+  const Node &add(const Value &x, Want want);
 
 private:
   std::string addLoop(const Index &extent);
-  std::string indexInput(const Index &size);
+  std::string indexInput(const Index &size, bool isPlain);
   GenericOp::Operand over(SmallVector<size_t> loops, bool isInit, bool isRead);
   SmallVector<Value> emitBody(ArrayRef<Value> in, ArrayRef<Value> out);
 
@@ -38,7 +38,11 @@ std::string GenericPlanner::addLoop(const Index &extent) {
 }
 
 /// The expression for a dimension of the main input.
-std::string GenericPlanner::indexInput(const Index &size) {
+std::string GenericPlanner::indexInput(const Index &size, bool isPlain) {
+  if (isPlain) {
+    direct.push_back(extents.size());
+    return addLoop(size);
+  }
   auto resized = [&](int64_t value) { return Index(value, size.isDynamic); };
   if (g.use("constant-map", 40))
     return std::to_string(choices.below(size.value));
@@ -56,8 +60,7 @@ std::string GenericPlanner::indexInput(const Index &size) {
   for (size_t loop : direct)
     if (extents[loop] == size && g.use("diagonal-map", 90))
       return loopName(loop);
-  direct.push_back(extents.size());
-  return addLoop(size);
+  return indexInput(size, /*isPlain=*/true);
 }
 
 /// An operand that is indexed by `loops`, maybe in another order.
@@ -95,11 +98,12 @@ SmallVector<Value> GenericPlanner::emitBody(ArrayRef<Value> in,
   return results;
 }
 
-const Node &GenericPlanner::add(const Value &x, bool mustReduce) {
-  bool asInit = !mustReduce && g.use("producer-as-init", 50);
+const Node &GenericPlanner::add(const Value &x, Want want) {
+  bool mustReduce = want == Want::Reduction;
+  bool asInit = want < Want::Consumer && x.rank() && g.use("producer-as-init", 50);
   SmallVector<std::string> indices;
   for (const Index &size : x.dims)
-    indices.push_back(asInit ? addLoop(size) : indexInput(size));
+    indices.push_back(asInit ? addLoop(size) : indexInput(size, want == Want::Consumer));
   (asInit ? op.inits : op.inputs).push_back({x, indices});
 
   // Another loop: one that the main input is broadcast along, or that a second
@@ -116,6 +120,9 @@ const Node &GenericPlanner::add(const Value &x, bool mustReduce) {
   } else if (!asInit && extents.size() < 3 && g.use("broadcast-map", 40)) {
     addLoop(g.chooseSize(4));
   }
+  // An op without loops leaves nothing to tile, so it has to be asked for.
+  if (extents.empty() && !g.use("rank-0", 90))
+    addLoop(g.chooseSize(4));
 
   SmallVector<size_t> parallel, read;
   Node node{g.nextTag()};
@@ -151,6 +158,6 @@ const Node &GenericPlanner::add(const Value &x, bool mustReduce) {
   return g.record(std::move(node), operands);
 }
 
-const Node &Graph::addGeneric(const Value &x, bool mustReduce) {
-  return GenericPlanner(*this).add(x, mustReduce);
+const Node &Graph::addGeneric(const Value &x, Want want) {
+  return GenericPlanner(*this).add(x, want);
 }

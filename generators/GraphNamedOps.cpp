@@ -352,28 +352,34 @@ const Node *NamedOps::add(Want want) {
     const Node *(NamedOps::*add)();
     StringRef feature;
     unsigned weight;
-    /// The most demanding wish that it meets.
-    Want meets;
+    bool isTileable, isConsumer, isReduction;
+
+    bool meets(Want want) const {
+      return want == Want::Tileable    ? isTileable
+             : want == Want::Consumer  ? isConsumer
+             : want == Want::Reduction ? isReduction
+                                       : true;
+    }
   };
   static constexpr Row kRows[] = {
-      {&NamedOps::elementwise, "named-ops", 4, Want::Tileable},
-      {&NamedOps::transpose, "named-ops", 2, Want::Tileable},
-      {&NamedOps::broadcast, "named-ops", 1, Want::Tileable},
-      {&NamedOps::reduce, "named-ops", 2, Want::Reduction},
-      {&NamedOps::contraction, "named-ops", 4, Want::Reduction},
-      {&NamedOps::convolution, "window-ops", 6, Want::Reduction},
-      {&NamedOps::pooling, "window-ops", 4, Want::Reduction},
-      {&NamedOps::pack, "relayout-ops", 5, Want::Tileable},
-      {&NamedOps::unpack, "relayout-ops", 5, Want::Tileable},
-      {&NamedOps::pad, "relayout-ops", 5, Want::Tileable},
-      {&NamedOps::softmax, "softmax", 3, Want::Tileable},
-      {&NamedOps::reshape, "reshapes", 3, Want::Anything},
-      {&NamedOps::cast, "reshapes", 3, Want::Anything}};
+      {&NamedOps::elementwise, "named-ops", 4, true, true, false},
+      {&NamedOps::transpose, "named-ops", 2, true, true, false},
+      {&NamedOps::broadcast, "named-ops", 1, true, true, false},
+      {&NamedOps::reduce, "named-ops", 2, true, true, true},
+      {&NamedOps::contraction, "named-ops", 4, true, true, true},
+      {&NamedOps::convolution, "window-ops", 6, true, false, true},
+      {&NamedOps::pooling, "window-ops", 4, true, false, true},
+      {&NamedOps::pack, "relayout-ops", 5, true, true, false},
+      {&NamedOps::unpack, "relayout-ops", 5, true, true, false},
+      {&NamedOps::pad, "relayout-ops", 5, true, false, false},
+      {&NamedOps::softmax, "softmax", 3, true, false, false},
+      {&NamedOps::reshape, "reshapes", 3, false, false, false},
+      {&NamedOps::cast, "reshapes", 3, false, false, false}};
   // The first alternative is a generic.
   SmallVector<unsigned> weights = {10};
   for (const Row &row : kRows)
     weights.push_back(
-        row.meets >= want && g.enabled.contains(row.feature) ? row.weight : 0);
+        row.meets(want) && g.enabled.contains(row.feature) ? row.weight : 0);
   unsigned picked = choices.weighted(weights);
   return picked ? (this->*kRows[picked - 1].add)() : nullptr;
 }

@@ -67,7 +67,7 @@ static void tileToForall(Graph &graph, Script &script, const Node &node,
   if (!mapping.empty())
     text += " mapping = " + mapping;
   script.apply("structured.tile_reduction_using_forall " + target + " by " + text,
-               1, 3 + node.results.size());
+               1, 2 + 2 * node.results.size());
 }
 
 SmallVector<Value, 2> gen::generateReduction(Builder &b, Script &script) {
@@ -87,7 +87,7 @@ SmallVector<Value, 2> gen::generateReduction(Builder &b, Script &script) {
     SmallVector<int64_t> sizes = chooseSizes(b, root, /*takesSeveral=*/true);
     script.apply("structured.tile_reduction_using_for " + target +
                      " by tile_sizes = [" + joined(sizes) + "]",
-                 1, 3 + root.results.size());
+                 1, 2 + 2 * root.results.size());
   }
   script.addCleanups(b);
   return graph.finish(root.results);

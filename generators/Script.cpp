@@ -45,6 +45,14 @@ std::string Script::matchOp(StringRef op, StringRef within) {
   return apply("structured.match ops{[\"" + op + "\"]} in " + within, 1, 1)[0];
 }
 
+std::string Script::merge(ArrayRef<std::string> handles) {
+  if (handles.size() == 1)
+    return handles.front();
+  std::string merged = "%h" + std::to_string(numHandles++);
+  line(merged + " = transform.merge_handles " + joined(handles) + " : " + kHandle);
+  return merged;
+}
+
 void Script::applyPatterns(ArrayRef<StringRef> patterns) {
   line("transform.apply_patterns to " + function() + " {");
   for (StringRef name : patterns)

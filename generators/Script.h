@@ -26,6 +26,8 @@ public:
   /// The ops that carry the attribute `tag`, or that are named `op`.
   std::string matchTag(StringRef tag);
   std::string matchOp(StringRef op, StringRef within = "%root");
+  /// One handle for all of `handles`.
+  std::string merge(ArrayRef<std::string> handles);
   std::string function() { return matchOp("func.func"); }
   void applyPatterns(ArrayRef<StringRef> patterns);
   /// `options` is the inside of a dictionary.

@@ -3,6 +3,7 @@
 #include "compiler/SharedTensors.h"
 #include "oracles/Teams.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -104,6 +105,10 @@ bool Decoder::isLastUse(OpOperand &operand) const {
   Block *block = user->getBlock();
   if (operand.get().getParentBlock() != block ||
       user->getNumSuccessors() > 1)
+    return false;
+  // All workers of a team take these arguments from one slot.
+  if (isa<BlockArgument>(operand.get()) &&
+      isa<scf::ForallOp, gpu::LaunchOp>(block->getParentOp()))
     return false;
   return llvm::all_of(operand.get().getUses(), [&](OpOperand &use) {
     Operation *other = block->findAncestorOpInBlock(*use.getOwner());

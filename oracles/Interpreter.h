@@ -10,6 +10,7 @@
 namespace forall {
 
 struct Program;
+struct View;
 
 struct Limits {
   /// Instructions executed, plus elements allocated or copied, in one run.
@@ -26,6 +27,8 @@ struct RunOptions {
   /// No access goes out of bounds then, but the program has no stated meaning,
   /// so it cannot serve as a reference.
   bool strictShapes = false;
+  /// Is told of each slice that `op` takes of `whole`, or writes to it.
+  std::function<void(mlir::Operation *op, const View &whole, const View &part)> onSlice;
 };
 
 /// A result of a function, or what a memref argument holds at the end.

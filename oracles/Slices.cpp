@@ -47,8 +47,11 @@ ViewPtr Slicer::operator()(Worker &w, const View &whole) const {
       part->strides.push_back(stride * whole.strides[i]);
     }
   }
-  if (outside.empty() || part->empty())
+  if (outside.empty() || part->empty()) {
+    if (w.machine.options.onSlice)
+      w.machine.options.onSlice(w.getOp(), whole, *part);
     return part;
+  }
   w.fail(Verdict::Undefined,
          strfmt("'{0}' is out of bounds: {1}", w.getOp()->getName(), outside));
   return nullptr;

@@ -55,6 +55,11 @@ Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
   result.stop = findInvalidIR(*module, &complaint);
   result.refusal = log.toOutcome(Verdict::Declined, "the IR did not change");
   result.refusal.stage = "transform";
+  // Some refusals print the whole loop.
+  constexpr size_t kLongest = 200;
+  std::string &reason = result.refusal.message.text;
+  if (size_t end = std::min(reason.find('\n'), kLongest); end < reason.size())
+    reason = reason.substr(0, end) + "...";
   // A transform that gives up may leave anything behind. A pass that "fails"
   // because the verifier rejects its output has not given up.
   bool rejected = llvm::any_of(log.errors, [&](ArrayRef<Remark> error) {

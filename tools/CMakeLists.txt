@@ -3,6 +3,8 @@ forall_executable(forall-fuzz
     CheckCommands.cpp
     Flags.cpp
     FuzzCommands.cpp
+    InfoCommands.cpp
+    TriageCommands.cpp
     forall-fuzz.cpp
   LINK ForallCampaign)
 set_source_files_properties(forall-fuzz.cpp PROPERTIES

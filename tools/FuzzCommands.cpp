@@ -1,6 +1,17 @@
+// The commands that generate cases.
+
 #include "tools/Commands.h"
+
+#include "campaign/Campaign.h"
 #include "core/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Threading.h"
+
+#include <random>
+
 using namespace forall;
+
 Action forall::addGen(CLI::App &command) {
   struct Flags : SourceFlags {
     uint64_t cases = 100;
@@ -27,9 +38,82 @@ Action forall::addGen(CLI::App &command) {
     return ExitOk;
   };
 }
-Action forall::addFuzz(CLI::App &) { return {}; }
-Action forall::addReduce(CLI::App &) { return {}; }
-Action forall::addReport(CLI::App &) { return {}; }
-Action forall::addAccept(CLI::App &) { return {}; }
-Action forall::addList(CLI::App &) { return {}; }
-Action forall::addDoctor(CLI::App &) { return {}; }
+
+static Error parseDuration(StringRef text, double &seconds) {
+  StringRef number = text.rtrim("smh"), unit = text.substr(number.size());
+  if (unit.size() > 1 || !llvm::to_float(number, seconds) || !(seconds > 0))
+    return makeError("--time takes a duration such as 90s, 10m or 2h, not '" + text + "'");
+  seconds *= unit == "h" ? 3600 : unit == "m" ? 60 : 1;
+  return Error::success();
+}
+
+static Error parseShard(StringRef text, CampaignOptions &options) {
+  auto [shard, count] = text.split('/');
+  if (!llvm::to_integer(shard, options.shard, 10) ||
+      !llvm::to_integer(count, options.numShards, 10) ||
+      options.shard >= options.numShards || options.numShards > UINT32_MAX)
+    return makeError("--shard takes I/N with I from 0 to N-1, not '" + text + "'");
+  return Error::success();
+}
+
+namespace {
+struct FuzzFlags {
+  Expected<CampaignOptions> get() const;
+
+  SourceFlags source;
+  CheckFlags check;
+  std::optional<uint64_t> cases;
+  std::optional<std::string> time;
+  std::string shard = "0/1", out = "forall-fuzz-out", known = KnownIssues::findDefault();
+  unsigned jobs = llvm::hardware_concurrency().compute_thread_count();
+  bool noKnown = false;
+};
+} // namespace
+
+Expected<CampaignOptions> FuzzFlags::get() const {
+  CampaignOptions options{.fault = source.fault,
+                          .seed = source.seed.value_or(std::random_device()()),
+                          .cases = cases.value_or(UINT64_MAX),
+                          .jobs = jobs,
+                          .out = out,
+                          .json = check.json};
+  if (out.empty())
+    return makeError("--out needs the name of a folder");
+  if (Error error = check.get().moveInto(options.check))
+    return error;
+  if (Error error = source.getFamilies().moveInto(options.families))
+    return error;
+  if (Error error = parseShard(shard, options))
+    return error;
+  if (time || !cases)
+    if (Error error = parseDuration(time.value_or("60s"), options.seconds))
+      return error;
+  if (!noKnown)
+    if (Error error = KnownIssues::load(known).moveInto(options.known))
+      return error;
+  return options;
+}
+
+Action forall::addFuzz(CLI::App &command) {
+  auto flags = std::make_shared<FuzzFlags>();
+  flags->source.add(command);
+  command.add_option("--cases", flags->cases, "Stop after this many cases")
+      ->transform(wholeNumber(1));
+  command.add_option("--time", flags->time,
+                     "Stop after this long, such as 90s or 2h; 60s if there is no --cases");
+  command.add_option("--jobs", flags->jobs, "Processes to use; one per core by default")
+      ->transform(wholeNumber(1, 1024));
+  command.add_option("--out", flags->out, "The folder to write to")->capture_default_str();
+  command.add_option("--shard", flags->shard, "I/N: take only every Nth case, from number I");
+  CLI::Option *known =
+      command.add_option("--known", flags->known, "The list of known issues");
+  command.add_flag("--no-known", flags->noKnown, "Report known issues as findings too")
+      ->excludes(known);
+  flags->check.addAll(command);
+  return [flags]() -> Expected<ExitCode> {
+    Expected<CampaignOptions> options = flags->get();
+    if (!options)
+      return options.takeError();
+    return runCampaign(std::move(*options));
+  };
+}

@@ -3,8 +3,8 @@
 #include "tools/Commands.h"
 
 #include "campaign/Checker.h"
-#include "campaign/KnownIssues.h"
-#include "campaign/StockTools.h"
+#include "campaign/triage/KnownIssues.h"
+#include "campaign/triage/StockTools.h"
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
 

@@ -1,0 +1,205 @@
+// Hands cases and triage to lanes, and settles the results in the order of the
+// cases' numbers. Triage runs ahead on any free lane, but its result counts only
+// if no earlier case has explained the failure by the time that its turn comes.
+
+#include "campaign/Campaign.h"
+
+#include "campaign/Ledger.h"
+#include "campaign/Progress.h"
+#include "campaign/triage/Triage.h"
+#include "compiler/Registration.h"
+
+#include <csignal>
+#include <deque>
+#include <list>
+
+using namespace forall;
+
+/// Cases in one request to a lane.
+constexpr uint64_t kBatchSize = 16;
+
+/// Among this many cases, one failure that is on record is reduced anyway. A
+/// new bug that shares a case with a known trigger shows up this way.
+constexpr int64_t kAuditInterval = 8000;
+
+static volatile std::sig_atomic_t interrupted = 0;
+
+namespace {
+/// A case that waits for its turn to be counted.
+struct Pending {
+  enum State : uint8_t { Checking, Checked, InTriage, Triaged };
+  State state = Checking;
+  CaseRecord record;
+  bool isAudit = false;
+  std::optional<Finding> finding;
+};
+
+class Campaign {
+public:
+  Campaign(mlir::MLIRContext &context, const CampaignOptions &options, Ledger &ledger,
+           Progress &progress)
+      : options(options), ledger(ledger), progress(progress), next(options.shard) {
+    for (unsigned i = 0; i < options.jobs; ++i)
+      jobs.emplace_back(context, options);
+  }
+  Error run();
+
+private:
+  struct Job {
+    Job(mlir::MLIRContext &context, const CampaignOptions &options) : lane(context, options) {}
+    Lane lane;
+    /// The cases that it is working on.
+    SmallVector<int64_t> indices;
+  };
+
+  bool needsTriage(const Pending &entry) const;
+  void dispatch(Job &job);
+  void collect(Job &job);
+  Error settle();
+
+  const CampaignOptions &options;
+  Ledger &ledger;
+  Progress &progress;
+  std::list<Job> jobs;
+  std::map<int64_t, Pending> pending;
+  uint64_t next;
+  int64_t nextAudit = kAuditInterval;
+};
+} // namespace
+
+bool Campaign::needsTriage(const Pending &entry) const {
+  return entry.state == Pending::Checked && !entry.record.failures.empty() &&
+         (entry.isAudit || !ledger.explains(entry.record.failures.back()));
+}
+
+void Campaign::dispatch(Job &job) {
+  bool isOver = interrupted || ledger.getSeconds() >= options.seconds;
+  // While a failure is being reduced, one like it will probably be a hit.
+  SmallVector<const Signature *> underWay;
+  for (auto &[index, entry] : pending) {
+    if (entry.record.failures.empty())
+      continue;
+    const Signature &failure = entry.record.failures.back();
+    if (entry.state == Pending::InTriage || entry.finding)
+      underWay.push_back(&failure);
+    if (!needsTriage(entry) || llvm::any_of(underWay, [&](const Signature *other) {
+          return other->step == failure.step && other->symptom == failure.symptom;
+        }))
+      continue;
+    entry.state = Pending::InTriage;
+    job.indices = {index};
+    return job.lane.startTriage(index, interrupted ? 0 : TriageOptions().budget);
+  }
+  // Whatever is checked has to be settled before the run ends, so stay close.
+  if (pending.size() > 4 * kBatchSize * options.jobs && llvm::any_of(pending, [&](auto &item) {
+        return needsTriage(item.second);
+      }))
+    return;
+  for (; !isOver && next < options.cases && job.indices.size() < kBatchSize;
+       next += options.numShards) {
+    job.indices.push_back(int64_t(next));
+    pending[int64_t(next)];
+  }
+  if (!job.indices.empty())
+    job.lane.startChecks(job.indices);
+}
+
+void Campaign::collect(Job &job) {
+  Expected<Lane::Result> result = job.lane.receive();
+  std::string problem = result ? "" : toString(result.takeError());
+  for (auto [i, index] : llvm::enumerate(job.indices)) {
+    Pending &entry = pending[index];
+    bool wasInTriage = entry.state == Pending::InTriage;
+    entry.state = wasInTriage ? Pending::Triaged : Pending::Checked;
+    CaseRecord record = {.index = index, .family = "unknown", .message = problem};
+    if (problem.empty())
+      record = std::move(result->records[i]);
+    ledger.triageSeconds += record.triageSeconds;
+    if (wasInTriage && problem.empty() && result->finding) {
+      entry.finding = std::move(result->finding);
+      record.failures = std::move(entry.record.failures);
+    } else if (wasInTriage && problem.empty()) {
+      ++ledger.unconfirmed;
+    }
+    entry.record = std::move(record);
+  }
+  job.indices.clear();
+}
+
+Error Campaign::settle() {
+  for (; !pending.empty(); pending.erase(pending.begin())) {
+    auto &[index, entry] = *pending.begin();
+    bool isExplained =
+        !entry.record.failures.empty() && ledger.explains(entry.record.failures.back());
+    if (entry.state == Pending::Checked && isExplained && index >= nextAudit && !interrupted) {
+      entry.isAudit = true;
+      nextAudit = index + kAuditInterval * int64_t(options.numShards);
+    }
+    if (entry.state == Pending::Checking || entry.state == Pending::InTriage || needsTriage(entry))
+      break;
+    if (isExplained && !entry.isAudit)
+      entry.finding.reset();
+    if (Error error = ledger.add(entry.record, std::move(entry.finding)))
+      return error;
+  }
+  return Error::success();
+}
+
+Error Campaign::run() {
+  while (true) {
+    SmallVector<ChildProcess *> busy;
+    for (Job &job : jobs) {
+      if (job.indices.empty())
+        dispatch(job);
+      if (!job.indices.empty())
+        busy.push_back(&job.lane.process);
+    }
+    if (busy.empty())
+      return Error::success();
+    ChildProcess *ready = ChildProcess::waitForAny(busy, 0.2);
+    for (Job &job : jobs)
+      if (&job.lane.process == ready)
+        collect(job);
+    if (Error error = settle())
+      return error;
+    progress.update([&] { return ledger.describeProgress(); });
+  }
+}
+
+/// The first signal ends the run in good order, and a second one at once.
+static void catchInterrupts() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { interrupted = 1; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (int signal : {SIGINT, SIGTERM})
+    sigaction(signal, &action, nullptr);
+}
+
+Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Progress progress;
+  progress.say(strfmt("fuzzing {0} MLIR {1} with seed {2} on {3} job{4}", kLinkedTarget,
+                      getLinkedVersion(), options.seed, options.jobs, options.jobs == 1 ? "" : "s"));
+  Ledger ledger(options, progress);
+  llvm::erase_if(options.known.issues,
+                 [](const KnownIssue &issue) { return !issue.affects(getLinkedVersion()); });
+  // An entry whose bug is gone could only hide another bug.
+  Checker checker(*context, {.timeout = options.check.timeout});
+  llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
+    std::optional<std::string> reason = options.known.findStaleness(checker, issue);
+    if (reason)
+      ledger.addStale(issue, *reason);
+    return reason.has_value();
+  });
+  checker.restart();
+  // Fail now, not after an hour, if the folder cannot be written.
+  if (Error error = ledger.save())
+    return error;
+
+  catchInterrupts();
+  Error error = Campaign(*context, options, ledger, progress).run();
+  progress.clear();
+  if (error || (error = ledger.save()))
+    return error;
+  return ledger.conclude();
+}

@@ -1,0 +1,34 @@
+// A fuzzing run: many generated cases, over several processes.
+
+#ifndef FORALL_CAMPAIGN_CAMPAIGN_H
+#define FORALL_CAMPAIGN_CAMPAIGN_H
+
+#include "campaign/triage/KnownIssues.h"
+#include "generators/Families.h"
+
+namespace forall {
+
+struct CampaignOptions {
+  CheckOptions check;
+  std::vector<const Family *> families;
+  std::string fault;
+  uint64_t seed = 0;
+  /// It ends after the cases with lower numbers than this, or after this long.
+  uint64_t cases = UINT64_MAX;
+  double seconds = std::numeric_limits<double>::infinity();
+  /// It takes the cases whose number is `shard` modulo `numShards`.
+  uint64_t shard = 0, numShards = 1;
+  unsigned jobs = 1;
+  std::string out;
+  KnownIssues known;
+  /// Print the summary as JSON.
+  bool json = false;
+};
+
+/// Runs until the budget is spent or the user interrupts. Results depend on the
+/// seed and the number of cases, not on the number of jobs.
+Expected<ExitCode> runCampaign(CampaignOptions options);
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_CAMPAIGN_H

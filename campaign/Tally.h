@@ -1,0 +1,36 @@
+// The counts of a campaign.
+
+#ifndef FORALL_CAMPAIGN_TALLY_H
+#define FORALL_CAMPAIGN_TALLY_H
+
+#include "campaign/Lane.h"
+
+namespace forall {
+
+struct Counts {
+  int64_t cases = 0;
+  std::map<Verdict, int64_t> verdicts;
+
+  void add(Verdict verdict);
+  int64_t count(ExitCode code) const;
+  /// The cases in which the compiler did something: those that pass or fail.
+  int64_t getTransformed() const;
+  double getTransformedShare() const;
+};
+
+struct Tally {
+  void add(const CaseRecord &record);
+  /// The fields of `summary.json` that are counts.
+  llvm::json::Object toJSON() const;
+
+  Counts total;
+  std::map<std::string, Counts> families, features;
+  std::map<std::string, int64_t> executed;
+  /// How often two features were in one case. The first is the lesser.
+  std::map<std::string, llvm::StringMap<int64_t>> pairs;
+  int64_t injected = 0;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TALLY_H

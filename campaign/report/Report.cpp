@@ -1,0 +1,252 @@
+// Turns a campaign's files into the values that Report.html asks for. The
+// template escapes every one of them.
+
+#include "campaign/report/Report.h"
+
+#include "campaign/Config.h"
+#include "campaign/Render.h"
+#include "campaign/triage/Finding.h"
+#include "core/Files.h"
+#include "core/Tensor.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Mustache.h"
+
+#include <cmath>
+
+using namespace forall;
+namespace json = llvm::json;
+
+namespace {
+struct KnownHit {
+  std::string id, title, upstream, reproducer;
+  int64_t hits = 0;
+  double foundAfter = 0;
+};
+
+struct Share {
+  int64_t cases = 0, transformed = 0;
+  std::map<std::string, int64_t> verdicts;
+};
+
+struct Summary {
+  Share total;
+  std::string seed, target, version;
+  double seconds = 0;
+  std::map<std::string, int64_t> executed;
+  std::map<std::string, Share> families, features;
+  std::map<std::string, std::map<std::string, int64_t>> pairs;
+  std::vector<KnownHit> known;
+  std::map<std::string, std::string> stale;
+};
+
+bool fromJSON(const json::Value &value, KnownHit &hit, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("id", hit.id) && fields.map("title", hit.title) &&
+         fields.map("upstream", hit.upstream) && fields.map("reproducer", hit.reproducer) &&
+         fields.map("hits", hit.hits) && fields.map("found_after_seconds", hit.foundAfter);
+}
+
+bool fromJSON(const json::Value &value, Share &share, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("cases", share.cases) &&
+         fields.map("transformed", share.transformed) && fields.map("verdicts", share.verdicts);
+}
+
+bool fromJSON(const json::Value &value, Summary &summary, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fromJSON(value, summary.total, path) && fields.map("seed", summary.seed) &&
+         fields.map("target", summary.target) && fields.map("target_version", summary.version) &&
+         fields.map("seconds", summary.seconds) && fields.map("executed", summary.executed) &&
+         fields.map("families", summary.families) && fields.map("features", summary.features) &&
+         fields.map("feature_pairs", summary.pairs) && fields.map("known", summary.known) &&
+         fields.map("stale", summary.stale);
+}
+} // namespace
+
+/// The template shows a section for any value but `false` or an empty list.
+static json::Value textOrFalse(StringRef text) {
+  return text.empty() ? json::Value(false) : jsonText(text);
+}
+
+static std::string percent(int64_t part, int64_t whole) {
+  return strfmt("{0:p0}", whole ? double(part) / double(whole) : 0.0);
+}
+
+/// The rows of a tensor, along its last dimension.
+static json::Value drawTensor(const OutputReport &output) {
+  constexpr int64_t kWidest = 32;
+  bool fits = countElements(output.shape) >= output.firstCell + int64_t(output.cells.size()) &&
+              output.firstCell >= 0 && llvm::all_of(output.shape, [](int64_t size) { return size > 0; });
+  if (!fits)
+    return false;
+  int64_t width = output.shape.empty() ? 1 : std::min(output.shape.back(), kWidest);
+  json::Array rows, cells;
+  for (auto [i, cell] : llvm::enumerate(output.cells)) {
+    cells.push_back(json::Object{
+        {"state", cell.state},
+        {"value", cell.actual},
+        {"wanted", textOrFalse(cell.state == "equal" || cell.state == "free" ? "" : cell.expected)},
+        {"writer", textOrFalse(cell.writer)},
+        {"place", joined(delinearize(output.firstCell + int64_t(i), output.shape))}});
+    if (int64_t(cells.size()) == width || i + 1 == output.cells.size())
+      rows.push_back(json::Object{{"cells", std::exchange(cells, {})}});
+  }
+  return json::Object{{"name", output.name}, {"shape", joined(output.shape)}, {"rows", std::move(rows)}};
+}
+
+static json::Value describeFinding(Finding &finding, bool isFirst) {
+  std::string diagnostics;
+  llvm::raw_string_ostream os(diagnostics);
+  printDiagnostics(os, finding.outcome, Case{"case.mlir", finding.files["case.mlir"]});
+  return json::Object{
+      {"id", finding.id},
+      {"first", isFirst},
+      {"cause", finding.cause},
+      {"verdict", finding.outcome.verdict},
+      {"hits", std::to_string(finding.hits)},
+      {"step", std::to_string(finding.step)},
+      {"step_name", finding.stepName},
+      {"compiler", finding.target + " MLIR " + finding.targetVersion},
+      {"flaky", finding.isFlaky},
+      {"stock", finding.stockStatus},
+      {"stock_detail", textOrFalse(finding.stockDetail)},
+      {"diagnostics", jsonText(diagnostics)},
+      {"case", jsonText(finding.files["case.mlir"])},
+      {"before", textOrFalse(finding.files["before.mlir"])},
+      {"after", textOrFalse(finding.files["after.mlir"])},
+      {"tensor", finding.outcome.output ? drawTensor(*finding.outcome.output) : false}};
+}
+
+/// A line in a 600 by 120 box that rises at each of `times`.
+static std::string drawSteps(std::vector<double> times, double seconds, size_t most) {
+  llvm::sort(times);
+  auto height = [&](size_t count) { return 120 - 120.0 * double(count) / double(most); };
+  std::string points = "0,120";
+  for (auto [i, time] : llvm::enumerate(times))
+    points += strfmt(" {0:f1},{1:f1} {0:f1},{2:f1}", 600 * std::min(time / seconds, 1.0),
+                     height(i), height(i + 1));
+  return points + strfmt(" 600,{0:f1}", height(times.size()));
+}
+
+static json::Array describeShares(const std::map<std::string, Share> &shares) {
+  json::Array rows;
+  for (const auto &[name, share] : shares) {
+    int64_t failing = 0;
+    for (const auto &[verdict, count] : share.verdicts)
+      failing += isFailure(parseVerdict(verdict).value_or(Verdict::Pass)) ? count : 0;
+    rows.push_back(json::Object{{"name", name},
+                                {"cases", std::to_string(share.cases)},
+                                {"transformed", percent(share.transformed, share.cases)},
+                                {"failing", percent(failing, share.cases)}});
+  }
+  return rows;
+}
+
+/// One row per feature, shaded by how often it met each of the others.
+static json::Array drawPairs(Summary &summary) {
+  json::Array rows;
+  for (const auto &[name, share] : summary.features) {
+    json::Array cells;
+    for (const auto &[other, unused] : summary.features) {
+      int64_t count = name == other ? share.cases
+                                    : summary.pairs[std::min(name, other)][std::max(name, other)];
+      cells.push_back(json::Object{
+          {"other", other},
+          {"count", std::to_string(count)},
+          {"shade", std::to_string(count > 0 ? 1 + std::min(int(std::log10(count)), 3) : 0)}});
+    }
+    rows.push_back(json::Object{{"name", name}, {"cells", std::move(cells)}});
+  }
+  return rows;
+}
+
+static Expected<std::vector<Finding>> loadFindings(StringRef folder) {
+  std::vector<Finding> findings;
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator it(folder + "/findings", error), end;
+       it != end && !error; it.increment(error))
+    if (llvm::sys::fs::exists(it->path() + "/finding.json"))
+      if (Error problem = Finding::load(it->path()).moveInto(findings.emplace_back()))
+        return problem;
+  llvm::sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
+  });
+  return findings;
+}
+
+static json::Array listCounts(const std::map<std::string, int64_t> &counts) {
+  json::Array items;
+  for (const auto &[name, count] : counts)
+    if (count)
+      items.push_back(json::Object{{"name", name}, {"count", std::to_string(count)}});
+  return items;
+}
+
+Expected<std::string> forall::renderReport(StringRef folder) {
+  std::string path = folder.str() + "/summary.json";
+  Expected<json::Value> stored = readJsonFile(path);
+  if (!stored)
+    return stored.takeError();
+  if (Error error = checkCampaignFormat(*stored, path))
+    return error;
+  Summary summary;
+  json::Path::Root root(path);
+  if (!fromJSON(*stored, summary, root))
+    return root.getError();
+  Expected<std::vector<Finding>> findings = loadFindings(folder);
+  if (!findings)
+    return findings.takeError();
+
+  json::Array found, known, stale;
+  std::vector<double> newTimes, knownTimes;
+  for (Finding &finding : *findings) {
+    found.push_back(describeFinding(finding, found.empty()));
+    newTimes.push_back(finding.foundAfter);
+  }
+  llvm::sort(summary.known, [](const KnownHit &a, const KnownHit &b) {
+    return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
+  });
+  for (const KnownHit &hit : summary.known) {
+    // A link of any other kind could run a script.
+    bool isLink = StringRef(hit.upstream).starts_with("https://");
+    known.push_back(json::Object{{"id", hit.id},
+                                 {"title", hit.title},
+                                 {"hits", std::to_string(hit.hits)},
+                                 {"link", textOrFalse(isLink ? hit.upstream : "")},
+                                 {"reproducer", hit.reproducer}});
+    knownTimes.push_back(hit.foundAfter);
+  }
+  for (const auto &[id, reason] : summary.stale)
+    stale.push_back(json::Object{{"id", id}, {"reason", reason}});
+  size_t most = std::max({newTimes.size(), knownTimes.size(), size_t(1)});
+  double seconds = std::max(summary.seconds, 1e-3);
+
+  json::Value values = json::Object{
+      {"compiler", summary.target + " MLIR " + summary.version},
+      {"seed", summary.seed},
+      {"cases", std::to_string(summary.total.cases)},
+      {"seconds", strfmt("{0:f0}", seconds)},
+      {"transformed", percent(summary.total.transformed, summary.total.cases)},
+      {"tested_nothing", summary.total.transformed == 0},
+      {"verdicts", listCounts(summary.total.verdicts)},
+      {"executed", listCounts(summary.executed)},
+      {"num_new", std::to_string(found.size())},
+      {"num_known", std::to_string(known.size())},
+      {"findings", std::move(found)},
+      {"known", std::move(known)},
+      {"stale", std::move(stale)},
+      {"most", std::to_string(most)},
+      {"new_line", drawSteps(newTimes, seconds, most)},
+      {"known_line", drawSteps(knownTimes, seconds, most)},
+      {"families", describeShares(summary.families)},
+      {"features", describeShares(summary.features)},
+      {"pairs", drawPairs(summary)}};
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::mustache::MustacheContext context(allocator, saver);
+  std::string page;
+  llvm::raw_string_ostream os(page);
+  llvm::mustache::Template(kReportTemplate, context).render(values, os);
+  return page;
+}

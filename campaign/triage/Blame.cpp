@@ -1,0 +1,91 @@
+#include "campaign/triage/Blame.h"
+
+#include "campaign/triage/Traits.h"
+#include "core/Files.h"
+#include "targets/Schedule.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+static json::Value listSteps(Evaluator &evaluator, const Case &input,
+                             const json::Value &) {
+  json::Array names;
+  if (!evaluator.getOptions().pipeline.empty())
+    return json::Array{"pass pipeline"};
+  if (!evaluator.load(input)) {
+    mlir::OwningOpRef<mlir::ModuleOp> module = evaluator.cloneUpTo(UINT_MAX);
+    for (mlir::Operation *step : getSteps(*module))
+      names.push_back(jsonText(getStepName(step)));
+  }
+  return names;
+}
+
+static json::Value listTraits(Evaluator &evaluator, const Case &input,
+                              const json::Value &step) {
+  if (evaluator.load(input))
+    return json::Array();
+  return findTraits(evaluator, *step.getAsInteger());
+}
+
+static std::vector<std::string> askForList(Checker &checker, Checker::Query query,
+                                           const Case &input, json::Value details) {
+  std::vector<std::string> items;
+  json::Path::Root root;
+  if (std::optional<json::Value> answer = checker.ask(query, input, std::move(details)))
+    fromJSON(*answer, items, root);
+  return items;
+}
+
+SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
+                                      const Outcome &outcome, IsKnown isKnown) {
+  std::vector<std::string> steps = askForList(checker, listSteps, input, nullptr);
+  if (steps.empty())
+    steps.emplace_back("no step");
+  SmallVector<Failure, 1> failures;
+  Outcome last = outcome;
+  for (unsigned base = 0;;) {
+    Failure failure{base, base};
+    bool withSim = last.stage == "sim" || last.stage == "lower";
+    for (; failure.step + 1 < steps.size(); ++failure.step) {
+      failure.outcome = checker.probe(input, {base, failure.step + 1},
+                                      withSim || !checker.getOptions().executors.interp);
+      if (isFailure(failure.outcome.verdict))
+        break;
+    }
+    if (failure.step + 1 == steps.size())
+      failure.outcome = last;
+    failure.stepName = steps[failure.step];
+    failure.signature =
+        Signature::of(failure.stepName, failure.outcome,
+                      askForList(checker, listTraits, input, failure.step));
+    failures.push_back(failure);
+
+    base = failure.step + 1;
+    if (base == steps.size() || failure.outcome.executed.empty() ||
+        !isKnown(failure.signature))
+      return failures;
+    last = checker.probe(input, {base});
+    if (!isFailure(last.verdict))
+      return failures;
+  }
+}
+
+static json::Value printPayload(Evaluator &evaluator, const Case &input,
+                                const json::Value &count) {
+  if (evaluator.load(input))
+    return "";
+  unsigned numSteps = *count.getAsInteger();
+  mlir::OwningOpRef<mlir::ModuleOp> module = evaluator.cloneUpTo(numSteps);
+  if (numSteps == 0)
+    eraseSchedule(*module);
+  else
+    module = applyLinked(std::move(module), evaluator.getOptions().pipeline).module;
+  // IR that does not verify may not survive its own destruction.
+  return module ? jsonText(printIR(module.release())) : "";
+}
+
+std::string forall::printAfter(Checker &checker, const Case &input,
+                               unsigned count) {
+  std::optional<json::Value> text = checker.ask(printPayload, input, count);
+  return text ? text->getAsString()->str() : "";
+}

@@ -1,0 +1,86 @@
+#include "campaign/triage/Reducer.h"
+
+#include "campaign/triage/Shrink.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace forall;
+
+Reducer::Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
+                 IsKnown isKnown, unsigned budget)
+    : best(std::move(input)), outcome(std::move(outcome)),
+      failure(std::move(failure)), checker(checker), isKnown(isKnown),
+      // Each candidate that still hangs takes the whole time limit.
+      budget(this->outcome.verdict == Verdict::Hang ? std::min(budget, 10U) : budget) {}
+
+bool Reducer::keep(const std::string &text) {
+  if (budget == 0 || text == best.text ||
+      !tried.insert(llvm::xxh3_64bits(text) >> 1).second)
+    return false;
+  --budget;
+  Case candidate{best.name, text};
+  bool needsSim = outcome.stage == "sim" || outcome.stage == "lower" ||
+                  failure.outcome.stage == "sim";
+  Outcome result = checker.probe(candidate, {}, needsSim);
+  // Behind a known bug, the verdict of the whole case is that bug's.
+  if (failure.base ? !isFailure(result.verdict) : result.verdict != outcome.verdict)
+    return false;
+  if (!llvm::all_of(result.warnings, [&](const std::string &warning) {
+        return llvm::is_contained(outcome.warnings, warning);
+      }))
+    return false;
+  Failure found = blame(checker, candidate, result, [&](const Signature &signature) {
+                    return failure.base && isKnown(signature);
+                  }).back();
+  Signature pattern = failure.signature.widen();
+  pattern.traits = found.signature.traits;
+  if (!pattern.matches(found.signature) ||
+      !std::ranges::includes(failure.signature.traits, found.signature.traits))
+    return false;
+  best = std::move(candidate);
+  outcome = std::move(result);
+  failure = std::move(found);
+  return true;
+}
+
+void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
+  // Leave most of the budget for the IR.
+  unsigned reserve = budget * 2 / 3;
+  std::vector<uint32_t> record = origin.choices;
+  auto attempt = [&](std::vector<uint32_t> values) {
+    if (budget <= reserve || values == record)
+      return false;
+    Generated made = generate(*origin.family, Choices::replay(std::move(values)), fault);
+    // Choices that change nothing are worth lowering too.
+    constexpr size_t kSlack = 64;
+    if (made.text != best.text &&
+        (made.text.size() > best.text.size() + kSlack || !keep(made.text)))
+      return false;
+    record = std::move(made.choices);
+    return true;
+  };
+  for (int round = 0; round < 2; ++round) {
+    std::vector<uint32_t> before = record;
+    for (size_t length : {8, 1})
+      for (size_t i = 0; i + length <= record.size(); i += length) {
+        std::vector<uint32_t> values = record;
+        std::fill_n(values.begin() + ptrdiff_t(i), length, 0);
+        if (attempt(values) || length > 1 || record[i] < 2)
+          continue;
+        values[i] = record[i] / 2;
+        attempt(values);
+      }
+    if (record == before)
+      return;
+  }
+}
+
+void Reducer::shrinkIR() {
+  auto tryText = [&](const std::string &text) { return keep(text); };
+  // Smaller sizes make every later candidate cheaper, but fewer ops leave fewer
+  // sizes that have to agree.
+  for (bool changed = true; changed && budget;) {
+    changed = shrinkStructure(checker.getContext(), best.text, tryText);
+    changed |= shrinkNumbers(best.text, tryText);
+  }
+}

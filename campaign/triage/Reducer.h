@@ -1,0 +1,46 @@
+// Shrinks a case while it keeps failing in the same way.
+
+#ifndef FORALL_CAMPAIGN_TRIAGE_REDUCER_H
+#define FORALL_CAMPAIGN_TRIAGE_REDUCER_H
+
+#include "campaign/triage/Blame.h"
+#include "generators/Families.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace forall {
+
+/// A smaller case is kept if it has the same verdict, the same kind of step is
+/// to blame with the same symptom, and it has no new trait and no new warning.
+/// So the original program stays defined, and the case does not drift to
+/// another bug.
+class Reducer {
+public:
+  /// `failure` is the last that `blame` gave for `input`, whose own verdict is
+  /// in `outcome`. `budget` counts candidates, so the result does not depend on
+  /// the speed of the machine.
+  Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
+          IsKnown isKnown, unsigned budget);
+
+  /// Lowers the choices from which the case was generated.
+  void shrinkChoices(const Generated &origin, StringRef fault);
+  /// Shrinks the IR itself.
+  void shrinkIR();
+
+  /// The smallest case so far, its verdict, and its failure.
+  Case best;
+  Outcome outcome;
+  Failure failure;
+
+private:
+  bool keep(const std::string &text);
+
+  Checker &checker;
+  IsKnown isKnown;
+  unsigned budget;
+  llvm::DenseSet<uint64_t> tried;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRIAGE_REDUCER_H

@@ -1,0 +1,109 @@
+#include "campaign/triage/Signature.h"
+
+#include "campaign/Checker.h"
+#include "core/Files.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+std::string forall::getStepKind(StringRef stepName) {
+  stepName.consume_front("transform.");
+  return llvm::StringSwitch<StringRef>(stepName)
+      .StartsWith("structured.tile_using_", "tile")
+      .StartsWith("structured.tile_reduction_using_", "tile-reduction")
+      .Case("structured.split_reduction", "split-reduction")
+      .Cases({"structured.fuse", "test.fuse_and_yield"}, "tile-and-fuse")
+      .Case("structured.fuse_into_containing_op", "fuse-into-containing")
+      .StartsWith("test.fuse_consumer", "fuse-consumer")
+      .Case("loop.fuse_sibling", "fuse-sibling")
+      .Cases({"iree.fuse_forall", "pass fuse-forall"}, "fuse-forall")
+      .Cases({"apply_patterns.canonicalization", "pass canonicalize"}, "canonicalize")
+      .Default(stepName)
+      .str();
+}
+
+static constexpr llvm::StringLiteral kMemoryError = "freed IR";
+
+/// Takes names, types and numbers out of a verifier's message.
+static std::string normalizeMessage(StringRef message) {
+  if (message.contains("does not dominate"))
+    return "use before definition";
+  if (message.starts_with(kDanglingMessage) || message.contains("null operand"))
+    return kMemoryError.str();
+  // Each op words these in its own way.
+  if (message.contains(" rank ") && !message.contains("rank-reduced"))
+    return "wrong rank";
+  if (message.contains("has shape's dimension") || message.contains("dimensions") ||
+      message.contains("size mismatch") || message.contains("static value of"))
+    return "wrong shape";
+  static const llvm::Regex varying(
+      "^'[^']*' op |\\([^()]*\\)|'[^']*'|[a-z]+<[^ ]*>|#?[0-9]+| in function .*");
+  std::string text = message.split('\n').first.str();
+  while (varying.match(text))
+    text = varying.sub("", text);
+  SmallVector<StringRef> words;
+  llvm::SplitString(text, words, " ");
+  return joined(words, " ");
+}
+
+/// The innermost function that is not a basic accessor of the IR.
+static std::string findCrashSite(ArrayRef<std::string> frames) {
+  static const llvm::Regex basic(
+      "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|Value)|::get[A-Z]");
+  for (const std::string &frame : frames)
+    if (!basic.match(frame))
+      return frame;
+  return "";
+}
+
+Signature Signature::of(StringRef stepName, const Outcome &outcome,
+                        std::vector<std::string> traits) {
+  Signature signature{getStepKind(stepName), {outcome.verdict}, "", std::move(traits)};
+  if (outcome.verdict == Verdict::InvalidIR)
+    signature.symptom = normalizeMessage(outcome.message.text);
+  else if (outcome.verdict == Verdict::Crash)
+    signature.symptom = findCrashSite(outcome.frames);
+  else if (outcome.stage == "sim")
+    signature.symptom = "only after lowering";
+  return signature;
+}
+
+bool Signature::matches(const Signature &failure) const {
+  return step == failure.step && (symptom == failure.symptom || symptom == "*") &&
+         llvm::is_contained(verdicts, failure.verdicts.front()) &&
+         std::ranges::includes(failure.traits, traits);
+}
+
+Signature Signature::widen() const {
+  static const std::vector<Verdict> wrongValues = {
+      Verdict::Mismatch, Verdict::Undefined, Verdict::Race};
+  Signature wide = *this;
+  if (llvm::is_contained(wrongValues, verdicts.front()))
+    wide.verdicts = wrongValues;
+  return wide;
+}
+
+std::string Signature::describe() const {
+  return step + ": " + joinNames(verdicts, "/") +
+         (symptom.empty() ? "" : " (" + symptom + ")") +
+         (traits.empty() ? "" : " with " + joined(traits));
+}
+
+json::Value forall::toJSON(const Signature &signature) {
+  return json::Object{{"step", jsonText(signature.step)},
+                      {"verdicts", signature.verdicts},
+                      {"symptom", jsonText(signature.symptom)},
+                      {"traits", signature.traits}};
+}
+
+bool forall::fromJSON(const json::Value &value, Signature &signature,
+                      json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("step", signature.step) &&
+         fields.map("verdicts", signature.verdicts) &&
+         fields.map("symptom", signature.symptom) &&
+         fields.map("traits", signature.traits);
+}

@@ -1,0 +1,46 @@
+// What tells one cause of failure from another.
+
+#ifndef FORALL_CAMPAIGN_TRIAGE_SIGNATURE_H
+#define FORALL_CAMPAIGN_TRIAGE_SIGNATURE_H
+
+#include "core/Verdict.h"
+
+namespace forall {
+
+/// Describes one failure, or matches many.
+struct Signature {
+  /// The kind of the blamed step. Steps that share their code share a kind.
+  std::string step;
+  /// One verdict for a failure, and any number for a pattern.
+  std::vector<Verdict> verdicts;
+  /// The diagnostic or crash site, without what varies between cases.
+  std::string symptom;
+  /// The unusual properties of the ops that the step worked on, sorted.
+  std::vector<std::string> traits;
+
+  static Signature of(StringRef stepName, const Outcome &outcome,
+                      std::vector<std::string> traits);
+
+  /// Whether `failure` has this step and symptom, one of these verdicts, and
+  /// all of these traits.
+  bool matches(const Signature &failure) const;
+
+  /// The pattern for this failure and its likes. One bug gives a mismatch, an
+  /// undefined value or a race, depending on what the wrong cells held before.
+  Signature widen() const;
+
+  /// Such as "tile-and-fuse: invalid-ir (use before definition) with pad".
+  std::string describe() const;
+
+  bool operator==(const Signature &) const = default;
+};
+
+/// The kind of step, given `getStepName`.
+std::string getStepKind(StringRef stepName);
+
+llvm::json::Value toJSON(const Signature &signature);
+bool fromJSON(const llvm::json::Value &, Signature &, llvm::json::Path);
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRIAGE_SIGNATURE_H

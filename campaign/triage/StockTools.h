@@ -1,0 +1,35 @@
+// Reproducers that need only MLIR's own tools, and runs of those tools.
+
+#ifndef FORALL_CAMPAIGN_TRIAGE_STOCKTOOLS_H
+#define FORALL_CAMPAIGN_TRIAGE_STOCKTOOLS_H
+
+#include "campaign/Checker.h"
+
+namespace forall {
+
+/// The path of `mlir-opt` or the like, from the MLIR that is linked.
+std::optional<std::string> findStockTool(StringRef name);
+
+/// The command that replays `input`, with `%s` for its path. It names
+/// `forall-opt` only if the case uses this project's ops.
+std::string getRunLine(const Case &input, const CheckOptions &options);
+
+/// A transform script, `@lower`, that expands the ops that cannot be
+/// bufferized, and the passes that then lead to the LLVM dialect.
+extern const llvm::StringLiteral kCpuLoweringScript, kCpuPipeline;
+
+/// What the stock tools make of a failure.
+struct StockRun {
+  /// "confirmed", "not-confirmed", "not-lowerable" or "not-run".
+  std::string status = "not-run";
+  std::string detail;
+  /// For a mismatch: a program that prints the right and the wrong values.
+  std::string program;
+};
+
+/// Replays `input`, which earned `outcome`, without this project's code.
+StockRun runStockTools(Checker &checker, const Case &input, const Outcome &outcome);
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRIAGE_STOCKTOOLS_H

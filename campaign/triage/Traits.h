@@ -1,0 +1,22 @@
+// The unusual properties of the ops that a step works on.
+//
+// Traits are read off the IR, not taken from the generator, so a user's file
+// has them too. Those that survive reduction are what a bug needs.
+
+#ifndef FORALL_CAMPAIGN_TRIAGE_TRAITS_H
+#define FORALL_CAMPAIGN_TRIAGE_TRAITS_H
+
+#include "campaign/Evaluator.h"
+
+namespace forall {
+
+/// Every trait that `findTraits` can give, sorted.
+ArrayRef<StringRef> getAllTraits();
+
+/// The traits of step number `step` of the case that `evaluator` has loaded. It
+/// applies the steps before that one, so call it in a child process.
+std::vector<std::string> findTraits(const Evaluator &evaluator, unsigned step);
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRIAGE_TRAITS_H

@@ -1,0 +1,34 @@
+// From one failing case to a finding.
+
+#ifndef FORALL_CAMPAIGN_TRIAGE_TRIAGE_H
+#define FORALL_CAMPAIGN_TRIAGE_TRIAGE_H
+
+#include "campaign/triage/Finding.h"
+#include "campaign/triage/KnownIssues.h"
+#include "generators/Families.h"
+
+namespace forall {
+
+struct TriageOptions {
+  /// How many smaller cases may be tried.
+  unsigned budget = 1500;
+  /// Where the case came from, if it was generated, and the fault that it has.
+  const Generated *origin = nullptr;
+  StringRef fault;
+  /// Bugs to look past. May be null.
+  const KnownIssues *known = nullptr;
+};
+
+struct Triaged {
+  /// What a fresh process makes of the case as it came.
+  Outcome outcome;
+  /// Nothing if that is no failure.
+  std::optional<Finding> finding;
+};
+
+/// Confirms, blames, reduces and groups `input`, and gathers the evidence.
+Triaged triage(Checker &checker, const Case &input, const TriageOptions &options);
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRIAGE_TRIAGE_H

@@ -1,0 +1,139 @@
+// The commands that work on failures and findings.
+
+#include "tools/Commands.h"
+
+#include "campaign/Render.h"
+#include "campaign/report/Report.h"
+#include "campaign/triage/Shrink.h"
+#include "campaign/triage/Triage.h"
+#include "compiler/Registration.h"
+#include "core/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+namespace {
+struct ReduceFlags : CheckFlags {
+  std::string file, out, evidence;
+  unsigned budget = 20000;
+};
+} // namespace
+
+static Expected<ExitCode> reduce(const ReduceFlags &flags) {
+  CheckOptions options;
+  Case input;
+  if (Error error = flags.get().moveInto(options))
+    return error;
+  if (Error error = Case::load(flags.file).moveInto(input))
+    return error;
+  if (llvm::sys::fs::equivalent(flags.file, flags.out))
+    return makeError("-o names the input, which would be lost");
+  auto context = createContext();
+  Checker checker(*context, options);
+  Triaged result = triage(checker, input, {flags.budget});
+  // With `-o -` the reduced case is the result, and the rest is progress.
+  llvm::raw_ostream &os = flags.out == "-" ? llvm::errs() : llvm::outs();
+  if (!result.finding) {
+    if (flags.json)
+      os << json::Value(toResultJSON(input.name, result.outcome)) << "\n";
+    else
+      printDiagnostics(os, result.outcome, input);
+    return makeError(input.name + " has no failure to reduce: its verdict is " +
+                     getName(result.outcome.verdict));
+  }
+
+  Finding &finding = *result.finding;
+  Case reduced{flags.out, finding.files["case.mlir"]};
+  finding.hits = 1;
+  if (Error error = writeFile(flags.out, reduced.text))
+    return error;
+  if (!flags.evidence.empty())
+    if (Error error = finding.save(flags.evidence))
+      return error;
+  Outcome outcome = finding.outcome;
+  for (Remark &remark : llvm::concat<Remark>(llvm::MutableArrayRef(outcome.message), outcome.notes))
+    if (remark.file == "case.mlir")
+      remark.file = flags.out;
+  unsigned opsBefore = measure(*context, input).ops;
+  if (flags.json) {
+    json::Object object = toResultJSON(input.name, outcome);
+    object["reduced"] = jsonText(flags.out);
+    object["ops_before"] = opsBefore;
+    object["ops"] = finding.ops;
+    object["step"] = finding.step;
+    object["step_name"] = jsonText(finding.stepName);
+    object["cause"] = jsonText(finding.cause);
+    os << json::Value(std::move(object)) << "\n";
+  } else {
+    os << strfmt("{0}: {1}, reduced from {2} ops to {3} in {4:f1} s\n"
+                 "first wrong after step {5}, {6}\n",
+                 flags.out, summarize(outcome), opsBefore, finding.ops, finding.reduceSeconds,
+                 finding.step, finding.stepName);
+    printDiagnostics(os, outcome, reduced);
+  }
+  return ExitOk;
+}
+
+Action forall::addReduce(CLI::App &command) {
+  auto flags = std::make_shared<ReduceFlags>();
+  command.add_option("FILE", flags->file, "A failing case")->required();
+  command.add_option("-o,--output", flags->out, "Where the reduced case goes")->required();
+  command.add_option("--finding", flags->evidence,
+                     "Also write a finding, with its bug report, to this folder");
+  command.add_option("--max-tries", flags->budget, "How many smaller cases to try")
+      ->transform(wholeNumber(0, UINT32_MAX))
+      ->capture_default_str();
+  flags->addSchedule(command);
+  flags->addAll(command);
+  return [flags] { return reduce(*flags); };
+}
+
+Action forall::addReport(CLI::App &command) {
+  auto folder = std::make_shared<std::string>();
+  command.add_option("DIR", *folder, "The --out folder of a campaign")->required();
+  return [folder]() -> Expected<ExitCode> {
+    Expected<std::string> page = renderReport(*folder);
+    if (!page)
+      return page.takeError();
+    std::string path = StringRef(*folder).rtrim('/').str() + "/report.html";
+    if (Error error = writeFile(path, *page))
+      return error;
+    llvm::outs() << path << "\n";
+    return ExitOk;
+  };
+}
+
+Action forall::addAccept(CLI::App &command) {
+  struct Flags {
+    std::vector<std::string> folders;
+    std::string known = KnownIssues::findDefault(), id, title, upstream;
+  };
+  auto flags = std::make_shared<Flags>();
+  command.add_option("FINDING", flags->folders, "Folders such as DIR/findings/ID")->required();
+  command.add_option("--known", flags->known, "The list to add to; made if it is missing");
+  command.add_option("--id", flags->id, "A name in place of the finding's id");
+  command.add_option("--title", flags->title, "A title in place of its cause");
+  command.add_option("--upstream", flags->upstream, "A link to the upstream report");
+  return [flags]() -> Expected<ExitCode> {
+    if (flags->folders.size() > 1 && !flags->id.empty())
+      return makeError("--id names one finding, but several are given");
+    for (const std::string &folder : flags->folders) {
+      Expected<Finding> finding = Finding::load(
+          llvm::sys::fs::is_regular_file(folder) ? llvm::sys::path::parent_path(folder) : StringRef(folder));
+      if (!finding)
+        return finding.takeError();
+      KnownIssue issue{.id = flags->id.empty() ? finding->id : flags->id,
+                       .title = flags->title.empty() ? finding->cause : flags->title,
+                       .versions = {finding->targetVersion},
+                       .upstream = flags->upstream,
+                       .signatures = finding->signatures};
+      if (Error error = KnownIssues::append(flags->known, issue, finding->files["case.mlir"]))
+        return error;
+      llvm::outs() << "added " << issue.id << " to " << flags->known << "\n";
+    }
+    return ExitOk;
+  };
+}
