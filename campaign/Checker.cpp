@@ -15,7 +15,7 @@ constexpr size_t kNumFrames = 8;
 constexpr double kHarnessTimeout = 300;
 
 Checker::Checker(mlir::MLIRContext &context, CheckOptions checkOptions)
-    : context(context), options(std::move(checkOptions)),
+    : timeout(checkOptions.timeout), context(context), options(std::move(checkOptions)),
       evaluator(context, options),
       child([this](StringRef request) { return serve(request); }) {}
 
@@ -46,7 +46,7 @@ Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
     outcome = hung ? Outcome::make(Verdict::Hang,
                                    strfmt("the compiler ran for more than {0} s; "
                                           "see --timeout",
-                                          llvm::format("%g", options.timeout)))
+                                          llvm::format("%g", timeout)))
                    : Outcome::make(Verdict::Crash,
                                    "the compiler died of " + reply.text);
   else if (reply.phase == "input")
@@ -90,7 +90,7 @@ std::optional<json::Value> Checker::ask(Query query, const Case &input,
                                     jsonText(input.name), std::move(details)}) +
              "\n" + input.text);
   ChildProcess::Reply reply = child.receive([&](StringRef phase) {
-    return isCompilerPhase(phase) ? options.timeout : kHarnessTimeout;
+    return isCompilerPhase(phase) ? timeout : kHarnessTimeout;
   });
   if (reply.status == ChildProcess::Reply::Answered) {
     Expected<json::Value> answer = json::parse(reply.text);

@@ -38,6 +38,10 @@ public:
   mlir::MLIRContext &getContext() const { return context; }
   const CheckOptions &getOptions() const { return options; }
 
+  /// The processor seconds after which the compiler hangs. At first, those of
+  /// the options.
+  double timeout;
+
 private:
   std::string serve(StringRef request);
   Outcome askForOutcome(Query query, const Case &input, llvm::json::Object details);

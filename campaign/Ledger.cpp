@@ -2,6 +2,8 @@
 
 #include "core/Files.h"
 
+#include "llvm/Support/FileSystem.h"
+
 using namespace forall;
 namespace json = llvm::json;
 
@@ -35,18 +37,37 @@ Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
   if (addHit(reduced))
     return Error::success();
   auto same = llvm::find_if(findings, [&](Finding &other) { return other.id == finding.id; });
-  if (same != findings.end()) {
+  if (same == findings.end()) {
+    finding.family = record.family;
+    finding.caseIndex = record.index;
+    finding.foundAfter = getSeconds();
+    progress.say("new finding " + finding.id + ": " + finding.cause);
+    same = findings.insert(same, std::move(finding));
+  } else {
+    // Another symptom of one cause. Its case is kept, in case it is not.
     same->signatures.push_back(pattern);
-    ++same->hits;
-    return same->update(getFolder(*same));
+    same->files[strfmt("variant-{0}.mlir", same->signatures.size())] = finding.files["case.mlir"];
   }
-  finding.hits = 1;
-  finding.family = record.family;
-  finding.caseIndex = record.index;
-  finding.foundAfter = getSeconds();
-  progress.say("new finding " + finding.id + ": " + finding.cause);
-  findings.push_back(std::move(finding));
-  return findings.back().save(getFolder(findings.back()));
+  ++same->hits;
+
+  // An earlier finding that this one covers had traits that it did not need.
+  // Had this one come first, those failures would have been its hits.
+  for (Finding &other : findings)
+    if (&other != &*same && llvm::all_of(other.signatures, [&](const Signature &signature) {
+          return same->matches(signature);
+        })) {
+      same->hits += other.hits;
+      same->foundAfter = std::min(same->foundAfter, other.foundAfter);
+      same->files["merged-" + other.id + ".mlir"] = other.files["case.mlir"];
+      progress.say("finding " + other.id + " is a case of " + same->id);
+      other.hits = 0;
+    }
+  if (Error error = same->save(getFolder(*same)))
+    return error;
+  llvm::erase_if(findings, [&](const Finding &other) {
+    return other.hits == 0 && !llvm::sys::fs::remove_directories(getFolder(other));
+  });
+  return Error::success();
 }
 
 /// A generated case is valid and supported, so any other verdict is our fault.

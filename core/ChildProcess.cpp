@@ -216,6 +216,11 @@ ChildProcess::receive(function_ref<double(StringRef)> limitFor) {
 }
 
 ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
+  if (status == Reply::TimedOut) {
+    // Have it record where it is stuck.
+    kill(pid, SIGABRT);
+    waitForAny(this, 1);
+  }
   // A process that is already exiting keeps its own status.
   kill(pid, SIGKILL);
   int code = 0;

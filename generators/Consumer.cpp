@@ -19,14 +19,8 @@ SmallVector<Value, 2> gen::generateConsumer(Builder &b, Script &script) {
   if (!source)
     source = &graph.addLoop(x, graph.chooseSpace(x, isForall), false);
   Handles loops = {script.matchTag(source->tag)};
-  if (source->isTileable) {
-    // A consumer needs finished tiles, which a tiled reduction does not give.
-    Node parallel = *source;
-    for (Loop &loop : parallel.loops)
-      if (loop.kind == Loop::Reduction)
-        loop.kind = Loop::Untileable;
-    loops = graph.tile(script, parallel, loops[0], isForall);
-  }
+  if (source->isTileable)
+    loops = graph.tile(script, *source, loops[0], isForall);
 
   size_t used = b.choices.below(source->results.size());
   // Most other consumers are declined, which is worth testing now and then.

@@ -17,7 +17,12 @@ SmallVector<Value, 2> gen::generateTileFuse(Builder &b, Script &script) {
   b.note(toForall ? "forall" : "for");
 
   unsigned numTiled = 0;
-  std::string sizes = "[" + joined(graph.chooseTiles(root, toForall, numTiled)) + "]";
+  SmallVector<int64_t> tiles = graph.chooseTiles(root, toForall, numTiled);
+  // The op that yields overruns its results if a forall has several dimensions.
+  // That spoils the case, so it is a feature of its own.
+  if (yields && toForall && numTiled > 1 && !b.feature("multi-dim-yield", 15))
+    std::fill(llvm::find_if(tiles, [](int64_t size) { return size; }) + 1, tiles.end(), 0);
+  std::string sizes = "[" + joined(tiles) + "]";
   std::string interchange;
   if (root.loops.size() > 1 && b.feature("interchange", 20))
     interchange =

@@ -54,6 +54,11 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
     }
     if (failure.step + 1 == steps.size())
       failure.outcome = last;
+    // The step that trips over a dangling handle is not the one that made it.
+    if (hasDanglingHandle(failure.outcome))
+      for (unsigned earlier = base, tripped = failure.step; earlier < tripped; ++earlier)
+        if (!StringRef(steps[earlier]).starts_with("transform.apply_"))
+          failure.step = earlier;
     failure.stepName = steps[failure.step];
     failure.signature =
         Signature::of(failure.stepName, failure.outcome,

@@ -71,13 +71,13 @@ Error Finding::update(StringRef folder) const {
 }
 
 Error Finding::save(StringRef folder) const {
-  for (StringRef name : kFileNames) {
-    auto file = files.find(name.str());
-    if (file == files.end())
+  // An earlier run may have left other evidence under this id.
+  for (StringRef name : kFileNames)
+    if (!files.contains(name.str()))
       (void)llvm::sys::fs::remove(folder + "/" + name);
-    else if (Error error = writeFile(folder + "/" + name, file->second))
+  for (const auto &[name, text] : files)
+    if (Error error = writeFile(folder + "/" + name, text))
       return error;
-  }
   return update(folder);
 }
 

@@ -2,16 +2,17 @@
 
 #include "campaign/triage/Shrink.h"
 
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace forall;
 
 Reducer::Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
-                 IsKnown isKnown, unsigned budget)
+                 IsKnown isKnown, unsigned budget, bool keepsVerdict)
     : best(std::move(input)), outcome(std::move(outcome)),
       failure(std::move(failure)), checker(checker), isKnown(isKnown),
       // Each candidate that still hangs takes the whole time limit.
-      budget(this->outcome.verdict == Verdict::Hang ? std::min(budget, 10U) : budget) {}
+      budget(this->outcome.verdict == Verdict::Hang ? std::min(budget, 10U) : budget), keepsVerdict(keepsVerdict) {}
 
 bool Reducer::keep(const std::string &text) {
   if (budget == 0 || text == best.text ||
@@ -21,9 +22,13 @@ bool Reducer::keep(const std::string &text) {
   Case candidate{best.name, text};
   bool needsSim = outcome.stage == "sim" || outcome.stage == "lower" ||
                   failure.outcome.stage == "sim";
+  // A candidate that hangs is of no use, and need not be waited for.
+  constexpr double kPatience = 0.5;
+  llvm::SaveAndRestore timeout(checker.timeout);
+  if (outcome.verdict != Verdict::Hang)
+    checker.timeout = std::min(checker.timeout, kPatience);
   Outcome result = checker.probe(candidate, {}, needsSim);
-  // Behind a known bug, the verdict of the whole case is that bug's.
-  if (failure.base ? !isFailure(result.verdict) : result.verdict != outcome.verdict)
+  if (keepsVerdict ? result.verdict != outcome.verdict : !isFailure(result.verdict))
     return false;
   if (!llvm::all_of(result.warnings, [&](const std::string &warning) {
         return llvm::is_contained(outcome.warnings, warning);
@@ -32,7 +37,7 @@ bool Reducer::keep(const std::string &text) {
   Failure found = blame(checker, candidate, result, [&](const Signature &signature) {
                     return failure.base && isKnown(signature);
                   }).back();
-  Signature pattern = failure.signature.widen();
+  Signature pattern = failure.signature;
   pattern.traits = found.signature.traits;
   if (!pattern.matches(found.signature) ||
       !std::ranges::includes(failure.signature.traits, found.signature.traits))

@@ -18,9 +18,10 @@ class Reducer {
 public:
   /// `failure` is the last that `blame` gave for `input`, whose own verdict is
   /// in `outcome`. `budget` counts candidates, so the result does not depend on
-  /// the speed of the machine.
+  /// the speed of the machine. Unless `keepsVerdict`, only the verdict after the
+  /// blamed step is kept, so that a second bug in a later step can go.
   Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
-          IsKnown isKnown, unsigned budget);
+          IsKnown isKnown, unsigned budget, bool keepsVerdict);
 
   /// Lowers the choices from which the case was generated.
   void shrinkChoices(const Generated &origin, StringRef fault);
@@ -38,6 +39,7 @@ private:
   Checker &checker;
   IsKnown isKnown;
   unsigned budget;
+  bool keepsVerdict;
   llvm::DenseSet<uint64_t> tried;
 };
 

@@ -60,7 +60,31 @@ static bool dependsOnAccumulator(Value value, linalg::LinalgOp reduction) {
   return llvm::is_contained(reduction.getRegionOutputArgs(), value);
 }
 
-/// Erases an op, and gives its users one of its operands or a new argument.
+static Value buildOne(OpBuilder &builder, Location loc, Type type) {
+  return arith::ConstantOp::create(builder, loc, builder.getOneAttr(type));
+}
+
+/// Makes a tileable op the plainest one, keeping the attributes that a schedule
+/// may match it by.
+static bool replaceByFill(Operation *op, unsigned choice) {
+  auto style = dyn_cast<DestinationStyleOpInterface>(op);
+  if (choice || !style || !isa<TilingInterface>(op) || isa<linalg::FillOp>(op) ||
+      op->getNumResults() != 1 || !getElementTypeOrSelf(op->getResult(0)).isIntOrIndexOrFloat())
+    return false;
+  OpBuilder builder(op);
+  Value init = style.getDpsInits().front();
+  auto fill = linalg::FillOp::create(builder, op->getLoc(),
+                                     buildOne(builder, op->getLoc(), getElementTypeOrSelf(init)), init);
+  for (NamedAttribute attribute : op->getDiscardableAttrs())
+    if (isa<UnitAttr>(attribute.getValue()))
+      fill->setAttr(attribute.getName(), attribute.getValue());
+  op->replaceAllUsesWith(fill);
+  op->erase();
+  return true;
+}
+
+/// Erases an op, and gives its users one of its operands, a new argument or a
+/// constant.
 static bool bypass(Operation *op, unsigned choice) {
   auto function = op->getParentOfType<func::FuncOp>();
   auto structured = dyn_cast<linalg::LinalgOp>(op->getParentOp());
@@ -68,6 +92,8 @@ static bool bypass(Operation *op, unsigned choice) {
       (structured && !isa<linalg::GenericOp>(structured)) ||
       (!function && !op->getParentOfType<transform::NamedSequenceOp>()))
     return false;
+  // A step that is handed the whole module does something else than before.
+  auto isRoot = [&](Value value) { return !function && isa<BlockArgument>(value); };
   if (structured && structured.getNumReductionLoops() &&
       llvm::any_of(op->getResults(),
                    [&](Value result) { return dependsOnAccumulator(result, structured); }))
@@ -83,7 +109,7 @@ static bool bypass(Operation *op, unsigned choice) {
       continue;
     llvm::SetVector<Value> candidates;
     for (Value operand : llvm::reverse(op->getOperands()))
-      if (operand.getType() == result.getType())
+      if (operand.getType() == result.getType() && !isRoot(operand))
         candidates.insert(operand);
     if (auto type = dyn_cast<RankedTensorType>(result.getType());
         function && type && op->getParentOp() == function) {
@@ -99,6 +125,11 @@ static bool bypass(Operation *op, unsigned choice) {
         result.replaceAllUsesWith(function.getArgument(number));
         return true;
       }
+    }
+    if (structured && result.getType().isIntOrIndexOrFloat() && choice-- == 0) {
+      OpBuilder builder(op);
+      result.replaceAllUsesWith(buildOne(builder, op->getLoc(), result.getType()));
+      return true;
     }
     if (choice < candidates.size()) {
       result.replaceAllUsesWith(candidates[choice]);
@@ -156,7 +187,7 @@ static bool dropGenericOperand(Operation *op, unsigned choice) {
   return true;
 }
 
-static constexpr Edit kEdits[] = {dropFunction, dropReturned, bypass, dropGenericOperand};
+static constexpr Edit kEdits[] = {dropFunction, dropReturned, bypass, replaceByFill, dropGenericOperand};
 
 static bool isDead(Operation *op) {
   if (!op->use_empty() || !op->getNumResults())

@@ -25,22 +25,35 @@ std::string forall::getStepKind(StringRef stepName) {
       .str();
 }
 
-static constexpr llvm::StringLiteral kMemoryError = "freed IR";
+static constexpr StringRef kFreedIR = "freed IR", kDanglingHandle = "dangling handle",
+    kMemoryError = "memory error", kUseBeforeDef = "use before definition", kWrongRank = "wrong rank";
+
+static bool isMemoryError(const Signature &signature) {
+  return signature.verdicts.front() == Verdict::Crash ||
+         llvm::is_contained({kFreedIR, kDanglingHandle, kMemoryError}, signature.symptom);
+}
+
+/// Whether `trait` is about which elements ops touch, not how ops are wired.
+static bool isGeometric(StringRef trait) {
+  return trait.ends_with("-map") || trait.ends_with("-slice") || trait.ends_with("pack") ||
+         trait.ends_with("reduction") ||
+         llvm::is_contained({"index", "num-threads", "partial-cover", "repeated-read", "softmax"}, trait);
+}
 
 /// Takes names, types and numbers out of a verifier's message.
 static std::string normalizeMessage(StringRef message) {
   if (message.contains("does not dominate"))
-    return "use before definition";
+    return kUseBeforeDef.str();
   if (message.starts_with(kDanglingMessage) || message.contains("null operand"))
-    return kMemoryError.str();
+    return kFreedIR.str();
   // Each op words these in its own way.
   if (message.contains(" rank ") && !message.contains("rank-reduced"))
-    return "wrong rank";
+    return kWrongRank.str();
   if (message.contains("has shape's dimension") || message.contains("dimensions") ||
       message.contains("size mismatch") || message.contains("static value of"))
     return "wrong shape";
   static const llvm::Regex varying(
-      "^'[^']*' op |\\([^()]*\\)|'[^']*'|[a-z]+<[^ ]*>|#?[0-9]+| in function .*");
+      "^'[^']*' op |\\('[^']*'\\)|\\([^()']*\\)| '[^']*'|[a-z]+<[^ ]*>|#?[0-9]+| in function .*");
   std::string text = message.split('\n').first.str();
   while (varying.match(text))
     text = varying.sub("", text);
@@ -59,20 +72,32 @@ static std::string findCrashSite(ArrayRef<std::string> frames) {
   return "";
 }
 
+bool forall::hasDanglingHandle(const Outcome &outcome) {
+  return llvm::is_contained(outcome.frames, "mlir::transform::TransformState::recordOpHandleInvalidation");
+}
+
 Signature Signature::of(StringRef stepName, const Outcome &outcome,
                         std::vector<std::string> traits) {
   Signature signature{getStepKind(stepName), {outcome.verdict}, "", std::move(traits)};
   if (outcome.verdict == Verdict::InvalidIR)
     signature.symptom = normalizeMessage(outcome.message.text);
+  else if (hasDanglingHandle(outcome))
+    signature.symptom = kDanglingHandle;
   else if (outcome.verdict == Verdict::Crash)
     signature.symptom = findCrashSite(outcome.frames);
   else if (outcome.stage == "sim")
     signature.symptom = "only after lowering";
+  // Many shapes of access lead to the same mistake in the wiring.
+  if ((isMemoryError(signature) || signature.symptom == kUseBeforeDef || signature.symptom == kWrongRank) &&
+      !llvm::all_of(signature.traits, isGeometric))
+    llvm::erase_if(signature.traits, isGeometric);
   return signature;
 }
 
 bool Signature::matches(const Signature &failure) const {
-  return step == failure.step && (symptom == failure.symptom || symptom == "*") &&
+  bool hasSymptom = symptom == failure.symptom || symptom == "*" ||
+                    (symptom == kMemoryError && isMemoryError(failure));
+  return step == failure.step && hasSymptom &&
          llvm::is_contained(verdicts, failure.verdicts.front()) &&
          std::ranges::includes(failure.traits, traits);
 }
@@ -83,7 +108,23 @@ Signature Signature::widen() const {
   Signature wide = *this;
   if (llvm::is_contained(wrongValues, verdicts.front()))
     wide.verdicts = wrongValues;
+  if (isMemoryError(*this) && !traits.empty()) {
+    wide.verdicts = {Verdict::Crash, Verdict::Hang, Verdict::InvalidIR};
+    wide.symptom = kMemoryError;
+  }
   return wide;
+}
+
+std::string Signature::getCause() const {
+  Verdict verdict = verdicts.front();
+  bool breaks = verdict == Verdict::InvalidIR || isMemoryError(*this);
+  bool miscompiles = widen().verdicts.front() == Verdict::Mismatch;
+  std::string text = step + ": " + (miscompiles ? "wrong values"
+                                    : breaks && !traits.empty() ? "crash or invalid IR"
+                                                                : getName(verdict).str());
+  if (!symptom.empty() && (traits.empty() || !breaks))
+    text += " (" + symptom + ")";
+  return traits.empty() ? text : text + " with " + joined(traits);
 }
 
 std::string Signature::describe() const {

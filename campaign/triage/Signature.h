@@ -27,13 +27,22 @@ struct Signature {
 
   /// The pattern for this failure and its likes. One bug gives a mismatch, an
   /// undefined value or a race, depending on what the wrong cells held before.
+  /// A memory error shows in a way that depends on the heap.
   Signature widen() const;
+
+  /// Names the cause: the step, whether it broke the IR or the values, and the
+  /// traits. The symptom counts only where there are no traits, since that of a
+  /// memory error changes with the heap.
+  std::string getCause() const;
 
   /// Such as "tile-and-fuse: invalid-ir (use before definition) with pad".
   std::string describe() const;
 
   bool operator==(const Signature &) const = default;
 };
+
+/// Whether the transform interpreter crashed on a handle to a freed op.
+bool hasDanglingHandle(const Outcome &outcome);
 
 /// The kind of step, given `getStepName`.
 std::string getStepKind(StringRef stepName);

@@ -13,14 +13,12 @@ using namespace mlir;
 using namespace forall;
 
 static constexpr StringRef kTraits[] = {
-    "as-init",        "cast-init",      "compound-map",  "cyclic",
-    "dynamic-shape",  "empty-slice",    "floordiv-map",  "index",
-    "inner-parallel", "mod-map",        "multi-result",  "nested-use",
-    "pack",           "pad",            "partial-cover", "permuted-map",
-    "rank-0",         "rank-reducing",  "reduction",     "repeated-read",
-    "reversed-map",   "scaling",        "several-producers",
-    "several-reductions", "softmax",    "strided-slice", "tiled-reduction",
-    "unpack",         "used-after",     "used-twice",    "yields-producer"};
+    "as-init", "cast-operand", "compound-map", "cyclic", "dim-user", "empty-slice",
+    "floordiv-map", "index", "inner-parallel", "mod-map", "multi-dim-forall",
+    "multi-result", "nested-use", "num-threads", "pack", "pad", "partial-cover", "permuted-map",
+    "rank-0", "rank-reducing", "reduction", "repeated-read", "reversed-map",
+    "scaling", "sequential-loop", "shared-init", "softmax",
+    "strided-slice", "tiled-reduction", "unpack", "used-after", "used-twice"};
 
 ArrayRef<StringRef> forall::getAllTraits() { return kTraits; }
 
@@ -33,6 +31,7 @@ public:
 
 private:
   SmallVector<Operation *> getOperand(unsigned number) const;
+  bool hasList(StringRef attribute) const;
   void add(StringRef trait, bool holds = true);
   void addOp(Operation *op);
   void addRead(OpOperand &use);
@@ -42,6 +41,7 @@ private:
   void addTileAndFuse(Operation *root);
   void addContaining(ArrayRef<Operation *> producers, Operation *loop);
   void addConsumer(Operation *loop, Operation *consumer);
+  void addReduction(linalg::LinalgOp root);
 
   const Evaluator &evaluator;
   ModuleOp payload;
@@ -69,6 +69,11 @@ void TraitFinder::add(StringRef trait, bool holds) {
     traits.insert(trait.str());
 }
 
+bool TraitFinder::hasList(StringRef name) const {
+  auto list = step ? step->getAttrOfType<DenseI64ArrayAttr>(name) : nullptr;
+  return list && !list.empty();
+}
+
 static bool hasKind(AffineExpr expr, AffineExprKind kind) {
   bool found = false;
   expr.walk([&](AffineExpr part) { found |= part.getKind() == kind; });
@@ -85,14 +90,23 @@ void TraitFinder::addOp(Operation *op) {
   add("pad", isa<tensor::PadOp>(op));
   add("softmax", isa<linalg::SoftmaxOp>(op));
   add("multi-result", op->getNumResults() > 1);
+  if (auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(op)) {
+    Value part = isa<tensor::ExtractSliceOp>(op) ? op->getResult(0) : op->getOperand(0);
+    auto type = dyn_cast<RankedTensorType>(part.getType());
+    add("strided-slice", !slice.hasUnitStride());
+    add("rank-reducing", type && size_t(type.getRank()) < slice.getStaticSizes().size());
+    return;
+  }
+  for (Value operand : op->getOperands())
+    add("cast-operand", operand.getDefiningOp<tensor::CastOp>());
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   if (!structured)
     return;
   add("index", !structured.getBlock()->getOps<linalg::IndexOp>().empty());
-  add("rank-0", structured.getNumLoops() == 0);
   for (AffineMap map : structured.getIndexingMapsArray()) {
     for (AffineExpr expr : map.getResults()) {
       AffineFunction function = compile(map, expr);
+      add("compound-map", !isa<AffineDimExpr>(expr));
       add("mod-map", hasKind(expr, AffineExprKind::Mod));
       add("floordiv-map", hasKind(expr, AffineExprKind::FloorDiv) ||
                               hasKind(expr, AffineExprKind::CeilDiv));
@@ -112,9 +126,18 @@ void TraitFinder::addRead(OpOperand &use) {
   if (!structured)
     return;
   AffineMap map = structured.getMatchingIndexingMap(&use);
-  if (!map.isProjectedPermutation())
-    add("partial-cover");
-  add("repeated-read", !map.isPermutation());
+  // Tiles along a loop that the operand lacks all read the same part. For an
+  // init, that is the reduction itself.
+  for (unsigned loop = 0; loop < map.getNumDims() && !structured.isDpsInit(&use); ++loop)
+    add("repeated-read", !map.isFunctionOfDim(loop));
+  for (AffineExpr expr : map.getResults()) {
+    AffineFunction function = compile(map, expr);
+    size_t numLoops = map.getNumDims() - llvm::count(function.coefficients, 0);
+    add("repeated-read", !function.isLinear() || numLoops > 1);
+    add("partial-cover", function.isLinear() && (numLoops == 0 || function.constant > 0 ||
+                                                 *llvm::max_element(function.coefficients) > 1));
+    add("partial-cover", llvm::count(map.getResults(), expr) > 1);
+  }
 }
 
 /// What else uses `producers`, which are fused towards `root`.
@@ -124,12 +147,13 @@ void TraitFinder::addUses(ArrayRef<Operation *> producers, Operation *root) {
     unsigned numInside = 0;
     for (OpOperand &use : producer->getUses()) {
       Operation *user = use.getOwner();
-      if (isa<tensor::DimOp>(user) && !root->isAncestor(user))
-        add("dynamic-shape");
-      else if (user == root || llvm::is_contained(producers, user))
-        addRead(use), ++numInside;
-      else if (root->isAncestor(user))
-        numInside += !isa<tensor::DimOp>(user);
+      bool isFused = user == root || llvm::is_contained(producers, user);
+      if (isFused)
+        addRead(use);
+      if (isa<tensor::DimOp>(user))
+        add("dim-user", root->isAncestor(user));
+      else if (isFused || root->isAncestor(user))
+        ++numInside;
       else
         add("used-after");
     }
@@ -139,13 +163,8 @@ void TraitFinder::addUses(ArrayRef<Operation *> producers, Operation *root) {
 
 /// Runs the payload to see how `slices` cover what they are slices of.
 void TraitFinder::addSlices(ArrayRef<Operation *> slices) {
-  for (Operation *op : slices) {
-    auto slice = cast<OffsetSizeAndStrideOpInterface>(op);
-    Value part = isa<tensor::ExtractSliceOp>(op) ? op->getResult(0) : op->getOperand(0);
-    add("strided-slice", !slice.hasUnitStride());
-    add("rank-reducing", size_t(cast<ShapedType>(part.getType()).getRank()) <
-                             slice.getStaticSizes().size());
-  }
+  for (Operation *slice : slices)
+    addOp(slice);
   DenseMap<Operation *, std::vector<bool>> covered;
   RunOptions options{evaluator.getOptions().limits};
   options.onSlice = [&](Operation *op, const View &whole, const View &part) {
@@ -180,7 +199,9 @@ void TraitFinder::addTileSizes(Operation *root) {
   }
   if (auto tileable = dyn_cast<TilingInterface>(root))
     for (auto [size, kind] : llvm::zip(sizes, tileable.getLoopIteratorTypes()))
-      add("tiled-reduction", size && kind == utils::IteratorType::reduction);
+      add("tiled-reduction", size && kind == utils::IteratorType::reduction && traits.contains("as-init"));
+  auto toForall = step->getAttrOfType<BoolAttr>("use_forall");
+  add("multi-dim-forall", toForall && toForall.getValue() && sizes.size() - llvm::count(sizes, 0) > 1);
 }
 
 void TraitFinder::addTileAndFuse(Operation *root) {
@@ -191,18 +212,28 @@ void TraitFinder::addTileAndFuse(Operation *root) {
       if (isa_and_nonnull<TilingInterface>(operand.getDefiningOp()))
         fused.insert(operand.getDefiningOp());
   addOp(root);
-  addTileSizes(root);
   addUses(fused.getArrayRef().drop_front(), root);
+  addTileSizes(root);
   // Only a step that yields its producers cares what else uses them.
   if (!step->getName().getStringRef().ends_with("fuse_and_yield"))
     traits.erase("used-after");
 }
 
 void TraitFinder::addContaining(ArrayRef<Operation *> producers, Operation *loop) {
-  add("several-producers", producers.size() > 1);
+  // A tiled pad puts its source's slice in a branch, and asks for its sizes.
+  for (Operation *producer : producers)
+    if (auto pad = dyn_cast<tensor::PadOp>(producer);
+        pad && llvm::is_contained(producers, pad.getSource().getDefiningOp())) {
+      add("nested-use");
+      add("dim-user");
+    }
+  add("sequential-loop", isa<scf::ForOp>(loop));
   addUses(producers, loop);
   SmallVector<Operation *> slices;
   for (Operation *producer : producers) {
+    if (auto style = dyn_cast<DestinationStyleOpInterface>(producer))
+      for (Value init : style.getDpsInits())
+        add("shared-init", llvm::is_contained(loop->getOperands(), init));
     for (OpOperand &use : producer->getUses()) {
       Value source = use.get();
       if (auto carrier = dyn_cast<LoopLikeOpInterface>(use.getOwner());
@@ -218,12 +249,12 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers, Operation *loop
       }
     }
   }
+  add("used-twice", slices.size() > producers.size());
   addSlices(slices);
 }
 
 void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
   addOp(consumer);
-  // The verifier has nothing against these in a consumer's other operands.
   if (auto structured = dyn_cast<linalg::LinalgOp>(consumer))
     add("reduction", structured.getNumReductionLoops() > 0);
   unsigned numUses = 0;
@@ -233,8 +264,6 @@ void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
     ++numUses;
     auto style = dyn_cast<DestinationStyleOpInterface>(consumer);
     add("as-init", style && style.isDpsInit(&use));
-    if (auto structured = dyn_cast<linalg::LinalgOp>(consumer))
-      add("compound-map", !structured.getMatchingIndexingMap(&use).isProjectedPermutation());
   }
   add("used-twice", numUses > 1);
   SmallVector<Operation *> inserts;
@@ -245,9 +274,25 @@ void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
   addSlices(inserts);
 }
 
+void TraitFinder::addReduction(linalg::LinalgOp root) {
+  addOp(root);
+  // Splitting makes no tiles, and treats all such maps alike.
+  if (step->hasAttr("split_factor"))
+    for (const char *trait : {"mod-map", "floordiv-map", "reversed-map"})
+      traits.erase(trait);
+  for (OpOperand &init : root.getDpsInitsMutable()) {
+    AffineMap map = compressUnusedDims(root.getMatchingIndexingMap(&init));
+    add("permuted-map", !map.isIdentity());
+  }
+  add("scaling", step->hasAttr("use_scaling_algorithm"));
+  add("inner-parallel", step->hasAttr("inner_parallel"));
+  add("cyclic", hasList("num_threads") && hasList("tile_sizes"));
+}
+
 std::vector<std::string> TraitFinder::run() {
   std::string kind = step ? getStepKind(getStepName(step)) : "";
   SmallVector<Operation *> first = getOperand(0), second = getOperand(1);
+  add("num-threads", hasList("num_threads") || hasList("static_num_threads"));
   if (StringRef(kind).starts_with("fault ")) {
     // The fault is the cause, whatever the program.
   } else if (kind == "fuse-into-containing" && !second.empty()) {
@@ -260,36 +305,19 @@ std::vector<std::string> TraitFinder::run() {
   } else if (kind == "tile-and-fuse") {
     llvm::for_each(first, [&](Operation *root) { addTileAndFuse(root); });
   } else if (kind == "tile") {
-    llvm::for_each(first, [&](Operation *root) { addOp(root); });
-  } else if (kind == "tile-reduction" || kind == "split-reduction") {
-    for (auto root : llvm::make_filter_range(first, llvm::IsaPred<linalg::LinalgOp>)) {
+    for (Operation *root : first) {
       addOp(root);
-      auto structured = cast<linalg::LinalgOp>(root);
-      add("several-reductions", structured.getNumReductionLoops() > 1);
-      for (AffineMap map : structured.getIndexingMapsArray())
-        add("compound-map", !map.isProjectedPermutation());
-      for (OpOperand &init : structured.getDpsInitsMutable())
-        add("permuted-map", !llvm::is_sorted(
-                                structured.getMatchingIndexingMap(&init).getResults(),
-                                [](AffineExpr a, AffineExpr b) {
-                                  auto x = dyn_cast<AffineDimExpr>(a), y = dyn_cast<AffineDimExpr>(b);
-                                  return x && y && x.getPosition() < y.getPosition();
-                                }));
+      if (auto tileable = dyn_cast<TilingInterface>(root))
+        add("rank-0", tileable.getLoopIteratorTypes().empty());
     }
-    add("scaling", step->hasAttr("use_scaling_algorithm"));
-    add("inner-parallel", step->hasAttr("inner_parallel"));
-    auto isSet = [&](StringRef name) {
-      auto list = step->getAttrOfType<DenseI64ArrayAttr>(name);
-      return list && !list.empty();
-    };
-    add("cyclic", isSet("num_threads") && isSet("tile_sizes"));
+  } else if (kind == "tile-reduction" || kind == "split-reduction") {
+    for (Operation *root : first)
+      if (auto structured = dyn_cast<linalg::LinalgOp>(root))
+        addReduction(structured);
   } else {
     payload->walk([&](Operation *op) {
-      if (isa<TilingInterface, LoopLikeOpInterface>(op))
+      if (isa<TilingInterface, LoopLikeOpInterface, OffsetSizeAndStrideOpInterface>(op))
         addOp(op);
-      if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
-        for (Value init : loop.getInits())
-          add("cast-init", init.getDefiningOp<tensor::CastOp>());
     });
   }
   return {traits.begin(), traits.end()};

@@ -69,7 +69,8 @@ static std::string findCause(Checker &checker, const Case &reduced, const Failur
   const Signature &own = failure.signature;
   std::optional<json::Value> tilings = checker.ask(writePlainTilings, reduced);
   const CheckOptions &options = checker.getOptions();
-  if (tilings && options.pipeline.empty() && !options.script)
+  bool isSliceError = !failure.outcome.executed.empty() || own.symptom == "wrong shape";
+  if (tilings && isSliceError && options.pipeline.empty() && !options.script)
     for (const json::Value &text : *tilings->getAsArray()) {
       Case tiling{reduced.name, text.getAsString()->str()};
       Outcome outcome = checker.probe(tiling, {}, /*withSim=*/false);
@@ -84,7 +85,7 @@ static std::string findCause(Checker &checker, const Case &reduced, const Failur
       if (!traits.empty())
         return "any tiling: wrong slices with " + traits.front();
     }
-  return own.widen().describe();
+  return own.getCause();
 }
 
 static json::Value printInputs(Evaluator &evaluator, const Case &input, const json::Value &) {
@@ -134,7 +135,8 @@ Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions 
   Failure failure = blame(checker, input, result.outcome, isKnown).back();
 
   Clock::time_point start = Clock::now();
-  Reducer reducer(checker, input, result.outcome, failure, isKnown, options.budget);
+  Reducer reducer(checker, input, result.outcome, failure, isKnown, options.budget,
+ /*keepsVerdict=*/!options.origin);
   if (options.origin)
     reducer.shrinkChoices(*options.origin, options.fault);
   reducer.shrinkIR();

@@ -157,9 +157,16 @@ Flow StructuredOp::operator()(Worker &w) const {
     return Flow::Fault;
   SmallVector<std::pair<const Operand *, const Cursor *>, 4> reads, writes;
   for (auto [operand, cursor] : llvm::zip_equal(operands, cursors)) {
-    if (llvm::is_contained(ranges, 0) || !(operand.argument || operand.isOutput))
+    // Tiling takes slices even of an operand that the body ignores.
+    bool isChecked = operand.argument || operand.isOutput ||
+                     (cursor.view && w.machine.options.strictShapes);
+    if (llvm::is_contained(ranges, 0) || !isChecked)
       continue;
-    if (operand.isLinear && !prepare(w, operand, cursor, ranges))
+    int64_t cell = 0;
+    if (operand.isLinear ? !prepare(w, operand, cursor, ranges)
+                         : !operand.argument && !allPoints(ranges, [&](ArrayRef<int64_t> point) {
+                             return locate(w, operand, cursor, point, cell);
+                           }))
       return Flow::Fault;
     if (operand.argument)
       reads.emplace_back(&operand, &cursor);
