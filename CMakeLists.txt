@@ -13,7 +13,12 @@ endif()
 
 project(forall-fuzz VERSION 0.1.0 LANGUAGES C CXX)
 
-option(FORALL_BUILD_TESTS "Build the tests" ON)
+find_package(GTest QUIET)
+find_package(rapidcheck QUIET)
+if(GTest_FOUND AND rapidcheck_FOUND)
+  set(FORALL_CAN_TEST ON)
+endif()
+option(FORALL_BUILD_TESTS "Build the tests" ${FORALL_CAN_TEST})
 option(FORALL_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)

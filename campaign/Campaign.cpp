@@ -184,7 +184,7 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   llvm::erase_if(options.known.issues,
                  [](const KnownIssue &issue) { return !issue.affects(getLinkedVersion()); });
   // An entry whose bug is gone could only hide another bug.
-  Checker checker(*context, {.timeout = options.check.timeout});
+  Checker checker(*context, {.timeout = kQuickTimeout});
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     std::optional<std::string> reason = options.known.findStaleness(checker, issue);
     if (reason)

@@ -1,6 +1,7 @@
 #include "campaign/Checker.h"
 
 #include "core/Files.h"
+#include "targets/Diagnostics.h"
 
 using namespace forall;
 namespace json = llvm::json;

@@ -8,8 +8,9 @@
 
 namespace forall {
 
-/// How the message starts when the verifier crashes on a compiler's output.
-constexpr llvm::StringLiteral kDanglingMessage = "the output refers to freed IR";
+/// A time limit for generated and reduced cases, which take milliseconds. A hang
+/// is reported only after the user's own limit.
+constexpr double kQuickTimeout = 0.3;
 
 class Checker {
 public:

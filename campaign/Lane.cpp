@@ -51,10 +51,7 @@ json::Value Lane::serve(const json::Object &request) {
     Case input{"case.mlir", made.text};
     CaseRecord &record = records.emplace_back(index, made.family->name.str(), made.features);
 
-    // A generated case takes milliseconds. Only a hang that is not on record
-    // gets the whole time limit, in triage.
-    constexpr double kFirstLookSeconds = 1;
-    checker.timeout = budget ? options.check.timeout : std::min(options.check.timeout, kFirstLookSeconds);
+    checker.timeout = budget ? options.check.timeout : std::min(options.check.timeout, kQuickTimeout);
     Outcome outcome = budget ? Outcome() : checker.probe(input);
     Clock::time_point start = Clock::now();
     if (budget) {

@@ -56,8 +56,31 @@ static void nameDominanceError(Operation *root, Outcome &outcome) {
   });
 }
 
+/// The first op that uses a value which is not in `root` any more. What the
+/// verifier makes of such a value depends on what the heap holds by now.
+static Operation *findUserOfFreedValue(Operation *root) {
+  DenseSet<Value> alive;
+  root->walk([&](Block *block) {
+    alive.insert_range(block->getArguments());
+    for (Operation &op : *block)
+      alive.insert_range(op.getResults());
+  });
+  Operation *user = nullptr;
+  root->walk([&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (!user && operand && !alive.contains(operand))
+        user = op;
+  });
+  return user;
+}
+
 std::optional<Outcome> forall::findInvalidIR(Operation *root,
                                              std::string *rawMessage) {
+  if (Operation *user = findUserOfFreedValue(root))
+    return Outcome{.verdict = Verdict::InvalidIR,
+                   .message = makeRemark(user->getLoc(),
+                                         kDanglingMessage + " in an operand of '" +
+                                             user->getName().getStringRef() + "'")};
   DiagnosticLog log(root->getContext());
   if (succeeded(verify(root)))
     return std::nullopt;

@@ -65,6 +65,7 @@ Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
   bool rejected = llvm::any_of(log.errors, [&](ArrayRef<Remark> error) {
     return error.front().text == complaint;
   });
+  rejected |= result.stop && StringRef(result.stop->message.text).starts_with(kDanglingMessage);
   if (failed(applied) && !(result.stop && rejected))
     result.stop = result.refusal;
   else if (result.stop)

@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+forall_executable(forall-tests
+  SOURCES
+    Helpers.cpp
+    campaign/GroupingTest.cpp
+    campaign/KnownIssuesTest.cpp
+    core/CaseTest.cpp
+    core/ChildProcessTest.cpp
+    core/ChoicesTest.cpp
+    generators/FamiliesTest.cpp
+    oracles/JitTest.cpp
+    oracles/NumbersTest.cpp
+  LINK ForallCampaign GTest::gtest_main GTest::gmock rapidcheck)
+include(GoogleTest)
+gtest_discover_tests(forall-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+
+find_program(FORALL_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
+file(GLOB_RECURSE lit_tests RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+  CONFIGURE_DEPENDS *.mlir *.test)
+list(FILTER lit_tests EXCLUDE REGEX "/Inputs/")
+foreach(test ${lit_tests})
+  add_test(NAME "${test}" COMMAND "${FORALL_LIT}" -v
+    "-Dbuild=${PROJECT_BINARY_DIR}" "-Dllvm=${LLVM_TOOLS_BINARY_DIR}"
+    "${CMAKE_CURRENT_SOURCE_DIR}/${test}")
+endforeach()

@@ -1,3 +1,5 @@
+find_package(CLI11 REQUIRED)
+
 forall_executable(forall-fuzz
   SOURCES
     CheckCommands.cpp
@@ -6,7 +8,7 @@ forall_executable(forall-fuzz
     InfoCommands.cpp
     TriageCommands.cpp
     forall-fuzz.cpp
-  LINK ForallCampaign)
+  LINK ForallCampaign CLI11::CLI11)
 set_source_files_properties(forall-fuzz.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 

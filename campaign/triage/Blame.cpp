@@ -4,6 +4,8 @@
 #include "core/Files.h"
 #include "targets/Schedule.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace forall;
 namespace json = llvm::json;
 
@@ -36,6 +38,26 @@ static std::vector<std::string> askForList(Checker &checker, Checker::Query quer
   return items;
 }
 
+/// Whether a crash or hang with `frames` happened inside a step called `name`.
+static bool isInside(ArrayRef<std::string> frames, StringRef name) {
+  std::string op = llvm::convertToCamelFromSnakeCase(name.rsplit('.').second, /*capitalizeFirst=*/true);
+  return !op.empty() && llvm::any_of(frames, [&](StringRef frame) {
+    return frame.ends_with(op + "::apply") || frame.ends_with(op + "Op::apply");
+  });
+}
+
+/// A memory error may not show in the shortest schedule that has it. Its stack
+/// then points to an earlier step than the first that fails.
+static unsigned findCulprit(ArrayRef<std::string> steps, const Failure &failure) {
+  // The step that trips over a dangling handle is not the one that made it.
+  bool isDangling = hasDanglingHandle(failure.outcome);
+  for (unsigned step = failure.step + !isDangling; step-- > failure.base;)
+    if (isDangling ? !StringRef(steps[step]).starts_with("transform.apply_")
+                   : isInside(failure.outcome.frames, steps[step]))
+      return step;
+  return failure.step;
+}
+
 SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
                                       const Outcome &outcome, IsKnown isKnown) {
   std::vector<std::string> steps = askForList(checker, listSteps, input, nullptr);
@@ -54,11 +76,7 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
     }
     if (failure.step + 1 == steps.size())
       failure.outcome = last;
-    // The step that trips over a dangling handle is not the one that made it.
-    if (hasDanglingHandle(failure.outcome))
-      for (unsigned earlier = base, tripped = failure.step; earlier < tripped; ++earlier)
-        if (!StringRef(steps[earlier]).starts_with("transform.apply_"))
-          failure.step = earlier;
+    failure.step = findCulprit(steps, failure);
     failure.stepName = steps[failure.step];
     failure.signature =
         Signature::of(failure.stepName, failure.outcome,

@@ -12,7 +12,7 @@ Reducer::Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
     : best(std::move(input)), outcome(std::move(outcome)),
       failure(std::move(failure)), checker(checker), isKnown(isKnown),
       // Each candidate that still hangs takes the whole time limit.
-      budget(this->outcome.verdict == Verdict::Hang ? std::min(budget, 10U) : budget), keepsVerdict(keepsVerdict) {}
+      budget(this->outcome.verdict == Verdict::Hang ? std::min(budget, unsigned(20 / checker.timeout) + 1) : budget), keepsVerdict(keepsVerdict) {}
 
 bool Reducer::keep(const std::string &text) {
   if (budget == 0 || text == best.text ||
@@ -23,10 +23,9 @@ bool Reducer::keep(const std::string &text) {
   bool needsSim = outcome.stage == "sim" || outcome.stage == "lower" ||
                   failure.outcome.stage == "sim";
   // A candidate that hangs is of no use, and need not be waited for.
-  constexpr double kPatience = 0.5;
   llvm::SaveAndRestore timeout(checker.timeout);
   if (outcome.verdict != Verdict::Hang)
-    checker.timeout = std::min(checker.timeout, kPatience);
+    checker.timeout = std::min(checker.timeout, kQuickTimeout);
   Outcome result = checker.probe(candidate, {}, needsSim);
   if (keepsVerdict ? result.verdict != outcome.verdict : !isFailure(result.verdict))
     return false;

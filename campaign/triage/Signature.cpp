@@ -1,7 +1,7 @@
 #include "campaign/triage/Signature.h"
 
-#include "campaign/Checker.h"
 #include "core/Files.h"
+#include "targets/Diagnostics.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Regex.h"
@@ -28,8 +28,9 @@ std::string forall::getStepKind(StringRef stepName) {
 static constexpr StringRef kFreedIR = "freed IR", kDanglingHandle = "dangling handle",
     kMemoryError = "memory error", kUseBeforeDef = "use before definition", kWrongRank = "wrong rank";
 
+/// A corrupt use list makes a compiler hang as readily as crash.
 static bool isMemoryError(const Signature &signature) {
-  return signature.verdicts.front() == Verdict::Crash ||
+  return llvm::is_contained({Verdict::Crash, Verdict::Hang}, signature.verdicts.front()) ||
          llvm::is_contained({kFreedIR, kDanglingHandle, kMemoryError}, signature.symptom);
 }
 
@@ -37,7 +38,7 @@ static bool isMemoryError(const Signature &signature) {
 static bool isGeometric(StringRef trait) {
   return trait.ends_with("-map") || trait.ends_with("-slice") || trait.ends_with("pack") ||
          trait.ends_with("reduction") ||
-         llvm::is_contained({"index", "num-threads", "partial-cover", "repeated-read", "softmax"}, trait);
+         llvm::is_contained({"index", "inner-parallel", "num-threads", "partial-cover", "repeated-read", "softmax"}, trait);
 }
 
 /// Takes names, types and numbers out of a verifier's message.
@@ -47,7 +48,7 @@ static std::string normalizeMessage(StringRef message) {
   if (message.starts_with(kDanglingMessage) || message.contains("null operand"))
     return kFreedIR.str();
   // Each op words these in its own way.
-  if (message.contains(" rank ") && !message.contains("rank-reduced"))
+  if (message.contains(" rank ") || message.contains("offset values"))
     return kWrongRank.str();
   if (message.contains("has shape's dimension") || message.contains("dimensions") ||
       message.contains("size mismatch") || message.contains("static value of"))

@@ -163,7 +163,7 @@ struct ToolRun {
 
 static Expected<ToolRun> runTool(StringRef name, SmallVector<StringRef> arguments,
                                  StringRef input) {
-  constexpr unsigned kSeconds = 20;
+  constexpr unsigned kSeconds = 10;
   std::optional<std::string> tool = findStockTool(name);
   if (!tool)
     return makeError(name + " is not installed");

@@ -244,7 +244,8 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers, Operation *loop
       for (Operation *user : source.getUsers()) {
         if (!isa<tensor::ExtractSliceOp>(user) || !loop->isAncestor(user))
           continue;
-        slices.push_back(user);
+        if (!llvm::is_contained(slices, user))
+          slices.push_back(user);
         add("nested-use", isa<scf::IfOp>(user->getParentOp()));
       }
     }

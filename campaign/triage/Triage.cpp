@@ -6,7 +6,8 @@
 #include "core/Files.h"
 #include "targets/Schedule.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Interfaces/TilingInterface.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -30,61 +31,84 @@ static Outcome confirm(Checker &checker, const Case &input, bool &isFlaky) {
   return result;
 }
 
-/// Runs in the child. Gives cases that do nothing but tile one loop of one op.
+/// A case that applies `tiling`, a transform op without its types, to the op
+/// that is marked in `payload`.
+static std::string writeTiling(StringRef payload, StringRef tiling) {
+  return payload.str() + R"(
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {fuzz.tiled} in %root : (!transform.any_op) -> !transform.any_op
+    %0:2 = transform.structured.)" + tiling.str() + R"( : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+})";
+}
+
+/// Runs in the child. Gives cases that do nothing but tile one loop of one op:
+/// into small tiles, or if `forIdleThreads`, for more threads than it has work.
 static json::Value writePlainTilings(Evaluator &evaluator, const Case &input,
-                                     const json::Value &) {
+                                     const json::Value &forIdleThreads) {
   json::Array cases;
   if (evaluator.load(input))
     return cases;
   OwningOpRef<ModuleOp> module = evaluator.cloneUpTo(0);
   eraseSchedule(*module);
-  module->walk([&](linalg::LinalgOp op) {
-    if (llvm::all_of(op.getIndexingMapsArray(),
-                     [](AffineMap map) { return map.isProjectedPermutation(); }))
-      return;
+  module->walk([&](TilingInterface op) {
     op->setAttr("fuzz.tiled", UnitAttr::get(op.getContext()));
     std::string payload = "// ARGS: " + evaluator.getReferences().front().second.args + "\n" +
                           printIR(*module);
     op->removeAttr("fuzz.tiled");
-    for (unsigned loop = 0; loop < op.getNumLoops(); ++loop)
-      for (int size : {1, 2, 3}) {
-        SmallVector<int> sizes(loop + 1);
-        sizes.back() = size;
-        cases.push_back(jsonText(payload + strfmt(R"(
-module attributes {{transform.with_named_sequence} {{
-  transform.named_sequence @__transform_main(%root: !transform.any_op {{transform.readonly}) {{
-    %op = transform.structured.match attributes {{fuzz.tiled} in %root : (!transform.any_op) -> !transform.any_op
-    %0:2 = transform.structured.tile_using_for %op tile_sizes [{0}] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-})", joined(sizes))));
-      }
+    std::string untiled;
+    for (size_t loop = op.getLoopIteratorTypes().size(); loop > 0; --loop, untiled += "0, ") {
+      if (*forIdleThreads.getAsBoolean())
+        cases.push_back(jsonText(writeTiling(payload, "tile_using_forall %op num_threads [" + untiled + "32]")));
+      else
+        for (int size : {1, 2, 3})
+          cases.push_back(jsonText(writeTiling(payload, strfmt("tile_using_for %op tile_sizes [{0}{1}]", untiled, size))));
+    }
   });
   return cases;
+}
+
+/// The first of `suspects` that `failure` has, and with which some op of
+/// `reduced` goes wrong under plain tiling.
+static StringRef findTilingFault(Checker &checker, const Case &reduced, const Failure &failure,
+                                 ArrayRef<StringRef> suspects, bool forIdleThreads) {
+  auto isSuspect = [&](StringRef trait) { return llvm::is_contained(failure.signature.traits, trait); };
+  std::optional<json::Value> tilings;
+  if (llvm::none_of(suspects, isSuspect) ||
+      !(tilings = checker.ask(writePlainTilings, reduced, forIdleThreads)))
+    return "";
+  for (const json::Value &text : *tilings->getAsArray()) {
+    Case tiling{reduced.name, text.getAsString()->str()};
+    Outcome outcome = checker.probe(tiling, {}, /*withSim=*/false);
+    if (forIdleThreads ? outcome.verdict != Verdict::Undefined : !isFailure(outcome.verdict))
+      continue;
+    Failure plain = blame(checker, tiling, outcome, [](const Signature &) { return false; }).back();
+    for (StringRef trait : suspects)
+      if (isSuspect(trait) && llvm::is_contained(plain.signature.traits, trait))
+        return trait;
+  }
+  return "";
 }
 
 /// Every fusion tiles ops. If an op that the failure needs goes wrong under
 /// plain tiling too, then that is the cause, whichever step met it.
 static std::string findCause(Checker &checker, const Case &reduced, const Failure &failure) {
   const Signature &own = failure.signature;
-  std::optional<json::Value> tilings = checker.ask(writePlainTilings, reduced);
   const CheckOptions &options = checker.getOptions();
-  bool isSliceError = !failure.outcome.executed.empty() || own.symptom == "wrong shape";
-  if (tilings && isSliceError && options.pipeline.empty() && !options.script)
-    for (const json::Value &text : *tilings->getAsArray()) {
-      Case tiling{reduced.name, text.getAsString()->str()};
-      Outcome outcome = checker.probe(tiling, {}, /*withSim=*/false);
-      if (!isFailure(outcome.verdict))
-        continue;
-      std::vector<std::string> traits =
-          blame(checker, tiling, outcome, [](const Signature &) { return false; })
-              .back().signature.traits;
-      llvm::erase_if(traits, [&](StringRef trait) {
-        return !trait.ends_with("-map") || !llvm::is_contained(own.traits, trait);
-      });
-      if (!traits.empty())
-        return "any tiling: wrong slices with " + traits.front();
-    }
+  if ((failure.outcome.executed.empty() && own.symptom != "wrong shape") ||
+      own.step == "split-reduction" || !options.pipeline.empty() || options.script)
+    return own.getCause();
+  if (StringRef trait = findTilingFault(checker, reduced, failure,
+                                        {"floordiv-map", "mod-map", "reversed-map"}, false);
+      !trait.empty())
+    return "any tiling: wrong slices with " + trait.str();
+  if (failure.outcome.verdict == Verdict::Undefined &&
+      (llvm::is_contained(own.traits, "empty-slice") || llvm::is_contained(own.traits, "num-threads")))
+    if (StringRef trait = findTilingFault(checker, reduced, failure, {"pack", "unpack", "compound-map"}, true);
+        !trait.empty())
+      return "any tiling: an empty tile goes out of bounds with " + trait.str();
   return own.getCause();
 }
 
@@ -126,6 +150,10 @@ static void gatherEvidence(Checker &checker, const Case &stored, const Failure &
 
 Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions &options) {
   Finding finding;
+  // Of a generated case, only the reduced form has to hang for the whole limit.
+  llvm::SaveAndRestore timeout(checker.timeout);
+  if (options.origin)
+    checker.timeout = std::min(checker.timeout, kQuickTimeout);
   Triaged result{confirm(checker, input, finding.isFlaky)};
   if (!isFailure(result.outcome.verdict))
     return result;
@@ -143,6 +171,7 @@ Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions 
   finding.reduceSeconds = secondsSince(start);
 
   // A reduced memory error may have depended on the state of the process.
+  checker.timeout = timeout.get();
   Case stored = dress(reducer.best, reducer.outcome.verdict, checker.getOptions());
   finding.outcome = confirm(checker, stored, finding.isFlaky);
   if (isFailure(finding.outcome.verdict)) {
@@ -150,7 +179,9 @@ Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions 
   } else {
     finding.isFlaky = true;
     stored = dress(input, result.outcome.verdict, checker.getOptions());
-    finding.outcome = result.outcome;
+    finding.outcome = result.outcome = confirm(checker, stored, finding.isFlaky);
+    if (!isFailure(result.outcome.verdict))
+      return result;
   }
   stored = dress(stored, finding.outcome.verdict, checker.getOptions());
   finding.files = {{"case.mlir", stored.text}, {"original.mlir", input.text}};

@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and fuzzes: for a minute, unless the
+# arguments, which go to `forall-fuzz fuzz`, give another budget.
+set -euo pipefail
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+install_packages "${build_packages[@]}"
+targets=(forall-fuzz forall-opt)
+build_project
+exec "$build/bin/forall-fuzz" fuzz "$@"

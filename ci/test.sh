@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds with warnings as errors, and runs all tests
+# and linters.
+set -euo pipefail
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+install_packages "${build_packages[@]}" llvm-22-tools libgtest-dev libgmock-dev \
+  librapidcheck-dev python3
+build_project -DFORALL_BUILD_TESTS=ON -DFORALL_WERROR=ON
+"$root/ci/lint.sh"
+ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error

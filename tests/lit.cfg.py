@@ -1,0 +1,25 @@
+"""The lit suite. ctest passes -Dbuild=BUILD_DIR and -Dllvm=LLVM_BIN_DIR."""
+
+import os
+from pathlib import Path
+
+import lit.formats
+
+build = Path(lit_config.params["build"]).resolve()
+llvm = Path(lit_config.params["llvm"])
+tests = Path(__file__).parent
+
+config.name = "forall-fuzz"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "tests" / "lit")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), str(llvm), os.environ["PATH"]]
+)
+config.substitutions += [
+    ("%corpus", str(tests.parent / "corpus")),
+    # `%exits 1 COMMAND` passes only if COMMAND exits with exactly that code.
+    ("%exits", 'bash -c \'"${@:2}"; test $? = "$1"\' exits'),
+]

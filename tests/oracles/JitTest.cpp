@@ -1,0 +1,131 @@
+// The interpreter against LLVM's JIT, on the original programs of each family.
+
+#include "campaign/Config.h"
+#include "campaign/triage/StockTools.h"
+#include "oracles/Compare.h"
+#include "targets/Diagnostics.h"
+#include "targets/Schedule.h"
+#include "tests/Helpers.h"
+
+#include "mlir/ExecutionEngine/ExecutionEngine.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace mlir;
+using namespace forall;
+
+/// The payload of `text` in the LLVM dialect, or null if MLIR cannot lower it.
+static OwningOpRef<ModuleOp> lower(StringRef text) {
+  Outcome problem;
+  std::string payload = text.split("module attributes").first.str();
+  OwningOpRef<ModuleOp> module =
+      parseCase(test::getContext(), {"case", payload + kCpuLoweringScript.str()}, problem);
+  func::FuncOp function = getEntryPoints(*module).front();
+  function->moveBefore(&module->front());
+  function->setAttr("llvm.emit_c_interface", UnitAttr::get(module->getContext()));
+  DiagnosticLog log(module->getContext());
+  auto run = [&](StringRef pipeline) {
+    PassManager manager(module->getContext(), "builtin.module", PassManager::Nesting::Implicit);
+    return succeeded(parsePassPipeline(pipeline, manager)) && succeeded(manager.run(*module));
+  };
+  if (!run("transform-interpreter{entry-point=lower}"))
+    return nullptr;
+  eraseSchedule(*module);
+  return run(kCpuPipeline) ? std::move(module) : nullptr;
+}
+
+/// Calls `@f`. A memref is passed as its address twice, an offset, its sizes and
+/// its strides, and the results come back as a row of such descriptors.
+static std::vector<Tensor> call(ExecutionEngine &engine, ArrayRef<Type> types,
+                                const Reference &reference) {
+  std::deque<std::vector<char>> buffers;
+  std::deque<std::vector<int64_t>> descriptors(1);
+  for (const Output &output : reference.execution.outputs)
+    descriptors[0].resize(descriptors[0].size() + 3 + 2 * output.value.shape.size());
+  std::deque<int64_t> words = {llvm::bit_cast<int64_t>(descriptors[0].data())};
+  for (auto [type, argument] : llvm::zip_equal(types, reference.arguments)) {
+    if (!isa<ShapedType>(type)) {
+      words.push_back(argument.cells[0].bits);
+      continue;
+    }
+    size_t width = argument.type.width / 8;
+    std::vector<char> &bytes = buffers.emplace_back(argument.cells.size() * width);
+    for (auto [i, cell] : llvm::enumerate(argument.cells)) {
+      uint64_t bits = argument.type.encode(cell);
+      std::memcpy(&bytes[i * width], &bits, width);
+    }
+    auto address = llvm::bit_cast<int64_t>(bytes.data());
+    auto &descriptor = descriptors.emplace_back(std::vector<int64_t>{address, address, 0});
+    llvm::append_range(descriptor, argument.shape);
+    llvm::append_range(descriptor, getDenseStrides(argument.shape));
+    words.push_back(llvm::bit_cast<int64_t>(descriptor.data()));
+  }
+  SmallVector<void *> packed(llvm::make_pointer_range(words));
+  llvm::cantFail(engine.invokePacked("_mlir_ciface_f", packed));
+
+  std::vector<Tensor> results;
+  ArrayRef<int64_t> rest = descriptors[0];
+  for (const Output &output : reference.execution.outputs) {
+    size_t rank = output.value.shape.size(), width = output.value.type.width / 8;
+    Tensor &result = results.emplace_back(output.value.type, Shape(rest.slice(3, rank)));
+    for (int64_t i = 0; i < countElements(result.shape); ++i) {
+      uint64_t bits = 0;
+      std::memcpy(&bits, llvm::bit_cast<char *>(rest[1]) + (rest[2] + i) * width, width);
+      result.cells.push_back(result.type.decode(bits));
+    }
+    rest = rest.drop_front(3 + 2 * rank);
+  }
+  return results;
+}
+
+static void agreeWithJit(const Family &family) {
+  Generated made = generate(family, Choices::replay(*test::choicesFor(family)));
+  RC_LOG() << made.text;
+  CheckOptions options;
+  Evaluator evaluator(test::getContext(), options);
+  RC_ASSERT(!evaluator.load({"case", made.text}));
+  const Reference &reference = evaluator.getReferences().front().second;
+  OwningOpRef<ModuleOp> lowered = lower(made.text);
+  RC_PRE(bool(lowered));
+
+  std::string runtime = std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
+  SmallVector<StringRef> libraries = {runtime};
+  auto engine = ExecutionEngine::create(
+      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None, .sharedLibPaths = libraries,
+                 .enableGDBNotificationListener = false, .enablePerfNotificationListener = false});
+  if (!engine)
+    RC_FAIL(toString(engine.takeError()));
+  OwningOpRef<ModuleOp> original = evaluator.cloneUpTo(0);
+  std::vector<Tensor> results =
+      call(**engine, getEntryPoints(*original).front().getArgumentTypes(), reference);
+  for (auto [output, result] : llvm::zip_equal(reference.execution.outputs, results)) {
+    RC_ASSERT(joined(output.value.shape) == joined(result.shape));
+    for (auto [expected, actual] : llvm::zip_equal(output.value.cells, result.cells)) {
+      // The compiled code may be as far off as the interpreter.
+      actual.error = expected.error;
+      if (!expected.poison && !agree(result.type, expected, actual))
+        RC_FAIL(output.name + " is " + result.print() + ", not " + output.value.print());
+    }
+  }
+}
+
+static void checkFamilies(ArrayRef<StringRef> names) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  registerBuiltinDialectTranslation(test::getContext());
+  registerLLVMDialectTranslation(test::getContext());
+  test::checkProperty(100, [&] {
+    StringRef name = names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
+    RC_TAG(name.str());
+    agreeWithJit(*findFamily(name));
+  });
+}
+
+TEST(Jit, AgreesOnPairs) { checkFamilies({"pair"}); }
+
+TEST(Jit, AgreesOnTheOtherFamilies) {
+  checkFamilies({"containing", "tile-fuse", "consumer", "sibling", "reduction", "gpu-reduction"});
+}
