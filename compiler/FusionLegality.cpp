@@ -184,6 +184,11 @@ llvm::Expected<FusionPlan> forall::planFusion(scf::ForallOp producer,
                     llvm::IsaPred<tensor::ParallelInsertSliceOp>))
     return createStringError("the producer ends in something other than "
                              "tensor.parallel_insert_slice");
+  // A nest of warps and lanes may be named by either of its loops.
+  if (scf::ForallOp inner = findConsumer(producer);
+      inner && inner->getParentOp() == consumer && getLevel(inner) == Level::Lane &&
+      getLevel(producer) == Level::Thread)
+    consumer = inner;
   FusionPlan plan{.options = options, .producer = producer};
   if (Error error = checkLoop(producer, "producer"))
     return error;

@@ -117,9 +117,8 @@ bool Decoder::isLastUse(OpOperand &operand) const {
 }
 
 Init Decoder::init(OpOperand &operand) {
-  return {slot(operand.get()),
-          !isa<TensorType>(operand.get().getType()) || writesInPlace(operand),
-          isLastUse(operand)};
+  bool isTensor = isa<TensorType>(operand.get().getType());
+  return {slot(operand.get()), !isTensor || writesInPlace(operand), isTensor, isLastUse(operand)};
 }
 
 Moves Decoder::moves(MutableArrayRef<OpOperand> from, ArrayRef<Slot> to) {

@@ -58,6 +58,7 @@ struct Init {
   Slot slot;
   /// Whether a workgroup tensor is written in place.
   bool inPlace = true;
+  bool isTensor = false;
   /// Whether nothing reads the operand afterwards.
   bool isLastUse = false;
 };

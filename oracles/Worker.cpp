@@ -266,7 +266,7 @@ ViewPtr Worker::read(Slot slot) {
 ViewPtr Worker::update(Init init) {
   ViewPtr &value = view(init.slot);
   Buffer &buffer = *value->buffer;
-  if (buffer.kind == Buffer::Mutable && init.inPlace)
+  if (buffer.kind == Buffer::Mutable && init.inPlace && (!init.isTensor || buffer.inWorkgroupMemory))
     return value;
   if (buffer.kind == Buffer::Constant && init.isLastUse &&
       value.useCount() == 1 && value->buffer.useCount() == 1) {

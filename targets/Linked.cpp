@@ -62,14 +62,18 @@ Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
     reason = reason.substr(0, end) + "...";
   // A transform that gives up may leave anything behind. A pass that "fails"
   // because the verifier rejects its output has not given up.
+  bool isDangling = result.stop && StringRef(result.stop->message.text).starts_with(kDanglingMessage);
   bool rejected = llvm::any_of(log.errors, [&](ArrayRef<Remark> error) {
-    return error.front().text == complaint;
+    return isDangling ? !pipeline.empty() || error.front().text == "pass pipeline failed"
+                      : error.front().text == complaint;
   });
-  rejected |= result.stop && StringRef(result.stop->message.text).starts_with(kDanglingMessage);
+  if (result.stop)
+    result.stop->stage = "verify";
   if (failed(applied) && !(result.stop && rejected))
     result.stop = result.refusal;
-  else if (result.stop)
-    result.stop->stage = "verify";
+  // Not even destroying such IR is safe.
+  if (isDangling)
+    (void)module.release();
   result.warnings = std::move(log.warnings);
   result.module = std::move(module);
   return result;

@@ -15,7 +15,7 @@ constexpr llvm::StringLiteral kLinkedTarget = "linked";
 std::string getLinkedVersion();
 
 struct Transformed {
-  /// The payload alone. It does not verify if the verdict is `invalid-ir`.
+  /// The payload alone. If `stop` is set, it may be null or fail to verify.
   mlir::OwningOpRef<mlir::ModuleOp> module;
   /// Set if the compiler refused, or gave IR that does not verify.
   std::optional<Outcome> stop;

@@ -22,6 +22,14 @@ struct ReduceFlags : CheckFlags {
 };
 } // namespace
 
+/// Runs in the child. Gives the case with the script of `--script` in it.
+static json::Value printWithScript(Evaluator &evaluator, const Case &input, const json::Value &) {
+  if (evaluator.load(input))
+    return nullptr;
+  return jsonText("// ARGS: " + evaluator.getReferences().front().second.args + "\n" +
+                  printIR(*evaluator.cloneUpTo(UINT_MAX)));
+}
+
 static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   CheckOptions options;
   Case input;
@@ -32,6 +40,13 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   if (llvm::sys::fs::equivalent(flags.file, flags.out))
     return makeError("-o names the input, which would be lost");
   auto context = createContext();
+  // The script shrinks with the payload, and the result needs no other file.
+  if (options.script)
+    if (auto whole = Checker(*context, options).ask(printWithScript, input);
+        whole && whole->getAsString()) {
+      input.text = *whole->getAsString();
+      options.script.reset();
+    }
   Checker checker(*context, options);
   Triaged result = triage(checker, input, {flags.budget});
   // With `-o -` the reduced case is the result, and the rest is progress.

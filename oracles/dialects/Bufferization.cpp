@@ -27,17 +27,23 @@ static void decodeAllocTensor(Decoder &d, bufferization::AllocTensorOp op) {
   });
 }
 
-/// Gives a copy, as a tensor or as a buffer.
-static void decodeConversion(Decoder &d, Operation *op) {
+/// A buffer with the contents of the operand. `to_buffer` of a tensor that is in
+/// memory already gives that memory.
+static void decodeToBuffer(Decoder &d, Operation *op) {
   d.emit([in = d.slot(op->getOperand(0)), out = d.slot(op->getResult(0)),
-          isBuffer = isa<BaseMemRefType>(op->getResultTypes()[0])](Worker &w) {
+          copies = isa<bufferization::CloneOp>(op)](Worker &w) {
+    if (!copies && w.view(in)->buffer->kind == Buffer::Mutable)
+      return w.give(out, w.view(in));
     ViewPtr copy = w.snapshot(*w.view(in));
     copy->buffer->shape = copy->sizes;
-    if (isBuffer)
-      w.adopt(*copy->buffer, Buffer::Mutable);
+    w.adopt(*copy->buffer, Buffer::Mutable);
     return w.give(out, copy);
   });
 }
+
+/// The tensor is a view. Bufferization puts `to_tensor` right after an
+/// allocation, ahead of the ops that fill it.
+static void decodeToTensor(Decoder &d, bufferization::ToTensorOp) { d.emitForward(); }
 
 static void decodeMaterialize(Decoder &d,
                               bufferization::MaterializeInDestinationOp op) {
@@ -53,7 +59,7 @@ static void decodeMaterialize(Decoder &d,
 void forall::addBufferizationOps(Semantics &s) {
   s.add(decodeAllocTensor);
   s.add(decodeMaterialize);
-  s.addAll<bufferization::CloneOp, bufferization::ToBufferOp,
-           bufferization::ToTensorOp>(decodeConversion);
+  s.add(decodeToTensor);
+  s.addAll<bufferization::CloneOp, bufferization::ToBufferOp>(decodeToBuffer);
   s.addAll<bufferization::DeallocTensorOp>([](Decoder &, Operation *) {});
 }
