@@ -1,6 +1,7 @@
 // Hands cases and triage to lanes, and settles the results in the order of the
-// cases' numbers. Triage runs ahead on any free lane, but its result counts only
-// if no earlier case has explained the failure by the time that its turn comes.
+// cases' numbers. Triage runs ahead on any free lane, but its result counts
+// only if no earlier case has explained the failure by the time that its turn
+// comes.
 
 #include "campaign/Campaign.h"
 
@@ -36,9 +37,10 @@ struct Pending {
 
 class Campaign {
 public:
-  Campaign(mlir::MLIRContext &context, const CampaignOptions &options, Ledger &ledger,
-           Progress &progress)
-      : options(options), ledger(ledger), progress(progress), next(options.shard) {
+  Campaign(mlir::MLIRContext &context, const CampaignOptions &options,
+           Ledger &ledger, Progress &progress)
+      : options(options), ledger(ledger), progress(progress),
+        next(options.shard) {
     for (unsigned i = 0; i < options.jobs; ++i)
       jobs.emplace_back(context, options);
   }
@@ -46,7 +48,8 @@ public:
 
 private:
   struct Job {
-    Job(mlir::MLIRContext &context, const CampaignOptions &options) : lane(context, options) {}
+    Job(mlir::MLIRContext &context, const CampaignOptions &options)
+        : lane(context, options) {}
     Lane lane;
     /// The cases that it is working on.
     SmallVector<int64_t> indices;
@@ -82,18 +85,21 @@ void Campaign::dispatch(Job &job) {
     const Signature &failure = entry.record.failures.back();
     if (entry.state == Pending::InTriage || entry.finding)
       underWay.push_back(&failure);
-    if (!needsTriage(entry) || llvm::any_of(underWay, [&](const Signature *other) {
-          return other->step == failure.step && other->symptom == failure.symptom;
+    if (!needsTriage(entry) ||
+        llvm::any_of(underWay, [&](const Signature *other) {
+          return other->step == failure.step &&
+                 other->symptom == failure.symptom;
         }))
       continue;
     entry.state = Pending::InTriage;
     job.indices = {index};
-    return job.lane.startTriage(index, interrupted ? 0 : TriageOptions().budget);
+    return job.lane.startTriage(index,
+                                interrupted ? 0 : TriageOptions().budget);
   }
   // Whatever is checked has to be settled before the run ends, so stay close.
-  if (pending.size() > 4 * kBatchSize * options.jobs && llvm::any_of(pending, [&](auto &item) {
-        return needsTriage(item.second);
-      }))
+  if (pending.size() > 4 * kBatchSize * options.jobs &&
+      llvm::any_of(pending,
+                   [&](auto &item) { return needsTriage(item.second); }))
     return;
   for (; !isOver && next < options.cases && job.indices.size() < kBatchSize;
        next += options.numShards) {
@@ -111,7 +117,8 @@ void Campaign::collect(Job &job) {
     Pending &entry = pending[index];
     bool wasInTriage = entry.state == Pending::InTriage;
     entry.state = wasInTriage ? Pending::Triaged : Pending::Checked;
-    CaseRecord record = {.index = index, .family = "unknown", .message = problem};
+    CaseRecord record = {
+        .index = index, .family = "unknown", .message = problem};
     if (problem.empty())
       record = std::move(result->records[i]);
     ledger.triageSeconds += record.triageSeconds;
@@ -129,13 +136,15 @@ void Campaign::collect(Job &job) {
 Error Campaign::settle() {
   for (; !pending.empty(); pending.erase(pending.begin())) {
     auto &[index, entry] = *pending.begin();
-    bool isExplained =
-        !entry.record.failures.empty() && ledger.explains(entry.record.failures.back());
-    if (entry.state == Pending::Checked && isExplained && index >= nextAudit && !interrupted) {
+    bool isExplained = !entry.record.failures.empty() &&
+                       ledger.explains(entry.record.failures.back());
+    if (entry.state == Pending::Checked && isExplained && index >= nextAudit &&
+        !interrupted) {
       entry.isAudit = true;
       nextAudit = index + kAuditInterval * int64_t(options.numShards);
     }
-    if (entry.state == Pending::Checking || entry.state == Pending::InTriage || needsTriage(entry))
+    if (entry.state == Pending::Checking || entry.state == Pending::InTriage ||
+        needsTriage(entry))
       break;
     if (isExplained && !entry.isAudit)
       entry.finding.reset();
@@ -178,15 +187,18 @@ static void catchInterrupts() {
 Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Progress progress;
-  progress.say(strfmt("fuzzing {0} MLIR {1} with seed {2} on {3} job{4}", kLinkedTarget,
-                      getLinkedVersion(), options.seed, options.jobs, options.jobs == 1 ? "" : "s"));
+  progress.say(strfmt("fuzzing {0} MLIR {1} with seed {2} on {3} job{4}",
+                      kLinkedTarget, getLinkedVersion(), options.seed,
+                      options.jobs, options.jobs == 1 ? "" : "s"));
   Ledger ledger(options, progress);
-  llvm::erase_if(options.known.issues,
-                 [](const KnownIssue &issue) { return !issue.affects(getLinkedVersion()); });
+  llvm::erase_if(options.known.issues, [](const KnownIssue &issue) {
+    return !issue.affects(getLinkedVersion());
+  });
   // An entry whose bug is gone could only hide another bug.
   Checker checker(*context, {.timeout = kQuickTimeout});
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
-    std::optional<std::string> reason = options.known.findStaleness(checker, issue);
+    std::optional<std::string> reason =
+        options.known.findStaleness(checker, issue);
     if (reason)
       ledger.addStale(issue, *reason);
     return reason.has_value();

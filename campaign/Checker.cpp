@@ -16,8 +16,8 @@ constexpr size_t kNumFrames = 8;
 constexpr double kHarnessTimeout = 300;
 
 Checker::Checker(mlir::MLIRContext &context, CheckOptions checkOptions)
-    : timeout(checkOptions.timeout), context(context), options(std::move(checkOptions)),
-      evaluator(context, options),
+    : timeout(checkOptions.timeout), context(context),
+      options(std::move(checkOptions)), evaluator(context, options),
       child([this](StringRef request) { return serve(request); }) {}
 
 void Checker::restart() {
@@ -32,8 +32,8 @@ std::string Checker::serve(StringRef request) {
   json::Value parsed = llvm::cantFail(json::parse(header));
   const json::Array &fields = *parsed.getAsArray();
   auto query = llvm::bit_cast<Query>(*fields[0].getAsInteger());
-  return toJsonLine(
-      query(evaluator, {fields[1].getAsString()->str(), text.str()}, fields[2]));
+  return toJsonLine(query(
+      evaluator, {fields[1].getAsString()->str(), text.str()}, fields[2]));
 }
 
 static bool isCompilerPhase(StringRef phase) {
@@ -44,34 +44,39 @@ Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
   bool hung = reply.status == ChildProcess::Reply::TimedOut;
   Outcome outcome;
   if (isCompilerPhase(reply.phase))
-    outcome = hung ? Outcome::make(Verdict::Hang,
-                                   strfmt("the compiler ran for more than {0} s; "
-                                          "see --timeout",
-                                          llvm::format("%g", timeout)))
-                   : Outcome::make(Verdict::Crash,
-                                   "the compiler died of " + reply.text);
+    outcome =
+        hung ? Outcome::make(Verdict::Hang,
+                             strfmt("the compiler ran for more than {0} s; "
+                                    "see --timeout",
+                                    llvm::format("%g", timeout)))
+             : Outcome::make(Verdict::Crash,
+                             "the compiler died of " + reply.text);
   else if (reply.phase == "input")
-    outcome = Outcome::make(Verdict::BadInput,
-                            "MLIR's parser cannot take this input: it " +
-                                (hung ? "does not finish" : "dies of " + reply.text));
+    outcome =
+        Outcome::make(Verdict::BadInput,
+                      "MLIR's parser cannot take this input: it " +
+                          (hung ? "does not finish" : "dies of " + reply.text));
   else
-    outcome = Outcome::make(Verdict::Error,
-                            "the harness " + (hung ? "ran out of time"
-                                                   : "died of " + reply.text));
+    outcome = Outcome::make(
+        Verdict::Error,
+        "the harness " + (hung ? "ran out of time" : "died of " + reply.text));
   // Whether the verifier reports a dangling operand or dies of it depends on
   // what the heap holds.
   if (outcome.verdict == Verdict::Crash && reply.phase != "lower" &&
       llvm::is_contained(reply.frames, "mlir::verify")) {
-    outcome = Outcome::make(Verdict::InvalidIR,
-                            kDanglingMessage + ": the verifier dies of " + reply.text);
+    outcome = Outcome::make(Verdict::InvalidIR, kDanglingMessage +
+                                                    ": the verifier dies of " +
+                                                    reply.text);
     outcome.stage = "verify";
     return outcome;
   }
   // Bufferization is MLIR's. The rest of the lowering is ours.
-  if (reply.phase == "lower" && llvm::none_of(reply.frames, [](StringRef frame) {
+  if (reply.phase == "lower" &&
+      llvm::none_of(reply.frames, [](StringRef frame) {
         return frame.starts_with("mlir::bufferization::");
       }))
-    outcome = Outcome::make(Verdict::Error, "the lowering for sim ended with " + reply.text);
+    outcome = Outcome::make(Verdict::Error,
+                            "the lowering for sim ended with " + reply.text);
   // The kernel's out-of-memory killer, or a user, but not the compiler itself.
   if (!hung && reply.text == "signal SIGKILL")
     outcome = Outcome::make(Verdict::Error, "the worker process was killed");
@@ -152,7 +157,9 @@ static json::Value compareWith(Evaluator &evaluator, const Case &before,
 
 Outcome Checker::probe(const Case &input, StepRange steps, bool withSim) {
   return askForOutcome(checkSteps, input,
-                       json::Object{{"begin", steps.begin}, {"end", steps.end}, {"skip_sim", !withSim}});
+                       json::Object{{"begin", steps.begin},
+                                    {"end", steps.end},
+                                    {"skip_sim", !withSim}});
 }
 
 Outcome Checker::check(const Case &input) {
@@ -170,5 +177,6 @@ Outcome Checker::check(const Case &input) {
 
 Outcome Checker::compare(const Case &before, const Case &after) {
   return askForOutcome(compareWith, before,
-                       json::Object{{"name", jsonText(after.name)}, {"text", jsonText(after.text)}});
+                       json::Object{{"name", jsonText(after.name)},
+                                    {"text", jsonText(after.text)}});
 }

@@ -8,8 +8,8 @@
 
 namespace forall {
 
-/// A time limit for generated and reduced cases, which take milliseconds. A hang
-/// is reported only after the user's own limit.
+/// A time limit for generated and reduced cases, which take milliseconds. A
+/// hang is reported only after the user's own limit.
 constexpr double kQuickTimeout = 0.3;
 
 class Checker {
@@ -45,7 +45,8 @@ public:
 
 private:
   std::string serve(StringRef request);
-  Outcome askForOutcome(Query query, const Case &input, llvm::json::Object details);
+  Outcome askForOutcome(Query query, const Case &input,
+                        llvm::json::Object details);
   Outcome explainDeath(const ChildProcess::Reply &reply) const;
 
   mlir::MLIRContext &context;

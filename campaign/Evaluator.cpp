@@ -39,8 +39,8 @@ static Outcome badInput(const Twine &message) {
 OwningOpRef<ModuleOp> forall::parseCase(MLIRContext &context, const Case &input,
                                         Outcome &problem) {
   DiagnosticLog log(&context);
-  auto module =
-      parseSourceString<ModuleOp>(input.text, ParserConfig(&context), input.name);
+  auto module = parseSourceString<ModuleOp>(input.text, ParserConfig(&context),
+                                            input.name);
   if (!module)
     problem = at("input", log.toOutcome(Verdict::BadInput, "cannot parse it"));
   return module;
@@ -89,7 +89,8 @@ std::optional<Outcome> Evaluator::runOriginal(const Directives &directives) {
     return badInput("there is no func.func with a body");
   // ARGS is for each function that it has the right length for.
   auto fits = [&](func::FuncOp function) {
-    return directives.args && directives.args->size() == function.getNumArguments();
+    return directives.args &&
+           directives.args->size() == function.getNumArguments();
   };
   for (func::FuncOp function : functions) {
     bool takesArgs = fits(function) || llvm::none_of(functions, fits);
@@ -143,10 +144,11 @@ static bool accepts(func::FuncOp function, const Reference &reference) {
                      [](Type type, const Tensor &argument) {
                        auto shaped = dyn_cast<ShapedType>(type);
                        return ElementType::get(type) == argument.type &&
-                              (shaped ? !shaped.hasRank() ||
-                                            succeeded(verifyCompatibleShape(
-                                                shaped.getShape(), argument.shape))
-                                      : argument.shape.empty());
+                              (shaped
+                                   ? !shaped.hasRank() ||
+                                         succeeded(verifyCompatibleShape(
+                                             shaped.getShape(), argument.shape))
+                                   : argument.shape.empty());
                      });
 }
 
@@ -214,10 +216,11 @@ Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
   if (!isGpuMapped(*version)) {
     if (options.executors.interp)
       return conclude(passed);
-    obstacle = Outcome::make(Verdict::Unsupported, "no loop is mapped to a GPU");
+    obstacle =
+        Outcome::make(Verdict::Unsupported, "no loop is mapped to a GPU");
   } else if (skipsSim) {
-    obstacle = Outcome::make(Verdict::Unsupported,
-                             "lowering crashes on the original");
+    obstacle =
+        Outcome::make(Verdict::Unsupported, "lowering crashes on the original");
   } else if (std::optional<Outcome> failure = simulate(*version); !failure) {
     passed.executed.emplace_back("sim");
     return conclude(at("sim", passed));
@@ -225,7 +228,8 @@ Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
     obstacle = failure;
   } else if ((obstacle = simulate(*OwningOpRef(original->clone())))) {
     obstacle->verdict = Verdict::Unsupported;
-    obstacle->message.text.insert(0, "the original does not survive lowering: ");
+    obstacle->message.text.insert(0,
+                                  "the original does not survive lowering: ");
   } else {
     passed.executed.emplace_back("sim");
     return conclude(*failure);
@@ -280,7 +284,8 @@ Outcome Evaluator::compare(const Case &before, const Case &after) {
   {
     DiagnosticLog log(&context);
     version = parseSourceString<ModuleOp>(
-        after.text, ParserConfig(&context, /*verifyAfterParse=*/false), after.name);
+        after.text, ParserConfig(&context, /*verifyAfterParse=*/false),
+        after.name);
     if (!version)
       return at("input", log.toOutcome(Verdict::BadInput, "cannot parse it"));
   }
@@ -290,8 +295,8 @@ Outcome Evaluator::compare(const Case &before, const Case &after) {
   if (getEntryPoints(*version).empty())
     return badInput(after.name + " has no func.func with a body");
   if (isSame(*original, *version))
-    return at("transform",
-              Outcome::make(Verdict::Declined, "the two programs are the same"));
+    return at("transform", Outcome::make(Verdict::Declined,
+                                         "the two programs are the same"));
   return judge(std::move(version), /*withSim=*/true);
 }
 

@@ -10,26 +10,33 @@ namespace json = llvm::json;
 
 namespace forall {
 static json::Value toJSON(const CaseRecord &record) {
-  return json::Object{{"index", record.index},       {"family", record.family},
-                      {"features", record.features}, {"executed", record.executed},
-                      {"verdict", record.verdict},   {"message", jsonText(record.message)},
-                      {"injected", record.wasInjected}, {"failures", record.failures},
-                      {"triage", record.triageSeconds}};
+  return json::Object{
+      {"index", record.index},          {"family", record.family},
+      {"features", record.features},    {"executed", record.executed},
+      {"verdict", record.verdict},      {"message", jsonText(record.message)},
+      {"injected", record.wasInjected}, {"failures", record.failures},
+      {"triage", record.triageSeconds}};
 }
 
-static bool fromJSON(const json::Value &value, CaseRecord &record, json::Path path) {
+static bool fromJSON(const json::Value &value, CaseRecord &record,
+                     json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("index", record.index) && fields.map("family", record.family) &&
-         fields.map("features", record.features) && fields.map("executed", record.executed) &&
-         fields.map("verdict", record.verdict) && fields.map("message", record.message) &&
-         fields.map("injected", record.wasInjected) && fields.map("failures", record.failures) &&
+  return fields && fields.map("index", record.index) &&
+         fields.map("family", record.family) &&
+         fields.map("features", record.features) &&
+         fields.map("executed", record.executed) &&
+         fields.map("verdict", record.verdict) &&
+         fields.map("message", record.message) &&
+         fields.map("injected", record.wasInjected) &&
+         fields.map("failures", record.failures) &&
          fields.map("triage", record.triageSeconds);
 }
 } // namespace forall
 
 Lane::Lane(mlir::MLIRContext &context, const CampaignOptions &options)
     : process([this](StringRef request) {
-        return toJsonLine(serve(*llvm::cantFail(json::parse(request)).getAsObject()));
+        return toJsonLine(
+            serve(*llvm::cantFail(json::parse(request)).getAsObject()));
       }),
       options(options), checker(context, options.check) {}
 
@@ -38,7 +45,8 @@ void Lane::startChecks(ArrayRef<int64_t> indices) {
 }
 
 void Lane::startTriage(int64_t index, unsigned budget) {
-  process.send(toJsonLine(json::Object{{"indices", json::Array{index}}, {"budget", budget}}));
+  process.send(toJsonLine(
+      json::Object{{"indices", json::Array{index}}, {"budget", budget}}));
 }
 
 json::Value Lane::serve(const json::Object &request) {
@@ -47,15 +55,20 @@ json::Value Lane::serve(const json::Object &request) {
   std::optional<int64_t> budget = request.getInteger("budget");
   for (const json::Value &item : *request.getArray("indices")) {
     int64_t index = *item.getAsInteger();
-    Generated made = generate(options.families, options.seed, index, options.fault);
+    Generated made =
+        generate(options.families, options.seed, index, options.fault);
     Case input{"case.mlir", made.text};
-    CaseRecord &record = records.emplace_back(index, made.family->name.str(), made.features);
+    CaseRecord &record =
+        records.emplace_back(index, made.family->name.str(), made.features);
 
-    checker.timeout = budget ? options.check.timeout : std::min(options.check.timeout, kQuickTimeout);
+    checker.timeout = budget ? options.check.timeout
+                             : std::min(options.check.timeout, kQuickTimeout);
     Outcome outcome = budget ? Outcome() : checker.probe(input);
     Clock::time_point start = Clock::now();
     if (budget) {
-      Triaged result = triage(checker, input, {unsigned(*budget), &made, options.fault, &options.known});
+      Triaged result =
+          triage(checker, input,
+                 {unsigned(*budget), &made, options.fault, &options.known});
       outcome = result.outcome;
       if (result.finding) {
         answer["finding"] = *result.finding;
@@ -65,7 +78,8 @@ json::Value Lane::serve(const json::Object &request) {
         answer["files"] = std::move(files);
       }
     } else if (isFailure(outcome.verdict)) {
-      for (const Failure &failure : blame(checker, input, outcome, [&](const Signature &signature) {
+      for (const Failure &failure :
+           blame(checker, input, outcome, [&](const Signature &signature) {
              return options.known.find(signature);
            }))
         record.failures.push_back(failure.signature);
@@ -86,15 +100,17 @@ json::Value Lane::serve(const json::Object &request) {
 Expected<Lane::Result> Lane::receive() {
   ChildProcess::Reply reply = process.receive();
   if (reply.status != ChildProcess::Reply::Answered)
-    return makeError("a job ended with " + reply.text +
-                     (reply.frames.empty() ? "" : " in " + reply.frames.front()));
+    return makeError(
+        "a job ended with " + reply.text +
+        (reply.frames.empty() ? "" : " in " + reply.frames.front()));
   Expected<json::Value> answer = json::parse(reply.text);
   if (!answer)
     return answer.takeError();
   Result result;
   json::Path::Root root;
   json::ObjectMapper fields(*answer, root);
-  if (!fields.map("records", result.records) || !fields.map("finding", result.finding) ||
+  if (!fields.map("records", result.records) ||
+      !fields.map("finding", result.finding) ||
       (result.finding && !fields.map("files", result.finding->files)))
     return root.getError();
   return result;

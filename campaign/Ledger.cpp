@@ -9,7 +9,9 @@ namespace json = llvm::json;
 
 bool Ledger::explains(const Signature &failure) const {
   return options.known.find(failure) ||
-         llvm::any_of(findings, [&](const Finding &finding) { return finding.matches(failure); });
+         llvm::any_of(findings, [&](const Finding &finding) {
+           return finding.matches(failure);
+         });
 }
 
 std::string Ledger::getFolder(const Finding &finding) const {
@@ -22,7 +24,8 @@ bool Ledger::addHit(const Signature &failure) {
       hits.firstAfter = getSeconds();
     return true;
   }
-  auto finding = llvm::find_if(findings, [&](Finding &item) { return item.matches(failure); });
+  auto finding = llvm::find_if(
+      findings, [&](Finding &item) { return item.matches(failure); });
   if (finding != findings.end())
     ++finding->hits;
   return finding != findings.end();
@@ -36,7 +39,8 @@ Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
     reduced.verdicts = {finding.outcome.verdict};
   if (addHit(reduced))
     return Error::success();
-  auto same = llvm::find_if(findings, [&](Finding &other) { return other.id == finding.id; });
+  auto same = llvm::find_if(
+      findings, [&](Finding &other) { return other.id == finding.id; });
   if (same == findings.end()) {
     finding.family = record.family;
     finding.caseIndex = record.index;
@@ -46,14 +50,16 @@ Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
   } else {
     // Another symptom of one cause. Its case is kept, in case it is not.
     same->signatures.push_back(pattern);
-    same->files[strfmt("variant-{0}.mlir", same->signatures.size())] = finding.files["case.mlir"];
+    same->files[strfmt("variant-{0}.mlir", same->signatures.size())] =
+        finding.files["case.mlir"];
   }
   ++same->hits;
 
   // An earlier finding that this one covers had traits that it did not need.
   // Had this one come first, those failures would have been its hits.
   for (Finding &other : findings)
-    if (&other != &*same && llvm::all_of(other.signatures, [&](const Signature &signature) {
+    if (&other != &*same &&
+        llvm::all_of(other.signatures, [&](const Signature &signature) {
           return same->matches(signature);
         })) {
       same->hits += other.hits;
@@ -65,7 +71,8 @@ Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
   if (Error error = same->save(getFolder(*same)))
     return error;
   llvm::erase_if(findings, [&](const Finding &other) {
-    return other.hits == 0 && !llvm::sys::fs::remove_directories(getFolder(other));
+    return other.hits == 0 &&
+           !llvm::sys::fs::remove_directories(getFolder(other));
   });
   return Error::success();
 }
@@ -77,12 +84,15 @@ Error Ledger::addTrouble(const CaseRecord &record) {
     return Error::success();
   std::string path = strfmt("{0}/errors/{1}.mlir", options.out, record.index);
   progress.say(path + ": " + getName(record.verdict) + ": " + record.message);
-  return writeFile(path, generate(options.families, options.seed, record.index, options.fault).text);
+  return writeFile(path, generate(options.families, options.seed, record.index,
+                                  options.fault)
+                             .text);
 }
 
 Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
   tally.add(record);
-  for (const Signature &failure : ArrayRef(record.failures).drop_back(finding.has_value()))
+  for (const Signature &failure :
+       ArrayRef(record.failures).drop_back(finding.has_value()))
     addHit(failure);
   if (finding)
     if (Error error = addFinding(record, std::move(*finding)))
@@ -96,7 +106,8 @@ Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
 
 void Ledger::addStale(const KnownIssue &issue, StringRef reason) {
   stale[issue.id] = reason;
-  progress.say("warning: the known issue " + issue.id + " is stale and is ignored: " + reason);
+  progress.say("warning: the known issue " + issue.id +
+               " is stale and is ignored: " + reason);
 }
 
 json::Value Ledger::summarize() const {
@@ -113,7 +124,9 @@ json::Value Ledger::summarize() const {
         {"hits", hits->second.count},
         {"found_after_seconds", hits->second.firstAfter},
         {"reproducer",
-         jsonText(llvm::expectedToOptional(options.known.loadReproducer(issue)).value_or(Case()).text)}});
+         jsonText(llvm::expectedToOptional(options.known.loadReproducer(issue))
+                      .value_or(Case())
+                      .text)}});
   }
   for (const Finding &finding : findings)
     found.push_back(finding.id);
@@ -147,29 +160,38 @@ Error Ledger::save() {
 
 std::string Ledger::describeProgress() const {
   const Counts &total = tally.total;
-  return strfmt("{0:f0} s: {1} cases, {2:f0}/s, {3:p0} transformed, {4} failing, {5} new findings",
+  return strfmt("{0:f0} s: {1} cases, {2:f0}/s, {3:p0} transformed, {4} "
+                "failing, {5} new findings",
                 getSeconds(), total.cases, double(total.cases) / getSeconds(),
-                total.getTransformedShare(), total.count(ExitFailure), findings.size());
+                total.getTransformedShare(), total.count(ExitFailure),
+                findings.size());
 }
 
 void Ledger::printSummary(llvm::raw_ostream &os) const {
   const Counts &total = tally.total;
-  os << strfmt("{0} cases in {1:f1} s, seed {2}; {3:p1} were really fused or transformed\n",
-               total.cases, getSeconds(), options.seed, total.getTransformedShare());
+  os << strfmt("{0} cases in {1:f1} s, seed {2}; {3:p1} were really fused or "
+               "transformed\n",
+               total.cases, getSeconds(), options.seed,
+               total.getTransformedShare());
   for (auto [verdict, count] : total.verdicts)
     os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
   SmallVector<std::string> ran;
   for (const auto &[name, count] : tally.executed)
     ran.push_back(strfmt("{0} {1}", name, count));
-  os << "executed: " << (ran.empty() ? "nothing" : joined(ran)) << "; no GPU was used\n";
+  os << "executed: " << (ran.empty() ? "nothing" : joined(ran))
+     << "; no GPU was used\n";
   if (tally.families.size() > 1)
     for (const auto &[name, counts] : tally.families)
-      os << strfmt("  {0,-14} {1,7} cases, {2,6:p1} transformed, {3,6} failing\n", name,
-                   counts.cases, counts.getTransformedShare(), counts.count(ExitFailure));
+      os << strfmt(
+          "  {0,-14} {1,7} cases, {2,6:p1} transformed, {3,6} failing\n", name,
+          counts.cases, counts.getTransformedShare(),
+          counts.count(ExitFailure));
   if (!options.fault.empty())
-    os << "the fault " << options.fault << " was injected into " << tally.injected << " cases\n";
+    os << "the fault " << options.fault << " was injected into "
+       << tally.injected << " cases\n";
   if (unconfirmed)
-    os << unconfirmed << " failures did not show again in a fresh process, and do not count\n";
+    os << unconfirmed
+       << " failures did not show again in a fresh process, and do not count\n";
   if (!knownHits.empty())
     os << "known issues, by hits:\n";
   for (const auto &[id, hits] : knownHits)
@@ -178,13 +200,15 @@ void Ledger::printSummary(llvm::raw_ostream &os) const {
     os << "stale known issue " << id << ": " << reason << "\n";
   os << (findings.empty() ? "no new findings\n" : "new findings, by hits:\n");
   for (const Finding &finding : findings)
-    os << strfmt("  {0,7}  {1}/case.mlir{2}\n           {3}\n", finding.hits, getFolder(finding),
-                 finding.isFlaky ? " (flaky)" : "", finding.cause);
+    os << strfmt("  {0,7}  {1}/case.mlir{2}\n           {3}\n", finding.hits,
+                 getFolder(finding), finding.isFlaky ? " (flaky)" : "",
+                 finding.cause);
 }
 
 std::optional<std::string> Ledger::findTrouble() const {
   if (int64_t count = tally.total.count(ExitTrouble))
-    return strfmt("the harness could not judge {0} cases; see {1}/errors", count, options.out);
+    return strfmt("the harness could not judge {0} cases; see {1}/errors",
+                  count, options.out);
   if (tally.total.getTransformed() == 0)
     return "nothing was tested: no case was transformed";
   if (!options.fault.empty() && tally.injected == 0)

@@ -9,7 +9,8 @@ using namespace forall;
 using llvm::sys::Process;
 
 Progress::Progress()
-    : isLive(Process::StandardErrIsDisplayed() && Process::GetEnv("TERM") != "dumb") {}
+    : isLive(Process::StandardErrIsDisplayed() &&
+             Process::GetEnv("TERM") != "dumb") {}
 
 void Progress::update(function_ref<std::string()> describe) {
   if (secondsSince(lastShown) < (isLive ? 0.2 : 10))

@@ -69,7 +69,8 @@ std::string forall::summarize(const Outcome &outcome) {
   return text;
 }
 
-llvm::json::Object forall::toResultJSON(StringRef file, const Outcome &outcome) {
+llvm::json::Object forall::toResultJSON(StringRef file,
+                                        const Outcome &outcome) {
   llvm::json::Object object = std::move(*toJSON(outcome).getAsObject());
   object.erase("output");
   object["file"] = jsonText(file);

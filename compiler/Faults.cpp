@@ -29,9 +29,9 @@ static bufferization::AllocTensorOp asExchangeBuffer(Operation *op) {
 
 static void addOne(RewriterBase &rewriter, OpOperand &operand) {
   Location loc = operand.getOwner()->getLoc();
-  operand.set(arith::AddIOp::create(
-      rewriter, loc, operand.get(),
-      arith::ConstantIndexOp::create(rewriter, loc, 1)));
+  operand.set(
+      arith::AddIOp::create(rewriter, loc, operand.get(),
+                            arith::ConstantIndexOp::create(rewriter, loc, 1)));
 }
 
 template <bool KeepEntry, bool KeepExit>
@@ -46,10 +46,10 @@ static bool addDivergentBarrier(RewriterBase &rewriter, Operation *op) {
   auto yield = inProducerLoop<scf::YieldOp>(op);
   if (!yield)
     return false;
-  yield->setOperands(
-      iree_gpu::ValueBarrierOp::create(rewriter, op->getLoc(),
-                                       op->getOperandTypes(), op->getOperands())
-          .getResults());
+  yield->setOperands(iree_gpu::ValueBarrierOp::create(rewriter, op->getLoc(),
+                                                      op->getOperandTypes(),
+                                                      op->getOperands())
+                         .getResults());
   return true;
 }
 
@@ -64,8 +64,8 @@ static bool roundBoundDown(RewriterBase &rewriter, Operation *op) {
   scf::ForOp loop = asProducerLoop(op);
   if (!loop)
     return false;
-  Value remainder = arith::RemUIOp::create(rewriter, op->getLoc(),
-                                           loop.getUpperBound(), loop.getStep());
+  Value remainder = arith::RemUIOp::create(
+      rewriter, op->getLoc(), loop.getUpperBound(), loop.getStep());
   loop.setUpperBound(arith::SubIOp::create(rewriter, op->getLoc(),
                                            loop.getUpperBound(), remainder));
   return true;
@@ -177,8 +177,8 @@ static constexpr Fault kFaults[] = {
      addDivergentBarrier},
     {"wrong-loop-start", "pair", "the producer loop starts one too late",
      startLate},
-    {"wrong-loop-bound", "pair", "the producer loop skips its last, partial round",
-     roundBoundDown},
+    {"wrong-loop-bound", "pair",
+     "the producer loop skips its last, partial round", roundBoundDown},
     {"wrong-loop-step", "pair", "the producer loop's step is one too long",
      lengthenStep},
     {"wrong-delinearize-basis", "pair",

@@ -79,7 +79,8 @@ SmallVector<tensor::ParallelInsertSliceOp> Fuser::moveBody(Value id,
 /// Spreads the producer's iterations over the workers, writing to `buffer`.
 Value Fuser::buildProducerLoop(Value buffer) {
   std::optional<int64_t> count = getStaticCount(plan.producer);
-  bool divides = count && plan.workerCount > 0 && *count % *plan.workerCount == 0;
+  bool divides =
+      count && plan.workerCount > 0 && *count % *plan.workerCount == 0;
   Value start =
       divides ? arith::ConstantIndexOp::create(rewriter, loc, 0) : workerId;
   Value end = buildProduct(rewriter, loc, producerExtents);
@@ -139,10 +140,10 @@ void Fuser::fuseAsShuffle() {
     rewriter.setInsertionPoint(plan.workerLoops.front());
     shared = memref::AllocOp::create(
         rewriter, empty.getLoc(),
-        MemRefType::get(
-            empty.getType().getShape(), empty.getType().getElementType(),
-            AffineMap(),
-            rewriter.getAttr<gpu::AddressSpaceAttr>(*plan.options.addressSpace)),
+        MemRefType::get(empty.getType().getShape(),
+                        empty.getType().getElementType(), AffineMap(),
+                        rewriter.getAttr<gpu::AddressSpaceAttr>(
+                            *plan.options.addressSpace)),
         empty.getDynamicSizes());
   }
   tensor::ExtractSliceOp read = plan.read;
@@ -172,7 +173,8 @@ void Fuser::fuseAsReadRegion() {
 
 /// Gives a private copy to every op that might write to a view of `shared`.
 static void protectFromWrites(RewriterBase &rewriter, Value shared) {
-  for (OpOperand *use : llvm::to_vector(llvm::make_pointer_range(shared.getUses()))) {
+  for (OpOperand *use :
+       llvm::to_vector(llvm::make_pointer_range(shared.getUses()))) {
     Operation *user = use->getOwner();
     if (isa<tensor::ExtractSliceOp, tensor::ExpandShapeOp,
             tensor::CollapseShapeOp, tensor::CastOp>(user)) {

@@ -42,8 +42,8 @@ static Error checkLoop(scf::ForallOp loop, StringRef role) {
     return createStringError("the " + role +
                              " is not mapped to threads, warps or lanes");
   if (!loop.isNormalized())
-    return createStringError(
-        "the " + role + " needs lower bounds of zero and steps of one");
+    return createStringError("the " + role +
+                             " needs lower bounds of zero and steps of one");
   auto mapping = loop.getDeviceMappingAttrs();
   for (auto [outer, inner] : llvm::zip(mapping, llvm::drop_begin(mapping)))
     if (outer.getMappingId() != inner.getMappingId() + 1)
@@ -168,8 +168,8 @@ static Error checkProducer(const FusionPlan &plan) {
     return createStringError("a shuffle cannot reshape");
   if (!llvm::hasSingleElement(producer.getTerminator().getYieldingOps()))
     return createStringError("a shuffle writes exactly one slice");
-  if (plan.options.addressSpace && *plan.options.addressSpace !=
-                                       gpu::AddressSpace::Workgroup &&
+  if (plan.options.addressSpace &&
+      *plan.options.addressSpace != gpu::AddressSpace::Workgroup &&
       *plan.options.addressSpace != gpu::AddressSpace::Global)
     return createStringError("workers cannot exchange through private memory");
   return Error::success();
@@ -186,8 +186,8 @@ llvm::Expected<FusionPlan> forall::planFusion(scf::ForallOp producer,
                              "tensor.parallel_insert_slice");
   // A nest of warps and lanes may be named by either of its loops.
   if (scf::ForallOp inner = findConsumer(producer);
-      inner && inner->getParentOp() == consumer && getLevel(inner) == Level::Lane &&
-      getLevel(producer) == Level::Thread)
+      inner && inner->getParentOp() == consumer &&
+      getLevel(inner) == Level::Lane && getLevel(producer) == Level::Thread)
     consumer = inner;
   FusionPlan plan{.options = options, .producer = producer};
   if (Error error = checkLoop(producer, "producer"))

@@ -65,8 +65,8 @@ std::optional<int64_t> forall::getStaticCount(scf::ForallOp loop) {
     auto fixed = getConstantIntValues({low, high, step});
     if (!fixed || (*fixed)[2] <= 0)
       return std::nullopt;
-    int64_t trips = llvm::divideCeilSigned((*fixed)[1] - (*fixed)[0],
-                                           (*fixed)[2]);
+    int64_t trips =
+        llvm::divideCeilSigned((*fixed)[1] - (*fixed)[0], (*fixed)[2]);
     if (llvm::MulOverflow(count, std::max<int64_t>(trips, 0), count))
       return std::nullopt;
   }

@@ -45,8 +45,7 @@ DiagnosedSilenceableFailure FuseForallOp::apply(TransformRewriter &rewriter,
     return emitSilenceableError() << "each handle must hold one scf.forall";
 
   FusionOptions options;
-  options.form =
-      parseFusionForm(getForm().value_or("")).value_or(options.form);
+  options.form = parseFusionForm(getForm().value_or("")).value_or(options.form);
   if (getAddressSpace())
     options.addressSpace =
         cast<gpu::AddressSpaceAttr>(getAddressSpaceAttr()).getValue();

@@ -164,7 +164,8 @@ LogicalResult forall::distributeOverWarps(Operation *root) {
     return failure();
 
   // The pattern keeps a reference to these.
-  vector::WarpExecuteOnLane0LoweringOptions options{buildWarpScratch, buildWarpSync};
+  vector::WarpExecuteOnLane0LoweringOptions options{buildWarpScratch,
+                                                    buildWarpSync};
   RewritePatternSet finish(context);
   vector::populateWarpExecuteOnLane0OpToScfForPattern(finish, options);
   return applyPatternsGreedily(root, std::move(finish));

@@ -65,8 +65,7 @@ static Error parseExpect(StringRef list, std::vector<Verdict> &verdicts) {
   for (StringRef name : names) {
     std::optional<Verdict> verdict = parseVerdict(name);
     if (!verdict)
-      return makeError("EXPECT names '" + name +
-                       "', which is not one of: " +
+      return makeError("EXPECT names '" + name + "', which is not one of: " +
                        joinNames(getAllVerdicts()));
     verdicts.push_back(*verdict);
   }

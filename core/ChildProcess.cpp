@@ -102,7 +102,8 @@ static std::vector<std::string> nameFrames(ArrayRef<void *> frames) {
       continue;
     char *name = demangler.getFunctionName(nullptr, nullptr);
     if (name)
-      names.emplace_back(StringRef(name).take_until([](char c) { return c == '<' || c == '['; }));
+      names.emplace_back(StringRef(name).take_until(
+          [](char c) { return c == '<' || c == '['; }));
     std::free(name);
   }
   return names;
@@ -232,8 +233,8 @@ ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
   reply.text = WIFSIGNALED(code)
                    ? strfmt("signal SIG{0}", signal ? signal : "RT")
                    : strfmt("exit code {0}", WEXITSTATUS(code));
-  reply.frames = nameFrames(
-      ArrayRef(lastWords->frames).take_front(lastWords->numFrames));
+  reply.frames =
+      nameFrames(ArrayRef(lastWords->frames).take_front(lastWords->numFrames));
   char tail[512];
   off_t from = std::max<off_t>(lseek(output, 0, SEEK_END) - 512, 0);
   ssize_t size = pread(output, tail, sizeof(tail), from);

@@ -33,7 +33,8 @@ Error forall::writeFile(const Twine &path, StringRef contents) {
     if (std::error_code error = fs::create_directories(folder))
       return makeError("cannot create " + folder + ": " + error.message());
   // Renaming onto a device such as /dev/null would replace the device.
-  bool inPlace = name == "-" || (fs::exists(name) && !fs::is_regular_file(name));
+  bool inPlace =
+      name == "-" || (fs::exists(name) && !fs::is_regular_file(name));
   std::string draft =
       inPlace ? name
               : strfmt("{0}.{1}.tmp", name, llvm::sys::Process::getProcessId());

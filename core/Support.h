@@ -18,11 +18,11 @@ namespace forall {
 using llvm::ArrayRef;
 using llvm::Error;
 using llvm::Expected;
-using mlir::function_ref;
 using llvm::SmallVector;
 using llvm::SmallVectorImpl;
 using llvm::StringRef;
 using llvm::Twine;
+using mlir::function_ref;
 
 using Clock = std::chrono::steady_clock;
 

@@ -95,10 +95,9 @@ std::string ElementType::print(Scalar value) const {
     return std::to_string(width == 1 ? value.bits & 1 : value.bits);
   char text[32];
   std::to_chars_result end =
-      width == 64
-          ? std::to_chars(text, std::end(text), value.asFloat())
-          : std::to_chars(text, std::end(text),
-                          static_cast<float>(value.asFloat()));
+      width == 64 ? std::to_chars(text, std::end(text), value.asFloat())
+                  : std::to_chars(text, std::end(text),
+                                  static_cast<float>(value.asFloat()));
   return {text, end.ptr};
 }
 

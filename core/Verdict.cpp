@@ -42,7 +42,9 @@ StringRef forall::getName(Verdict verdict) {
 }
 
 std::string forall::joinNames(ArrayRef<Verdict> verdicts, StringRef separator) {
-  return joined(llvm::map_range(verdicts, [](Verdict verdict) { return getName(verdict); }), separator);
+  return joined(llvm::map_range(
+                    verdicts, [](Verdict verdict) { return getName(verdict); }),
+                separator);
 }
 
 std::optional<Verdict> forall::parseVerdict(StringRef name) {

@@ -1,2 +1,343 @@
+# Bugs of released compilers, which `forall-fuzz fuzz` counts but does not report.
+# docs/findings.md explains the fields.
 format: 1
 issues:
+  - id: tile-mod-map
+    title: Tiling takes wrong slices through an indexing map with mod
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/111830
+    reproducer: upstream/tile-map-mod.mlir
+    signatures:
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [mod-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [mod-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [mod-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [mod-map]}
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [mod-map]}
+
+  - id: tile-floordiv-map
+    title: Tiling takes wrong slices through an indexing map with floordiv
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/212240
+    reproducer: known/tile-floordiv-map.mlir
+    signatures:
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
+
+  - id: tile-reversed-map
+    title: Tiling takes wrong slices through an indexing map with a negative coefficient
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/113021
+    reproducer: upstream/tile-map-reversed.mlir
+    signatures:
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
+      - {step: tile, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
+      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
+
+  - id: tile-empty-window
+    title: An empty tile of an op with an offset or a window takes a slice out of bounds
+    versions: ["22.1.8"]
+    reproducer: known/tile-empty-window.mlir
+    signatures:
+      - {step: tile, verdicts: [undefined], traits: [num-threads, compound-map]}
+      - {step: fuse-into-containing, verdicts: [undefined], traits: [empty-slice, compound-map]}
+      - {step: fuse-consumer, verdicts: [undefined], traits: [empty-slice, compound-map]}
+      - {step: tile-reduction, verdicts: [undefined], traits: [compound-map, num-threads]}
+
+  - id: tile-empty-pack
+    title: An empty tile of linalg.pack takes a slice of negative size
+    versions: ["22.1.8"]
+    reproducer: upstream/into-pack-idle-thread.mlir
+    signatures:
+      - {step: tile, verdicts: [undefined], traits: [num-threads, pack]}
+      - {step: fuse-into-containing, verdicts: [undefined], traits: [empty-slice, pack]}
+      - {step: fuse-consumer, verdicts: [undefined], traits: [empty-slice, pack]}
+
+  - id: tile-empty-unpack
+    title: An empty tile of linalg.unpack takes a slice out of bounds
+    versions: ["22.1.8"]
+    reproducer: known/tile-empty-unpack.mlir
+    signatures:
+      - {step: tile, verdicts: [undefined], traits: [num-threads, unpack]}
+      - {step: fuse-into-containing, verdicts: [undefined], traits: [empty-slice, unpack]}
+      - {step: fuse-consumer, verdicts: [undefined], traits: [empty-slice, unpack]}
+
+  - id: tile-unaligned-unpack
+    title: A fused linalg.unpack assumes that its tile starts on an inner tile
+    versions: ["22.1.8"]
+    upstream: https://github.com/iree-org/iree/issues/20421
+    reproducer: known/tile-unaligned-unpack.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [unpack]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined], traits: [unpack]}
+
+  - id: tile-pad-of-cast
+    title: Tiling a tensor.pad of a tensor.cast changes its type
+    versions: ["22.1.8"]
+    reproducer: known/tile-pad-of-cast.mlir
+    signatures:
+      - {step: tile, verdicts: [invalid-ir], symptom: "wrong type", traits: [cast-operand, pad]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong type", traits: [cast-operand, pad]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong type", traits: [cast-operand, pad]}
+
+  - id: tile-rank-0
+    title: tile_using_forall reads the first loop of an op that has none
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/189000
+    reproducer: upstream/tile-rank0.mlir
+    signatures:
+      - {step: tile, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [rank-0]}
+
+  - id: into-strided-slice
+    title: fuse_into_containing_op drops the stride of the slice
+    versions: ["22.1.8"]
+    reproducer: upstream/into-strided-slice.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [strided-slice]}
+
+  - id: into-partial-yield
+    title: fuse_into_containing_op gives later users a producer that the loop computes in part
+    versions: ["22.1.8"]
+    reproducer: upstream/into-partial-use-after.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [partial-cover, used-after]}
+
+  - id: into-overlapping-yield
+    title: fuse_into_containing_op yields a producer from tiles that overlap
+    versions: ["22.1.8"]
+    reproducer: upstream/into-overlap-accumulates.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [repeated-read, used-after]}
+
+  - id: into-for-yield
+    title: fuse_into_containing_op crashes on an scf.for when the producer has later users
+    versions: ["22.1.8"]
+    reproducer: known/into-for-yield.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [sequential-loop, used-after]}
+
+  - id: into-branch-yield
+    title: fuse_into_containing_op yields a tile from inside an scf.if
+    versions: ["22.1.8"]
+    reproducer: upstream/into-pad-consumer-dominance.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "use before definition", traits: [nested-use, used-after]}
+
+  - id: into-pad-use-after-free
+    title: fuse_into_containing_op uses freed IR when the slice is in a tiled tensor.pad
+    versions: ["22.1.8"]
+    reproducer: upstream/into-pad-consumer-crash.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use]}
+
+  - id: into-outs-wrong-init
+    title: Fusion through shared_outs takes the first init of a producer with several
+    versions: ["22.1.8"]
+    reproducer: upstream/into-shared-outs-wrong-init.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, multi-result]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong type", traits: [as-init, multi-result]}
+
+  - id: into-outs-partial
+    title: Fusion through shared_outs loses the part of the producer that the loop skips
+    versions: ["22.1.8"]
+    reproducer: known/into-outs-partial.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, partial-cover]}
+
+  - id: into-outs-second-read
+    title: Fusion through shared_outs leaves a second reader with the old init
+    versions: ["22.1.8"]
+    reproducer: known/into-outs-second-read.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, used-twice]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, used-after]}
+
+  - id: into-shared-init
+    title: fuse_into_containing_op makes a producer use the shared output that has its init
+    versions: ["22.1.8"]
+    reproducer: known/into-shared-init.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [shared-init]}
+
+  - id: fuse-init-into-reduction
+    title: Tile-and-fuse puts the init of a reduction inside the reduction loop
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/58398
+    reproducer: upstream/fuse-fill-into-reduction-loop.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [as-init, tiled-reduction]}
+
+  - id: yield-multi-result
+    title: Yielding a producer with several results uses an offset before its definition
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/178190
+    reproducer: upstream/yield-two-result-producer-into-pack.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "use before definition", traits: [multi-result, used-after]}
+
+  - id: yield-pad
+    title: Yielding a tensor.pad producer inserts the tile of one branch
+    versions: ["22.1.8"]
+    reproducer: known/yield-pad.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "use before definition", traits: [pad, used-after]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [pad, used-after]}
+
+  - id: yield-unpack
+    title: Yielding a linalg.unpack producer replaces its enlarged destination
+    versions: ["22.1.8"]
+    reproducer: known/yield-unpack.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "*", traits: [unpack, used-after]}
+
+  - id: yield-partial
+    title: Tile-and-fuse yields a producer that the loop computes in part
+    versions: ["22.1.8"]
+    reproducer: known/yield-partial.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [partial-cover, used-after]}
+
+  - id: yield-overlapping
+    title: Tile-and-fuse yields a producer from tiles that overlap
+    versions: ["22.1.8"]
+    reproducer: known/yield-overlapping.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [repeated-read, used-after]}
+
+  - id: yield-multi-dim-forall
+    title: test.fuse_and_yield expects one loop per dimension of an scf.forall
+    versions: ["22.1.8"]
+    reproducer: known/yield-multi-dim-forall.mlir
+    signatures:
+      - {step: tile-and-fuse, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [multi-dim-forall]}
+
+  - id: consumer-reduction
+    title: Consumer fusion tiles the reduction of the consumer
+    versions: ["22.1.8"]
+    reproducer: upstream/consumer-reduction-race.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [reduction]}
+
+  - id: consumer-partial
+    title: Consumer fusion skips the part of the result that the loop does not write
+    versions: ["22.1.8"]
+    reproducer: upstream/consumer-partial-write.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [partial-cover]}
+
+  - id: consumer-unfinished-tile
+    title: Consumer fusion runs the consumer on each partial result of a reduction loop
+    versions: ["22.1.8"]
+    reproducer: known/consumer-unfinished-tile.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [repeated-read]}
+
+  - id: consumer-rank-reducing
+    title: Consumer fusion ignores that the insert is rank-reducing
+    versions: ["22.1.8"]
+    reproducer: known/consumer-rank-reducing.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "wrong rank", traits: [rank-reducing]}
+      - {step: fuse-consumer, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [rank-reducing]}
+
+  - id: consumer-two-operands
+    title: Consumer fusion along one slice leaves another use of the loop inside it
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/145193
+    reproducer: upstream/consumer-two-loop-results.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "use before definition", traits: [used-twice]}
+
+  - id: consumer-outer-product
+    title: Consumer fusion computes only the diagonal when two operands index one result differently
+    versions: ["22.1.8"]
+    reproducer: known/consumer-outer-product.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [used-twice]}
+
+  - id: split-reduction-index
+    title: split_reduction leaves linalg.index pointing at the old loops
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/220505
+    reproducer: upstream/split-reduction-index.mlir
+    signatures:
+      - {step: split-reduction, verdicts: [mismatch], traits: [index]}
+
+  - id: split-reduction-compound-map
+    title: split_reduction takes every index for a plain loop
+    versions: ["22.1.8"]
+    reproducer: known/split-reduction-compound-map.mlir
+    signatures:
+      - {step: split-reduction, verdicts: [crash, hang, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [compound-map]}
+
+  - id: split-reduction-scaling
+    title: The scaling form of split_reduction builds wrong operands
+    versions: ["22.1.8"]
+    reproducer: upstream/split-scaling-matmul.mlir
+    signatures:
+      - {step: split-reduction, verdicts: [invalid-ir, mismatch, undefined, race], symptom: "*", traits: [scaling]}
+
+  - id: tile-reduction-index
+    title: Tiling a reduction does not offset linalg.index
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/188261
+    reproducer: upstream/reduce-threads-index.mlir
+    signatures:
+      - {step: tile-reduction, verdicts: [mismatch], traits: [index]}
+
+  - id: tile-reduction-cast
+    title: Tiling a reduction of a tensor.cast gives the merge a wrong shape
+    versions: ["22.1.8"]
+    reproducer: known/tile-reduction-cast.mlir
+    signatures:
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand]}
+
+  - id: canon-single-trip
+    title: Canonicalization of a single-trip scf.forall orders its results by its inserts
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/222143
+    reproducer: known/canon-single-trip.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir, mismatch, undefined, race], symptom: "*", traits: [reordered-inserts]}
+
+  - id: canon-cast
+    title: Folding a tensor.cast into an scf.forall pairs inserts with the wrong outputs
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/172981
+    reproducer: upstream/canon-cast-swaps-results.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir, mismatch, undefined, race], symptom: "*", traits: [cast-operand, reordered-inserts]}
+
+  - id: canon-rank-reducing
+    title: Canonicalization of a rank-reducing slice drops the wrong unit dimension
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/178118
+    reproducer: known/canon-rank-reducing.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [crash, hang, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [rank-reducing]}
+
+  - id: canon-unpack-slice
+    title: Canonicalization folds a slice into a linalg.unpack along a dimension without padding
+    versions: ["22.1.8"]
+    reproducer: known/canon-unpack-slice.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir], symptom: "*", traits: [unpack]}
+
+  - id: bufferize-equal-inits
+    title: One-Shot Bufferize gives one buffer to two shared_outs with the same init
+    versions: ["22.1.8"]
+    reproducer: known/bufferize-equal-inits.mlir
+    signatures:
+      - {step: apply_cse, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
+      - {step: tile, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}

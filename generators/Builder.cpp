@@ -194,9 +194,9 @@ Value Builder::extractSlice(const Value &source, ArrayRef<Range> ranges) {
   for (const Range &range : ranges)
     if (!range.isDropped)
       slice.dims.push_back(range.size);
-  slice.name = define("tile", "tensor.extract_slice " + source.name +
-                                  describe(ranges) + " : " + source.type() +
-                                  " to " + slice.type());
+  slice.name =
+      define("tile", "tensor.extract_slice " + source.name + describe(ranges) +
+                         " : " + source.type() + " to " + slice.type());
   return slice;
 }
 
@@ -217,6 +217,8 @@ void Builder::closeForall(ArrayRef<std::string> insertions,
 
 std::string Builder::finish(ArrayRef<Value> results) {
   return (needsArgs ? "// ARGS: " + joined(args) + "\n" : "") +
-         (needsModule ? "module @payload {\n" : "") + "func.func @f(" + joined(parameters) + ") -> (" + types(results) +
-         ") {\n" + prologue + body + "  return " + typed(results) + "\n}\n" + (needsModule ? "}\n" : "");
+         (needsModule ? "module @payload {\n" : "") + "func.func @f(" +
+         joined(parameters) + ") -> (" + types(results) + ") {\n" + prologue +
+         body + "  return " + typed(results) + "\n}\n" +
+         (needsModule ? "}\n" : "");
 }

@@ -30,15 +30,20 @@ SmallVector<Value, 2> gen::generateConsumer(Builder &b, Script &script) {
     std::string slices = script.matchOp(
         isForall ? "tensor.parallel_insert_slice" : "tensor.insert_slice",
         loops.back());
-    Handles each = script.apply("split_handle " + slices, 1, source->results.size());
+    Handles each =
+        script.apply("split_handle " + slices, 1, source->results.size());
     std::string nest = script.merge(loops);
-    script.apply("test.fuse_consumer_using_slice " + each[used] + " in (" + nest + ")", 2, 2);
+    script.apply("test.fuse_consumer_using_slice " + each[used] + " in (" +
+                     nest + ")",
+                 2, 2);
   } else {
     for (bool more = true; more;) {
       // Nested loops go in one handle: consuming one would invalidate the next.
-      std::string consumer = script.matchTag(last->tag), nest = script.merge(loops);
+      std::string consumer = script.matchTag(last->tag),
+                  nest = script.merge(loops);
       loops = Handles(llvm::drop_begin(script.apply(
-          "test.fuse_consumer " + consumer + " into (" + nest + ")", 2, 1 + loops.size())));
+          "test.fuse_consumer " + consumer + " into (" + nest + ")", 2,
+          1 + loops.size())));
       more = graph.nodes.size() < 4 && b.feature("consumer-chain", 15);
       if (more)
         last = &graph.addOp(graph.pickResult(*last), want);

@@ -8,11 +8,14 @@ using namespace forall::gen;
 
 /// The producers of `root`, latest first. Each has a use in the loop once those
 /// before it are fused, as the transform demands.
-static SmallVector<const Node *> chooseProducers(Graph &graph, const Node &root) {
-  std::set<const Node *> reachable(root.producers.begin(), root.producers.end());
+static SmallVector<const Node *> chooseProducers(Graph &graph,
+                                                 const Node &root) {
+  std::set<const Node *> reachable(root.producers.begin(),
+                                   root.producers.end());
   SmallVector<const Node *> chosen;
   for (const Node &node : llvm::reverse(graph.nodes)) {
-    if (!reachable.contains(&node) || (!chosen.empty() && !graph.choices.chance(70)))
+    if (!reachable.contains(&node) ||
+        (!chosen.empty() && !graph.choices.chance(70)))
       continue;
     chosen.push_back(&node);
     reachable.insert(node.producers.begin(), node.producers.end());
@@ -38,7 +41,8 @@ SmallVector<Value, 2> gen::generateContaining(Builder &b, Script &script) {
   }
   std::string loop = script.matchTag(root->tag);
   if (root->isTileable)
-    loop = graph.tile(script, *root, loop, isForall || root->loops.empty()).front();
+    loop = graph.tile(script, *root, loop, isForall || root->loops.empty())
+               .front();
 
   Handles producers;
   for (const Node *node : chooseProducers(graph, *root))

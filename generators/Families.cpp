@@ -48,7 +48,9 @@ Generated forall::generate(ArrayRef<const Family *> families, uint64_t seed,
                            uint64_t index, StringRef fault) {
   // The family has a stream of its own, so that a case's choices do not depend
   // on which other families run.
-  unsigned picked = Choices::fromSeed(~seed, index).weighted(llvm::map_to_vector(
-      families, [](const Family *family) { return family->weight; }));
+  unsigned picked =
+      Choices::fromSeed(~seed, index)
+          .weighted(llvm::map_to_vector(
+              families, [](const Family *family) { return family->weight; }));
   return generate(*families[picked], Choices::fromSeed(seed, index), fault);
 }

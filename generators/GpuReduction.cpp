@@ -36,7 +36,8 @@ static Handles tileTo(Script &script, StringRef op, StringRef sizes,
 }
 
 static void tidy(Script &script) {
-  script.applyPatterns({"linalg.tiling_canonicalization", "tensor.fold_tensor_empty"});
+  script.applyPatterns(
+      {"linalg.tiling_canonicalization", "tensor.fold_tensor_empty"});
   script.applyInPlace("apply_cse to " + script.function());
 }
 
@@ -51,8 +52,8 @@ static void splitAndTile(Script &script, const Plan &plan) {
       1, 4);
   script.checkpoint();
 
-  Handles blocks =
-      tileTo(script, split[3], std::to_string(plan.blockRows), "[#gpu.block<x>]");
+  Handles blocks = tileTo(script, split[3], std::to_string(plan.blockRows),
+                          "[#gpu.block<x>]");
   std::string part = fuseInto(script, split[2], blocks[1]);
   std::string partFill = fuseInto(script, split[1], blocks[1]);
   if (plan.isFilled)
@@ -62,7 +63,8 @@ static void splitAndTile(Script &script, const Plan &plan) {
   Handles rows = tileTo(script, blocks[0], "1", "[#gpu.thread<z>]");
   if (plan.isFilled)
     fuseInto(script, fill, rows[1]);
-  Handles parts = tileTo(script, part, "1, 1", "[#gpu.thread<z>, #gpu.thread<y>]");
+  Handles parts =
+      tileTo(script, part, "1, 1", "[#gpu.thread<z>, #gpu.thread<y>]");
   fuseInto(script, partFill, parts[1]);
   tidy(script);
   script.checkpoint();
@@ -72,19 +74,23 @@ static void splitAndTile(Script &script, const Plan &plan) {
 static void vectorizeAndBufferize(Script &script) {
   script.applyPatterns({"linalg.fold_unit_extent_dims_via_slices",
                         "vector.cast_away_vector_leading_one_dim"});
-  script.apply("structured.vectorize_children_and_apply_patterns " + script.function(),
+  script.apply("structured.vectorize_children_and_apply_patterns " +
+                   script.function(),
                1, 1);
   script.checkpoint();
 
   script.applyPatterns({"tensor.reassociative_reshape_folding"});
-  script.applyInPlace("bufferization.eliminate_empty_tensors " + script.function());
+  script.applyInPlace("bufferization.eliminate_empty_tensors " +
+                      script.function());
   script.applyPass("empty-tensor-to-alloc-tensor");
   script.line("%shared = transform.param.constant "
               "#gpu.address_space<workgroup> -> !transform.any_param");
-  script.line("transform.annotate " + script.matchOp("bufferization.alloc_tensor") +
+  script.line("transform.annotate " +
+              script.matchOp("bufferization.alloc_tensor") +
               " \"memory_space\" = %shared : !transform.any_op, "
               "!transform.any_param");
-  std::string module = script.apply("get_parent_op " + script.function(), 1, 1)[0];
+  std::string module =
+      script.apply("get_parent_op " + script.function(), 1, 1)[0];
   script.apply("bufferization.one_shot_bufferize layout{IdentityLayoutMap} " +
                    module + " {bufferize_function_boundaries = true}",
                1, 1);
@@ -94,16 +100,19 @@ static void vectorizeAndBufferize(Script &script) {
 
 /// Steps 6 and 7.
 static void mapAndDistribute(Builder &b, Script &script, const Plan &plan) {
-  std::string launch = script.apply("gpu.map_forall_to_blocks " +
-                                        script.function() + " generate_gpu_launch",
-                                    1, 1)[0];
-  script.apply(strfmt("gpu.map_nested_forall_to_threads {0} block_dims = [{1}, {2}, {3}]",
-                      launch, kLanes, plan.blockHeight, plan.blockRows),
-               1, 1);
+  std::string launch = script.apply(
+      "gpu.map_forall_to_blocks " + script.function() + " generate_gpu_launch",
+      1, 1)[0];
+  script.apply(
+      strfmt(
+          "gpu.map_nested_forall_to_threads {0} block_dims = [{1}, {2}, {3}]",
+          launch, kLanes, plan.blockHeight, plan.blockRows),
+      1, 1);
   script.checkpoint();
 
   script.applyPatterns(
-      {"memref.fold_memref_alias_ops", "vector.cast_away_vector_leading_one_dim",
+      {"memref.fold_memref_alias_ops",
+       "vector.cast_away_vector_leading_one_dim",
        "vector.lower_multi_reduction lowering_strategy = innerreduction",
        "canonicalization"});
   script.applyInPlace("apply_cse to " + script.function());
@@ -126,8 +135,9 @@ SmallVector<Value, 2> gen::generateGpuReduction(Builder &b, Script &script) {
   plan.isFilled = b.feature("filled-init", 60);
   int64_t rows = plan.blockRows * choices.between(1, 4);
   // A part that the lanes cannot share evenly stays with lane 0.
-  int64_t partSize = b.feature("uneven-lanes", 15) ? choices.between(2, 40)
-                                                   : kLanes * choices.between(1, 3);
+  int64_t partSize = b.feature("uneven-lanes", 15)
+                         ? choices.between(2, 40)
+                         : kLanes * choices.between(1, 3);
   Dims dims = {rows, plan.parts * partSize};
 
   GenericOp op{{false, true}};
@@ -137,16 +147,16 @@ SmallVector<Value, 2> gen::generateGpuReduction(Builder &b, Script &script) {
   Value init = b.argument(dims[0], element, "dst");
   op.inits.push_back(
       {plan.isFilled ? fill(b, init, choices.between(0, 3)) : init, {"d0"}});
-  SmallVector<Value> results =
-      op.emit(b, [&](ArrayRef<Value> in, ArrayRef<Value> out) {
-        Value term = in.size() > 1
-                         ? combine(b, chooseCombiner(choices), in[0], in[1])
-                         : in[0];
-        Combiner kind = chooseReduction(choices, element);
-        if (kind != Combiner::Add)
-          b.note("other-combiner");
-        return SmallVector<Value>{accumulate(b, kind, out[0], term, dims[1].value)};
-      });
+  SmallVector<Value> results = op.emit(b, [&](ArrayRef<Value> in,
+                                              ArrayRef<Value> out) {
+    Value term = in.size() > 1
+                     ? combine(b, chooseCombiner(choices), in[0], in[1])
+                     : in[0];
+    Combiner kind = chooseReduction(choices, element);
+    if (kind != Combiner::Add)
+      b.note("other-combiner");
+    return SmallVector<Value>{accumulate(b, kind, out[0], term, dims[1].value)};
+  });
 
   splitAndTile(script, plan);
   vectorizeAndBufferize(script);

@@ -5,18 +5,41 @@ using namespace forall::gen;
 
 /// The share of cases in which each feature may appear.
 static constexpr std::pair<StringRef, unsigned> kSwitches[] = {
-    {"dynamic-shapes", 25}, {"unit-dims", 20},     {"rank-0", 6},
-    {"named-ops", 50},      {"relayout-ops", 30},  {"window-ops", 20},
-    {"reshapes", 12},       {"softmax", 30},       {"index", 25},
-    {"reads-init", 35},     {"multi-result", 25},  {"reduction", 35},
-    {"permuted-map", 35},   {"broadcast-map", 25}, {"offset-map", 10},
-    {"reversed-map", 8},    {"mod-map", 6},        {"floordiv-map", 6},
-    {"constant-map", 8},    {"diagonal-map", 6},   {"empty-init", 35},
-    {"filled-init", 25},    {"shared-init", 15},   {"producer-as-init", 15},
-    {"reused-operand", 25}, {"used-after", 30},    {"partial-cover", 15},
-    {"strided-slice", 15},  {"overlapping-slice", 20},
-    {"rank-reducing", 20},  {"element-read", 15},  {"unnormalized-loop", 20},
-    {"cast-init", 10},      {"idle-threads", 30},  {"gpu-mapping", 25},
+    {"dynamic-shapes", 25},
+    {"unit-dims", 20},
+    {"rank-0", 6},
+    {"named-ops", 50},
+    {"relayout-ops", 30},
+    {"window-ops", 20},
+    {"reshapes", 12},
+    {"softmax", 30},
+    {"index", 25},
+    {"reads-init", 35},
+    {"multi-result", 25},
+    {"reduction", 35},
+    {"permuted-map", 35},
+    {"broadcast-map", 25},
+    {"offset-map", 10},
+    {"reversed-map", 8},
+    {"mod-map", 6},
+    {"floordiv-map", 6},
+    {"constant-map", 8},
+    {"diagonal-map", 6},
+    {"empty-init", 35},
+    {"filled-init", 25},
+    {"shared-init", 15},
+    {"producer-as-init", 15},
+    {"reused-operand", 25},
+    {"used-after", 30},
+    {"partial-cover", 15},
+    {"strided-slice", 15},
+    {"overlapping-slice", 20},
+    {"rank-reducing", 20},
+    {"element-read", 15},
+    {"unnormalized-loop", 20},
+    {"cast-init", 10},
+    {"idle-threads", 30},
+    {"gpu-mapping", 25},
 };
 
 Graph::Graph(Builder &b) : b(b), choices(b.choices) {
@@ -71,7 +94,8 @@ Value Graph::init(ArrayRef<Index> dims, bool isRead) {
     return *earlier;
   bool isFilled = use("filled-init");
   bool isEmpty = (isFilled || !isRead) && use("empty-init", 70);
-  Value value = isEmpty ? b.empty(dims, element) : b.argument(dims, element, "dst");
+  Value value =
+      isEmpty ? b.empty(dims, element) : b.argument(dims, element, "dst");
   if (!isEmpty)
     inits.push_back(value);
   if (!isFilled)
@@ -87,8 +111,8 @@ SmallVector<Loop> gen::parallelLoops(ArrayRef<Index> dims) {
 }
 
 bool gen::hasParallelLoop(const Node &node) {
-  return llvm::any_of(node.loops,
-                      [](const Loop &loop) { return loop.kind == Loop::Parallel; });
+  return llvm::any_of(
+      node.loops, [](const Loop &loop) { return loop.kind == Loop::Parallel; });
 }
 
 const Node &Graph::record(Node node, ArrayRef<Value> operands) {
@@ -111,8 +135,8 @@ const Node &Graph::addOp(const Value &x, Want want) {
 Value Graph::pickResult(const Node &node) { return choices.pick(node.results); }
 
 Value Graph::addChain(Value x, unsigned least, unsigned most) {
-  for (unsigned count = 0; count < most && (count < least || choices.chance(35));
-       ++count)
+  for (unsigned count = 0;
+       count < most && (count < least || choices.chance(35)); ++count)
     x = pickResult(addOp(x, Want::Anything));
   return x;
 }
@@ -122,7 +146,8 @@ SmallVector<int64_t> Graph::chooseTiles(const Node &node, bool inParallel,
   SmallVector<int64_t> tiles(node.loops.size());
   SmallVector<size_t> allowed;
   for (auto [i, loop] : llvm::enumerate(node.loops))
-    if (loop.kind == Loop::Parallel || (loop.kind == Loop::Reduction && !inParallel))
+    if (loop.kind == Loop::Parallel ||
+        (loop.kind == Loop::Reduction && !inParallel))
       allowed.push_back(i);
   size_t certain = allowed.empty() ? 0 : choices.pick(allowed);
   numTiled = 0;
@@ -143,7 +168,8 @@ SmallVector<int64_t> Graph::chooseTiles(const Node &node, bool inParallel,
 std::string Graph::chooseMapping(unsigned rank) {
   if (!rank || !use("gpu-mapping", 90))
     return "";
-  StringRef level = choices.pick<StringRef>({"thread", "block", "thread", "warp"});
+  StringRef level =
+      choices.pick<StringRef>({"thread", "block", "thread", "warp"});
   return makeMapping(level, rank, choices.chance(50));
 }
 
@@ -153,9 +179,10 @@ Handles Graph::tile(Script &script, const Node &node, StringRef handle,
   SmallVector<int64_t> sizes = chooseTiles(node, toForall, numTiled);
   if (!toForall) {
     b.note("for");
-    return Handles(llvm::drop_begin(script.apply(
-        "structured.tile_using_for " + handle + " tile_sizes [" + joined(sizes) + "]",
-        1, 1 + numTiled)));
+    return Handles(
+        llvm::drop_begin(script.apply("structured.tile_using_for " + handle +
+                                          " tile_sizes [" + joined(sizes) + "]",
+                                      1, 1 + numTiled)));
   }
   b.note("forall");
   // With no loop to tile, any size is as good as another.
@@ -166,18 +193,20 @@ Handles Graph::tile(Script &script, const Node &node, StringRef handle,
     if (byCount && size && use("idle-threads"))
       size += loop.extent - 1;
   std::string mapping = chooseMapping(numTiled);
-  return {script.apply("structured.tile_using_forall " + handle +
-                           (byCount ? " num_threads [" : " tile_sizes [") +
-                           joined(sizes) + "]" +
-                           (mapping.empty() ? "" : " (mapping = " + mapping + ")"),
-                       1, 2)[1]};
+  return {script.apply(
+      "structured.tile_using_forall " + handle +
+          (byCount ? " num_threads [" : " tile_sizes [") + joined(sizes) + "]" +
+          (mapping.empty() ? "" : " (mapping = " + mapping + ")"),
+      1, 2)[1]};
 }
 
 SmallVector<Value, 2> Graph::finish(ArrayRef<Value> roots) {
   SmallVector<Value, 2> results(roots);
   for (const Node &node : nodes)
     for (const Value &value : node.results)
-      if (llvm::none_of(roots, [&](const Value &root) { return root.name == value.name; }) &&
+      if (llvm::none_of(
+              roots,
+              [&](const Value &root) { return root.name == value.name; }) &&
           use("used-after", 70))
         results.push_back(value);
   return results;

@@ -75,8 +75,10 @@ public:
   /// Adds a loop over `space` that reads `x`, or starts from it as its init.
   const Node &addLoop(const Value &x, const LoopSpace &space, bool asInit);
 
-  /// Tiles the node `handle` into a loop, and returns the loops, outermost first.
-  Handles tile(Script &script, const Node &node, StringRef handle, bool toForall);
+  /// Tiles the node `handle` into a loop, and returns the loops, outermost
+  /// first.
+  Handles tile(Script &script, const Node &node, StringRef handle,
+               bool toForall);
   /// Tile sizes for `node`, of which `numTiled` are not zero.
   SmallVector<int64_t> chooseTiles(const Node &node, bool inParallel,
                                    unsigned &numTiled);

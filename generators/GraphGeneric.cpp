@@ -53,7 +53,8 @@ std::string GenericPlanner::indexInput(const Index &size, bool isPlain) {
   if (size.value > 1 && g.use("reversed-map"))
     return strfmt("{0} - {1}", size.value - 1, addLoop(size));
   if (size.value > 1 && g.use("mod-map"))
-    return strfmt("{0} mod {1}", addLoop(resized(size.value + choices.between(1, 3))),
+    return strfmt("{0} mod {1}",
+                  addLoop(resized(size.value + choices.between(1, 3))),
                   size.value);
   if (size.value <= 4 && g.use("floordiv-map"))
     return addLoop(resized(size.value * 2)) + " floordiv 2";
@@ -69,7 +70,8 @@ GenericOp::Operand GenericPlanner::over(SmallVector<size_t> loops, bool isInit,
   if (loops.size() > 1 && g.use("permuted-map", 50))
     loops = llvm::map_to_vector(choices.permutation(loops.size()),
                                 [&](int64_t i) { return loops[i]; });
-  Dims dims = llvm::map_to_vector<2>(loops, [&](size_t i) { return extents[i]; });
+  Dims dims =
+      llvm::map_to_vector<2>(loops, [&](size_t i) { return extents[i]; });
   return {isInit ? g.init(dims, isRead) : g.operand(dims),
           llvm::map_to_vector(loops, loopName)};
 }
@@ -80,8 +82,9 @@ SmallVector<Value> GenericPlanner::emitBody(ArrayRef<Value> in,
   for (const Value &other : in.drop_front())
     term = combine(b, chooseCombiner(choices), term, other);
   if (!extents.empty() && g.use("index", 70)) {
-    std::string index = b.define(
-        "i", "linalg.index " + Twine(choices.below(extents.size())) + " : index");
+    std::string index =
+        b.define("i", "linalg.index " + Twine(choices.below(extents.size())) +
+                          " : index");
     term = combine(b, Combiner::Add, term, fromIndex(b, index, g.element));
   }
   SmallVector<Value> results;
@@ -93,24 +96,28 @@ SmallVector<Value> GenericPlanner::emitBody(ArrayRef<Value> in,
       results.push_back(accumulate(b, chooseReduction(choices, g.element), init,
                                    term, numReduced));
     else
-      results.push_back(readsInit ? combine(b, Combiner::Add, init, term) : term);
+      results.push_back(readsInit ? combine(b, Combiner::Add, init, term)
+                                  : term);
   }
   return results;
 }
 
 const Node &GenericPlanner::add(const Value &x, Want want) {
   bool mustReduce = want == Want::Reduction;
-  bool asInit = want < Want::Consumer && x.rank() && g.use("producer-as-init", 50);
+  bool asInit =
+      want < Want::Consumer && x.rank() && g.use("producer-as-init", 50);
   SmallVector<std::string> indices;
   for (const Index &size : x.dims)
-    indices.push_back(asInit ? addLoop(size) : indexInput(size, want == Want::Consumer));
+    indices.push_back(asInit ? addLoop(size)
+                             : indexInput(size, want == Want::Consumer));
   (asInit ? op.inits : op.inputs).push_back({x, indices});
 
   // Another loop: one that the main input is broadcast along, or that a second
   // input brings in to be reduced.
   bool needsOther = asInit;
   bool reduces = mustReduce || g.use("reduction", 50);
-  if (reduces && (direct.empty() || (extents.size() < 3 && choices.chance(25)))) {
+  if (reduces &&
+      (direct.empty() || (extents.size() < 3 && choices.chance(25)))) {
     addLoop(g.chooseSize(6));
     op.isReduction.back() = needsOther = true;
   } else if (reduces) {
@@ -128,7 +135,8 @@ const Node &GenericPlanner::add(const Value &x, Want want) {
   Node node{g.nextTag()};
   for (auto [i, extent] : llvm::enumerate(extents)) {
     bool isReduced = op.isReduction[i];
-    node.loops.push_back({extent.value, isReduced ? Loop::Reduction : Loop::Parallel});
+    node.loops.push_back(
+        {extent.value, isReduced ? Loop::Reduction : Loop::Parallel});
     if (isReduced)
       numReduced = std::max<int64_t>(numReduced, 1) * extent.value;
     else

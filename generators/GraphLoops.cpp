@@ -77,16 +77,19 @@ Index LoopWriter::open(llvm::MutableArrayRef<Value> results,
   SmallVector<std::string> bounds;
   for (const Index &bound : {Index(space.low), high, Index(space.step)})
     bounds.push_back(space.isForall ? b.mixed(bound) : b.ssa(bound));
-  b.open(b.nameResults("r", results) +
-         strfmt(space.isForall
-                    ? "scf.forall ({0}) = ({1}) to ({2}) step ({3}) shared_outs({4})"
-                    : "scf.for {0} = {1} to {2} step {3} iter_args({4})",
-                iv.name, bounds[0], bounds[1], bounds[2], joined(ties)) +
-         " -> (" + types(results) + ") {");
+  b.open(
+      b.nameResults("r", results) +
+      strfmt(
+          space.isForall
+              ? "scf.forall ({0}) = ({1}) to ({2}) step ({3}) shared_outs({4})"
+              : "scf.for {0} = {1} to {2} step {3} iter_args({4})",
+          iv.name, bounds[0], bounds[1], bounds[2], joined(ties)) +
+      " -> (" + types(results) + ") {");
   if (space.low == 0 && space.step == 1)
     return iv;
-  return b.affine("apply", strfmt("(d0 + {0}) floordiv {1}", -space.low, space.step),
-                  iv, iv.value);
+  return b.affine("apply",
+                  strfmt("(d0 + {0}) floordiv {1}", -space.low, space.step), iv,
+                  iv.value);
 }
 
 Range LoopWriter::emitRange(const Index &id) {
@@ -94,8 +97,8 @@ Range LoopWriter::emitRange(const Index &id) {
     return {id, tile, space.count};
   Range range{b.scale(id, tile), tile};
   if (covered % space.count == 0) {
-    range.isDropped = tile == 1 && !readsElements && !overlaps &&
-                      g.use("rank-reducing", 90);
+    range.isDropped =
+        tile == 1 && !readsElements && !overlaps && g.use("rank-reducing", 90);
     return range;
   }
   range.size = b.affine("min", strfmt("{0} - d0, {1}", covered, tile),
@@ -112,14 +115,15 @@ Value LoopWriter::emitRead(Ranges ranges) {
     if (covered % space.count == 0)
       point[0] = b.ssa(ranges[0].offset);
     point.resize(x.rank(), b.ssa(0));
-    std::string scalar = b.define(
-        "v", "tensor.extract " + x.name + "[" + joined(point) + "] : " + x.type());
-    Value tile = b.empty(
-        llvm::map_to_vector(ranges, [](const Range &range) { return range.size; }),
-        x.element);
-    tile.name = b.define("fill", "linalg.fill ins(" + scalar + " : " +
-                                     x.element.name + ") outs(" + typed(tile) +
-                                     ") -> " + tile.type());
+    std::string scalar = b.define("v", "tensor.extract " + x.name + "[" +
+                                           joined(point) + "] : " + x.type());
+    Value tile =
+        b.empty(llvm::map_to_vector(
+                    ranges, [](const Range &range) { return range.size; }),
+                x.element);
+    tile.name =
+        b.define("fill", "linalg.fill ins(" + scalar + " : " + x.element.name +
+                             ") outs(" + typed(tile) + ") -> " + tile.type());
     tile.bound = x.bound;
     return tile;
   }
@@ -127,9 +131,9 @@ Value LoopWriter::emitRead(Ranges ranges) {
     return b.extractSlice(x, ranges);
   // Read one element more, from one earlier where there is one.
   int64_t wider = std::min(tile + 1, x.dims[0].value);
-  ranges[0] = {b.affine("max", strfmt("d0 - {0}, 0", wider - tile),
-                        ranges[0].offset, 0),
-               wider};
+  ranges[0] = {
+      b.affine("max", strfmt("d0 - {0}, 0", wider - tile), ranges[0].offset, 0),
+      wider};
   Value wide = b.extractSlice(x, ranges);
   Ranges inner = whole(wide.dims);
   inner[0].size = tile;
@@ -144,14 +148,17 @@ const Node &LoopWriter::add() {
   SmallVector<Value> operands = inits;
   operands.push_back(x);
   for (Value &init : inits) {
-    if (init.dims[0].isDynamic || init.name == x.name || !g.use("cast-init", 90))
+    if (init.dims[0].isDynamic || init.name == x.name ||
+        !g.use("cast-init", 90))
       continue;
     std::string source = typed(init);
     init.dims[0].isDynamic = true;
-    init.name = b.define("cast", "tensor.cast " + source + " to " + init.type());
+    init.name =
+        b.define("cast", "tensor.cast " + source + " to " + init.type());
   }
 
-  Node node{g.nextTag(), {inits.begin(), inits.end()}, {}, /*isTileable=*/false};
+  Node node{
+      g.nextTag(), {inits.begin(), inits.end()}, {}, /*isTileable=*/false};
   Index id = open(node.results, inits);
   Ranges ranges = whole(x.dims);
   ranges[0] = emitRange(id);
@@ -177,9 +184,10 @@ const Node &LoopWriter::add() {
   if (space.isForall) {
     if (insertions.size() > 1 && b.feature("reordered-inserts", 50))
       std::ranges::reverse(insertions);
-    b.closeForall(insertions, node.tag + (space.mapping.empty()
-                                              ? ""
-                                              : ", mapping = " + space.mapping));
+    b.closeForall(insertions,
+                  node.tag + (space.mapping.empty()
+                                  ? ""
+                                  : ", mapping = " + space.mapping));
   } else {
     for (auto [output, text] : llvm::zip_equal(carried, insertions))
       output.name = b.define("r", "tensor.insert_slice " + text);
@@ -189,14 +197,16 @@ const Node &LoopWriter::add() {
   return g.record(std::move(node), operands);
 }
 
-const Node &Graph::addLoop(const Value &x, const LoopSpace &space, bool asInit) {
+const Node &Graph::addLoop(const Value &x, const LoopSpace &space,
+                           bool asInit) {
   // A loop slices the first dimension, so there has to be one.
   if (x.rank())
     return LoopWriter(*this, x, space, asInit).add();
   Value init = b.argument(Index(space.count), element, "dst"), spread = init;
   std::string tag = nextTag();
-  spread.name = b.define("r", "linalg.broadcast ins(" + typed(x) + ") outs(" +
-                                  typed(init) + ") dimensions = [0] {" + tag + "}");
+  spread.name =
+      b.define("r", "linalg.broadcast ins(" + typed(x) + ") outs(" +
+                        typed(init) + ") dimensions = [0] {" + tag + "}");
   spread.bound = x.bound;
   record({tag, {spread}, parallelLoops(init.dims)}, x);
   return addLoop(spread, space, asInit);

@@ -30,8 +30,9 @@ private:
 
   bool fits(int64_t bound) const { return bound <= x.element.exactBound / 2; }
   /// Writes `linalg.NAME {attributes} ins outs -> type`.
-  const Node *named(StringRef name, StringRef attributes, ArrayRef<Value> inputs,
-                    const Value &init, int64_t bound, SmallVector<Loop> loops);
+  const Node *named(StringRef name, StringRef attributes,
+                    ArrayRef<Value> inputs, const Value &init, int64_t bound,
+                    SmallVector<Loop> loops);
   /// Records an op on `operands` that `write` writes, given its attributes.
   const Node *custom(StringRef name, Value like, SmallVector<Loop> loops,
                      ArrayRef<Value> operands,
@@ -69,7 +70,8 @@ NamedOps::custom(StringRef name, Value like, SmallVector<Loop> loops,
 }
 
 const Node *NamedOps::elementwise() {
-  StringRef name = choices.pick<StringRef>({"copy", "add", "mul", "sub", "max"});
+  StringRef name =
+      choices.pick<StringRef>({"copy", "add", "mul", "sub", "max"});
   SmallVector<Value> inputs = {x};
   if (name != "copy")
     inputs.push_back(g.operand(x.dims));
@@ -149,12 +151,13 @@ const Node *NamedOps::contraction() {
     out.push_back(g.chooseSize(5));
     other.push_back(out.back());
   }
-  Value rhs = x.element.isFloat ? b.argument(other, x.element) : g.operand(other);
+  Value rhs =
+      x.element.isFloat ? b.argument(other, x.element) : g.operand(other);
   Value init = g.init(out, true);
   SmallVector<Loop> loops = parallelLoops(out);
   loops.push_back({x.dims.back().value, Loop::Reduction});
-  StringRef name = x.rank() == 3 ? "batch_matmul"
-                   : hasColumns  ? "matmul"
+  StringRef name = x.rank() == 3   ? "batch_matmul"
+                   : hasColumns    ? "matmul"
                    : x.rank() == 2 ? "matvec"
                                    : "dot";
   return named(name, "", {x, rhs}, init,
@@ -212,7 +215,8 @@ const Node *NamedOps::convolution() {
     terms *= size.value;
   }
   Value weights = b.argument(filter, x.element), init = g.init(out, true);
-  static constexpr StringRef kNames[] = {"conv_1d", "conv_2d", "conv_1d_nwc_wcf"};
+  static constexpr StringRef kNames[] = {"conv_1d", "conv_2d",
+                                         "conv_1d_nwc_wcf"};
   return named(kNames[x.rank() - 1], attributes, {x, weights}, init,
                init.bound + x.bound * weights.bound * terms, loops);
 }
@@ -222,7 +226,8 @@ const Node *NamedOps::pooling() {
     return nullptr;
   Window window(choices, x.dims[1], /*isPlain=*/false);
   Dims out = {x.dims[0], window.positions, x.dims[2]};
-  Value shape = b.empty(Index(window.length), x.element), init = g.init(out, true);
+  Value shape = b.empty(Index(window.length), x.element),
+        init = g.init(out, true);
   SmallVector<Loop> loops = parallelLoops(out);
   loops.push_back({window.length, Loop::Reduction});
   int64_t sum = init.bound + x.bound * window.length;
@@ -233,10 +238,12 @@ const Node *NamedOps::pooling() {
 }
 
 /// The clauses of a pack or unpack, from `outer_dims_perm` to `inner_tiles`.
-static std::string describeTiles(ArrayRef<int64_t> order, ArrayRef<int64_t> dims,
+static std::string describeTiles(ArrayRef<int64_t> order,
+                                 ArrayRef<int64_t> dims,
                                  ArrayRef<int64_t> tiles) {
-  return (llvm::is_sorted(order) ? ""
-                                 : " outer_dims_perm = [" + joined(order) + "]") +
+  return (llvm::is_sorted(order)
+              ? ""
+              : " outer_dims_perm = [" + joined(order) + "]") +
          " inner_dims_pos = [" + joined(dims) + "] inner_tiles = [" +
          joined(tiles) + "]";
 }
@@ -262,10 +269,11 @@ const Node *NamedOps::pack() {
   std::string padding = pads ? " padding_value(" + b.constant(1, x.element) +
                                    " : " + x.element.name.str() + ")"
                              : "";
-  return custom("linalg.pack", init, loops, {x, init}, [&](const std::string &tag) {
-    return x.name + padding + describeTiles(order, dims, tiles) + " into " +
-           init.name + " " + tag + " : " + x.type() + " -> " + init.type();
-  });
+  return custom(
+      "linalg.pack", init, loops, {x, init}, [&](const std::string &tag) {
+        return x.name + padding + describeTiles(order, dims, tiles) + " into " +
+               init.name + " " + tag + " : " + x.type() + " -> " + init.type();
+      });
 }
 
 const Node *NamedOps::unpack() {
@@ -332,9 +340,11 @@ const Node *NamedOps::reshape() {
   Value like = x;
   like.dims = {{x.dims[0].value * x.dims[1].value,
                 x.dims[0].isDynamic || x.dims[1].isDynamic}};
-  return custom("tensor.collapse_shape", like, {}, x, [&](const std::string &tag) {
-    return x.name + " [[0, 1]] " + tag + " : " + x.type() + " into " + like.type();
-  });
+  return custom("tensor.collapse_shape", like, {}, x,
+                [&](const std::string &tag) {
+                  return x.name + " [[0, 1]] " + tag + " : " + x.type() +
+                         " into " + like.type();
+                });
 }
 
 const Node *NamedOps::cast() {

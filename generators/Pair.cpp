@@ -65,7 +65,8 @@ static SmallVector<int64_t> factorize(int64_t number) {
 void PairGenerator::finishPlan(PairLoop &loop, bool ascends) {
   bool isStatic = mainForm == Form::Shuffle;
   for (Split &split : loop.splits) {
-    split.hasLoop = split.count.value != 1 || split.pieces > 1 || ascends || choices.chance(10);
+    split.hasLoop = split.count.value != 1 || split.pieces > 1 || ascends ||
+                    choices.chance(10);
     split.count.isDynamic = dynamicBounds && !isStatic && choices.chance(70);
   }
   if (!loop.getRank())
@@ -120,7 +121,9 @@ PairLoop PairGenerator::planConsumer() {
   if (numWorkers > 256)
     b.note("many-threads");
   for (Split &split : loop.splits) {
-    int64_t tile = choices.between(1, numWorkers > 64 ? 1 : numWorkers > 12 ? 2 : 3);
+    int64_t tile = choices.between(1, numWorkers > 64   ? 1
+                                      : numWorkers > 12 ? 2
+                                                        : 3);
     int64_t extent = split.count.value * tile;
     if (!loop.lanes && extent > 1 && choices.chance(15))
       extent -= choices.between(1, std::min<int64_t>(extent - 1, tile + 1));
@@ -139,10 +142,11 @@ int64_t PairGenerator::chooseProducerCount(Form form) {
           ? 0
           : choices.weighted({12, numWorkers > 1 ? 12U : 0U,
                               numWorkers * 2 <= most ? 12U : 0U,
-                              numWorkers > 1 && numWorkers < most ? 14U : 0U, 1});
+                              numWorkers > 1 && numWorkers < most ? 14U : 0U,
+                              1});
   static constexpr StringRef kNames[] = {"equal-counts", "fewer-producers",
-                                         "multiple-producers",
-                                         "uneven-counts", "zero-trip-producer"};
+                                         "multiple-producers", "uneven-counts",
+                                         "zero-trip-producer"};
   b.note(kNames[relation]);
   if (relation == 1)
     return choices.between(1, numWorkers - 1);
@@ -168,7 +172,8 @@ PairLoop PairGenerator::planProducer(ArrayRef<Index> dims, int64_t count,
     Split *roomiest = llvm::max_element(loop.splits, [](Split &a, Split &c) {
       return a.getTile() < c.getTile();
     });
-    (dividing.empty() ? roomiest : choices.pick(dividing))->count.value *= factor;
+    (dividing.empty() ? roomiest : choices.pick(dividing))->count.value *=
+        factor;
   }
   if (count == 0) {
     loop.splits[choices.below(dims.size())].count.value = 0;
@@ -210,9 +215,10 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
 
   SmallVector<Value> operands;
   for (const Dims &shape : loop.planBody(b))
-    operands.push_back(isChained && operands.empty()
-                           ? produceReshaped(shape, Form::WriteRegion, depth + 1)
-                           : input(shape));
+    operands.push_back(
+        isChained && operands.empty()
+            ? produceReshaped(shape, Form::WriteRegion, depth + 1)
+            : input(shape));
   bool hoists = !outerIds.empty() && b.feature("hoisted-empty", 50);
   Value result = loop.emit(b, operands, b.empty(dims, element, hoists));
   if (isFlawed && nearMiss == NearMiss::SecondUser)
@@ -220,11 +226,13 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
   return result;
 }
 
-/// "[[0], [1, 2], [3]]" for `rank` dimensions, of which `dim` and the next merge.
+/// "[[0], [1, 2], [3]]" for `rank` dimensions, of which `dim` and the next
+/// merge.
 static std::string makeGroups(size_t rank, size_t dim) {
   SmallVector<std::string> groups;
   for (size_t i = 0; i < rank; i += i == dim ? 2 : 1)
-    groups.push_back(i == dim ? strfmt("[{0}, {1}]", i, i + 1) : strfmt("[{0}]", i));
+    groups.push_back(i == dim ? strfmt("[{0}, {1}]", i, i + 1)
+                              : strfmt("[{0}]", i));
   return "[" + joined(groups) + "]";
 }
 
@@ -249,16 +257,16 @@ Value PairGenerator::produceReshaped(ArrayRef<Index> dims, Form form,
   b.note(expands ? "expand" : "collapse");
   Value source = produceReshaped(from, form, depth), result = source;
   result.dims.assign(dims.begin(), dims.end());
-  std::string text = source.name + " " +
-                     makeGroups(std::max(from.size(), dims.size()), dim);
+  std::string text =
+      source.name + " " + makeGroups(std::max(from.size(), dims.size()), dim);
   if (expands)
     text += " output_shape [" +
             joined(llvm::map_to_vector(
                 dims, [&](const Index &size) { return b.mixed(size); })) +
             "]";
-  result.name = b.define("r", Twine("tensor.") + (expands ? "expand" : "collapse") +
-                                  "_shape " + text + " : " + source.type() +
-                                  " into " + result.type());
+  result.name = b.define(
+      "r", Twine("tensor.") + (expands ? "expand" : "collapse") + "_shape " +
+               text + " : " + source.type() + " into " + result.type());
   return result;
 }
 
@@ -280,8 +288,8 @@ Value PairGenerator::emitInFor(PairLoop &consumer, const Value &init) {
   Value carried = init, result = init;
   carried.name = b.fresh("sum");
   std::string low = b.ssa(0), high = b.ssa(outerCounts.back());
-  b.open(b.nameResults("r", result) + "scf.for " + outerIds.back().name + " = " +
-         low + " to " + high + " step " + b.ssa(1) + " iter_args(" +
+  b.open(b.nameResults("r", result) + "scf.for " + outerIds.back().name +
+         " = " + low + " to " + high + " step " + b.ssa(1) + " iter_args(" +
          carried.name + " = " + init.name + ") -> " + init.type() + " {");
   b.line("scf.yield " + typed(emitPair(consumer, carried)));
   b.close();
@@ -320,15 +328,17 @@ void PairGenerator::emitSchedule() {
     return script.applyPass(
         "fuse-forall",
         strfmt("\"form\" = \"{0}\"", kForms[static_cast<size_t>(mainForm)]) +
-            (space.empty() ? "" : strfmt(", \"address-space\" = \"{0}\"", space)));
+            (space.empty() ? ""
+                           : strfmt(", \"address-space\" = \"{0}\"", space)));
   std::string consumer = script.matchTag("consumer");
   for (auto &[tag, form] : fusions) {
     std::string attributes;
     if (form != Form::WriteRegion)
-      attributes = strfmt(" {{form = \"{0}\"", kForms[static_cast<size_t>(form)]) +
-                   (form == Form::Shuffle && !space.empty()
-                        ? strfmt(", address_space = #gpu.address_space<{0}>}", space)
-                        : "}");
+      attributes =
+          strfmt(" {{form = \"{0}\"", kForms[static_cast<size_t>(form)]) +
+          (form == Form::Shuffle && !space.empty()
+               ? strfmt(", address_space = #gpu.address_space<{0}>}", space)
+               : "}");
     std::string producer = script.matchTag(tag);
     consumer = script.apply("iree.fuse_forall " + producer + " into " +
                                 consumer + attributes,

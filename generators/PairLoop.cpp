@@ -58,9 +58,10 @@ SmallVector<Dims> PairLoop::planBody(Builder &b) {
       read.stride = 2;
     Dims &dims = shapes.emplace_back();
     for (const Read &read : own)
-      dims.push_back(read.dim < 0 ? reduced
-                                  : b.scale(splits[read.dim].extent, read.stride,
-                                            read.isWindow ? reduced.value - 1 : 0));
+      dims.push_back(read.dim < 0
+                         ? reduced
+                         : b.scale(splits[read.dim].extent, read.stride,
+                                   read.isWindow ? reduced.value - 1 : 0));
   }
   return shapes;
 }
@@ -90,8 +91,8 @@ Ranges PairLoop::emitRanges(Builder &b, ArrayRef<Index> ids,
   return ranges;
 }
 
-Value PairLoop::emitGeneric(Builder &b, ArrayRef<Value> tiles, const Value &init,
-                            ArrayRef<Range> ranges) {
+Value PairLoop::emitGeneric(Builder &b, ArrayRef<Value> tiles,
+                            const Value &init, ArrayRef<Range> ranges) {
   GenericOp op;
   op.inits.push_back({init});
   SmallVector<std::string> loops;
@@ -112,8 +113,9 @@ Value PairLoop::emitGeneric(Builder &b, ArrayRef<Value> tiles, const Value &init
       hasWindow |= read.isWindow;
       if (read.dim < 0 || !loops[read.dim].empty())
         op.inputs.back().indices.push_back(
-            read.dim < 0 ? inner
-                         : loops[read.dim] + (read.isWindow ? " + " + inner : ""));
+            read.dim < 0
+                ? inner
+                : loops[read.dim] + (read.isWindow ? " + " + inner : ""));
     }
   }
   // Nothing else would give the window's length.
@@ -129,12 +131,12 @@ Value PairLoop::emitGeneric(Builder &b, ArrayRef<Value> tiles, const Value &init
       unsigned dim = b.choices.below(ranges.size());
       Index position = ranges[dim].offset;
       if (!loops[dim].empty()) {
-        Index local(0, true,
-                    b.define("i", "linalg.index " + loops[dim].substr(1) +
-                                      " : index"));
-        position = b.affine("apply",
-                            strfmt("d0 + d1 * {0}", ranges[dim].stride.value),
-                            {position, local}, 0);
+        Index local(
+            0, true,
+            b.define("i", "linalg.index " + loops[dim].substr(1) + " : index"));
+        position =
+            b.affine("apply", strfmt("d0 + d1 * {0}", ranges[dim].stride.value),
+                     {position, local}, 0);
       }
       value = combine(b, Combiner::Add, value,
                       fromIndex(b, b.ssa(position), value.element), limit);
@@ -160,10 +162,10 @@ Value PairLoop::emitTile(Builder &b, ArrayRef<Value> operands,
       if (read.isWindow)
         range.size = b.scale(range.size, 1, reduced.value - 1);
       slice.push_back(range);
-      isPlain &= kind == Kind::Matmul
-                     ? !range.isDropped &&
-                           (read.dim < 0 || read.dim == int(position))
-                     : read.dim == int(position);
+      isPlain &=
+          kind == Kind::Matmul
+              ? !range.isDropped && (read.dim < 0 || read.dim == int(position))
+              : read.dim == int(position);
     }
     tiles.push_back(b.extractSlice(operand, slice));
   }
@@ -243,13 +245,15 @@ Value PairLoop::emit(Builder &b, ArrayRef<Value> operands, const Value &init) {
   Value shared = init, result = init;
   shared.name = b.fresh("out");
   std::string bounds =
-      lowerBound ? strfmt("= ({0}) to ({1}) step ({2})", joined(lows),
-                          joined(highs), joined(SmallVector<int>(ivs.size(), 1)))
-                 : "in (" + joined(highs) + ")";
+      lowerBound
+          ? strfmt("= ({0}) to ({1}) step ({2})", joined(lows), joined(highs),
+                   joined(SmallVector<int>(ivs.size(), 1)))
+          : "in (" + joined(highs) + ")";
   b.open(b.nameResults("r", result) + "scf.forall (" + joined(ivs) + ") " +
          bounds + " shared_outs(" + shared.name + " = " + init.name + ") -> " +
          init.type() + " {");
-  Index &first = *llvm::find_if(ids, [](Index &id) { return !id.name.empty(); });
+  Index &first =
+      *llvm::find_if(ids, [](Index &id) { return !id.name.empty(); });
   first = b.scale(first, 1, -lowerBound);
 
   SmallVector<std::string> insertions;

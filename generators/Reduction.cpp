@@ -25,8 +25,9 @@ static SmallVector<int64_t> chooseSizes(Builder &b, const Node &node,
 
 /// The factors by which `split_reduction` can split `node`.
 static SmallVector<int64_t> getSplitFactors(const Node &node) {
-  auto reduced = llvm::filter_to_vector(
-      node.loops, [](const Loop &loop) { return loop.kind == Loop::Reduction; });
+  auto reduced = llvm::filter_to_vector(node.loops, [](const Loop &loop) {
+    return loop.kind == Loop::Reduction;
+  });
   SmallVector<int64_t> factors;
   if (reduced.size() == 1 && node.results.size() == 1)
     for (int64_t factor = 2; factor <= reduced[0].extent; ++factor)
@@ -48,7 +49,8 @@ static void split(Builder &b, Script &script, const Node &node,
     attributes += ", use_scaling_algorithm";
   if (b.feature("use-alloc", 15))
     attributes += ", use_alloc";
-  script.apply("structured.split_reduction " + target + " {" + attributes + "}", 1, 4);
+  script.apply("structured.split_reduction " + target + " {" + attributes + "}",
+               1, 4);
 }
 
 static void tileToForall(Graph &graph, Script &script, const Node &node,
@@ -63,21 +65,24 @@ static void tileToForall(Graph &graph, Script &script, const Node &node,
       sizes.push_back(count ? b.choices.between(1, 3) : 0);
     text += " tile_sizes = [" + joined(sizes) + "]";
   }
-  std::string mapping = graph.chooseMapping(counts.size() - llvm::count(counts, 0));
+  std::string mapping =
+      graph.chooseMapping(counts.size() - llvm::count(counts, 0));
   if (!mapping.empty())
     text += " mapping = " + mapping;
-  script.apply("structured.tile_reduction_using_forall " + target + " by " + text,
+  script.apply("structured.tile_reduction_using_forall " + target + " by " +
+                   text,
                1, 2 + 2 * node.results.size());
 }
 
 SmallVector<Value, 2> gen::generateReduction(Builder &b, Script &script) {
   Graph graph(b);
   unsigned route = b.choices.below(3);
-  const Node &root =
-      graph.addOp(graph.addChain(graph.start(/*leastRank=*/1), 0, 1), Want::Reduction);
+  const Node &root = graph.addOp(
+      graph.addChain(graph.start(/*leastRank=*/1), 0, 1), Want::Reduction);
   std::string target = script.matchTag(root.tag);
   // Splitting needs to know the size of the reduction.
-  bool isStatic = !b.features.contains("dynamic-shapes") && !b.features.contains("cast");
+  bool isStatic =
+      !b.features.contains("dynamic-shapes") && !b.features.contains("cast");
   if (route == 0 && isStatic && !getSplitFactors(root).empty()) {
     split(b, script, root, target);
   } else if (route == 1) {

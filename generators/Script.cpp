@@ -49,7 +49,8 @@ std::string Script::merge(ArrayRef<std::string> handles) {
   if (handles.size() == 1)
     return handles.front();
   std::string merged = "%h" + std::to_string(numHandles++);
-  line(merged + " = transform.merge_handles " + joined(handles) + " : " + kHandle);
+  line(merged + " = transform.merge_handles " + joined(handles) + " : " +
+       kHandle);
   return merged;
 }
 
@@ -83,9 +84,10 @@ void Script::addCleanups(Builder &b) {
 
 std::string Script::finish() const {
   return "module attributes {transform.with_named_sequence} {\n" +
-         std::string(hasCheckpoints ? "  transform.named_sequence @checkpoint() {\n"
-                                      "    transform.yield\n  }\n"
-                                    : "") +
+         std::string(hasCheckpoints
+                         ? "  transform.named_sequence @checkpoint() {\n"
+                           "    transform.yield\n  }\n"
+                         : "") +
          "  transform.named_sequence @__transform_main(%root: " +
          kHandle.str() + " {transform.readonly}) {\n" + body +
          "    transform.yield\n  }\n}\n";

@@ -21,14 +21,16 @@ SmallVector<Value, 2> gen::generateSibling(Builder &b, Script &script) {
     loops.push_back(&graph.addLoop(x, space, asInit));
     roots.push_back(graph.pickResult(*loops.back()));
     if (count > 1 && b.feature("op-between", 10))
-      roots.back() = graph.pickResult(graph.addOp(roots.back(), Want::Anything));
+      roots.back() =
+          graph.pickResult(graph.addOp(roots.back(), Want::Anything));
   }
   std::string fused = script.matchTag(loops[0]->tag);
   for (const Node *loop : llvm::drop_begin(loops)) {
     std::string other = script.matchTag(loop->tag);
     if (b.feature("into-earlier", 25))
       std::swap(fused, other);
-    fused = script.apply("loop.fuse_sibling " + fused + " into " + other, 2, 1)[0];
+    fused =
+        script.apply("loop.fuse_sibling " + fused + " into " + other, 2, 1)[0];
   }
   script.addCleanups(b);
   return graph.finish(roots);

@@ -63,10 +63,11 @@ Value gen::fromIndex(Builder &b, StringRef index, Element element) {
                          Index(0, true, index.str()), kPeriod - 1);
   std::string integer =
       b.define("v", "arith.index_cast " + small.name + " : index to i32");
-  return {b.define("v", "arith.sitofp " + integer + " : i32 to " + element.name),
-          {},
-          element,
-          small.value};
+  return {
+      b.define("v", "arith.sitofp " + integer + " : i32 to " + element.name),
+      {},
+      element,
+      small.value};
 }
 
 Value gen::fill(Builder &b, const Value &init, int64_t number, StringRef tag) {
@@ -84,9 +85,9 @@ Value gen::emitNamed(Builder &b, const Twine &op, ArrayRef<Value> inputs,
                      const Value &init, int64_t bound) {
   Value result = init;
   result.bound = bound;
-  result.name = b.define("r", "linalg." + op + " ins(" + typed(inputs) +
-                                  ") outs(" + typed(init) + ") -> " +
-                                  init.type());
+  result.name =
+      b.define("r", "linalg." + op + " ins(" + typed(inputs) + ") outs(" +
+                        typed(init) + ") -> " + init.type());
   return result;
 }
 
@@ -120,8 +121,9 @@ SmallVector<Value> GenericOp::emit(Builder &b, Body body) const {
   b.line("    " + (ins.empty() ? "" : "ins(" + typed(ins) + ") ") + "outs(" +
          outs + ")" + (tag.empty() ? "" : " attrs = {" + tag + "}") + " {");
   b.open("^bb0(" + joined(arguments) + "):");
-  SmallVector<Value> yielded = body(ArrayRef(scalars).take_front(inputs.size()),
-                                    ArrayRef(scalars).drop_front(inputs.size()));
+  SmallVector<Value> yielded =
+      body(ArrayRef(scalars).take_front(inputs.size()),
+           ArrayRef(scalars).drop_front(inputs.size()));
   b.line("linalg.yield " + names(yielded) + " : " +
          joined(llvm::map_range(
              yielded, [](const Value &value) { return value.element.name; })));

@@ -21,12 +21,13 @@ SmallVector<Value, 2> gen::generateTileFuse(Builder &b, Script &script) {
   // The op that yields overruns its results if a forall has several dimensions.
   // That spoils the case, so it is a feature of its own.
   if (yields && toForall && numTiled > 1 && !b.feature("multi-dim-yield", 15))
-    std::fill(llvm::find_if(tiles, [](int64_t size) { return size; }) + 1, tiles.end(), 0);
+    std::fill(llvm::find_if(tiles, [](int64_t size) { return size; }) + 1,
+              tiles.end(), 0);
   std::string sizes = "[" + joined(tiles) + "]";
   std::string interchange;
   if (root.loops.size() > 1 && b.feature("interchange", 20))
-    interchange =
-        " interchange [" + joined(b.choices.permutation(root.loops.size())) + "]";
+    interchange = " interchange [" +
+                  joined(b.choices.permutation(root.loops.size())) + "]";
   std::string target = script.matchTag(root.tag), text;
   if (yields) {
     text = "test.fuse_and_yield " + target + " " + sizes + interchange +

@@ -36,7 +36,8 @@ static OutputReport describe(const Output &expected, const Output &actual,
   size_t first = focus / kMaxCells * kMaxCells;
   OutputReport report{
       expected.name, {want.shape.begin(), want.shape.end()}, int64_t(first)};
-  for (size_t i = first; i < std::min(first + kMaxCells, want.cells.size()); ++i) {
+  for (size_t i = first; i < std::min(first + kMaxCells, want.cells.size());
+       ++i) {
     Verdict verdict = judgeCell(want.type, want.cells[i], have.cells[i]);
     report.cells.push_back(
         {want.type.print(want.cells[i]), have.type.print(have.cells[i]),
@@ -53,12 +54,12 @@ static std::optional<Outcome> compareOutput(const Output &expected,
                                             const History &history) {
   const Tensor &want = expected.value, &have = actual.value;
   if (want.shape != have.shape || want.type != have.type)
-    return Outcome::make(
-        Verdict::Mismatch,
-        want.type != have.type
-            ? expected.name + " has another element type"
-            : strfmt("{0} has shape [{1}], expected [{2}]", expected.name,
-                     joined(have.shape), joined(want.shape)));
+    return Outcome::make(Verdict::Mismatch,
+                         want.type != have.type
+                             ? expected.name + " has another element type"
+                             : strfmt("{0} has shape [{1}], expected [{2}]",
+                                      expected.name, joined(have.shape),
+                                      joined(want.shape)));
   Verdict worst = Verdict::Pass;
   size_t focus = 0, numWrong = 0;
   for (size_t i = 0; i < want.cells.size(); ++i) {

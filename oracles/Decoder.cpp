@@ -13,10 +13,10 @@ using namespace forall;
 Semantics &Semantics::get() {
   static Semantics all = [] {
     Semantics semantics;
-    for (auto add : {addAffineOps, addArithOps, addBufferizationOps,
-                     addControlFlowOps, addGpuOps, addIreeOps, addLinalgOps,
-                     addMathOps, addMemRefOps, addScfOps, addTensorOps,
-                     addVectorOps, addVectorMemoryOps})
+    for (auto add :
+         {addAffineOps, addArithOps, addBufferizationOps, addControlFlowOps,
+          addGpuOps, addIreeOps, addLinalgOps, addMathOps, addMemRefOps,
+          addScfOps, addTensorOps, addVectorOps, addVectorMemoryOps})
       add(semantics);
     return semantics;
   }();
@@ -103,8 +103,7 @@ ElementType Decoder::elementType(Value value) {
 bool Decoder::isLastUse(OpOperand &operand) const {
   Operation *user = operand.getOwner();
   Block *block = user->getBlock();
-  if (operand.get().getParentBlock() != block ||
-      user->getNumSuccessors() > 1)
+  if (operand.get().getParentBlock() != block || user->getNumSuccessors() > 1)
     return false;
   // All workers of a team take these arguments from one slot.
   if (isa<BlockArgument>(operand.get()) &&
@@ -118,7 +117,8 @@ bool Decoder::isLastUse(OpOperand &operand) const {
 
 Init Decoder::init(OpOperand &operand) {
   bool isTensor = isa<TensorType>(operand.get().getType());
-  return {slot(operand.get()), !isTensor || writesInPlace(operand), isTensor, isLastUse(operand)};
+  return {slot(operand.get()), !isTensor || writesInPlace(operand), isTensor,
+          isLastUse(operand)};
 }
 
 Moves Decoder::moves(MutableArrayRef<OpOperand> from, ArrayRef<Slot> to) {
@@ -313,8 +313,8 @@ void Decoder::emitCountedLoop(Slot iv, Slot low, Slot high, Slot step,
   bind(end);
 }
 
-void Decoder::emitFor(mlir::MutableArrayRef<OpOperand> inits, Slot low, Slot high,
-                      Slot step) {
+void Decoder::emitFor(mlir::MutableArrayRef<OpOperand> inits, Slot low,
+                      Slot high, Slot step) {
   Region &region = op->getRegion(0);
   Slots carried = slots(region.getArguments().drop_front());
   for (auto [operand, target] : llvm::zip_equal(inits, carried)) {
@@ -360,7 +360,8 @@ void Decoder::emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
           bounds[0] >= bounds[1]
               ? 0
               : int64_t(std::min<uint64_t>(
-                    llvm::divideCeil(uint64_t(bounds[1]) - bounds[0], bounds[2]),
+                    llvm::divideCeil(uint64_t(bounds[1]) - bounds[0],
+                                     bounds[2]),
                     INT64_MAX)));
     }
     return Team::fork(w, {level, std::move(extents), body});

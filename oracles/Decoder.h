@@ -124,8 +124,8 @@ public:
   void decodeCall(mlir::func::FuncOp function, const Slots &arguments,
                   const Slots &results);
   /// Decodes a counted loop that carries `inits` to the op's results.
-  void emitFor(llvm::MutableArrayRef<mlir::OpOperand> inits, Slot low, Slot high,
-               Slot step);
+  void emitFor(llvm::MutableArrayRef<mlir::OpOperand> inits, Slot low,
+               Slot high, Slot step);
 
   /// The counters of the loops around the op that is being decoded.
   Slots tripCounters;

@@ -48,12 +48,12 @@ Outcome History::explain(PoisonId poison) const {
           .message = makeRemark(race.access.op->getLoc(),
                                 "race on " + race.buffer + ", element [" +
                                     joined(race.element) + "]"),
-          .notes = {{strfmt("{0} here by {1}", race.isWrite ? "written" : "read",
-                            describe(race.access.strand))},
-                    makeRemark(race.otherWrite.op->getLoc(),
-                               "written here by " +
-                                   describe(race.otherWrite.strand) +
-                                   ", with no barrier in between")}};
+          .notes = {
+              {strfmt("{0} here by {1}", race.isWrite ? "written" : "read",
+                      describe(race.access.strand))},
+              makeRemark(race.otherWrite.op->getLoc(),
+                         "written here by " + describe(race.otherWrite.strand) +
+                             ", with no barrier in between")}};
 }
 
 void History::rewind() {

@@ -85,7 +85,8 @@ private:
   StrandId numStrands = 1;
   uint32_t numEpochs = 0;
   std::vector<std::pair<mlir::Operation *, StringRef>> undefined;
-  llvm::DenseMap<std::pair<mlir::Operation *, const char *>, PoisonId> undefinedIds;
+  llvm::DenseMap<std::pair<mlir::Operation *, const char *>, PoisonId>
+      undefinedIds;
   std::vector<Conflict> races;
 };
 

@@ -47,7 +47,8 @@ static Expected<Scalar> parseScalar(StringRef text, Type type,
   if (element.isFloat() && llvm::to_float(text, real))
     return Scalar::ofFloat(element.round(real));
   if (!element.isFloat() &&
-      (text == "true" || text == "false" || llvm::to_integer(text, integer, 10)) &&
+      (text == "true" || text == "false" ||
+       llvm::to_integer(text, integer, 10)) &&
       (llvm::isIntN(element.width, integer) ||
        llvm::isUIntN(element.width, integer)))
     return element.fromInteger(integer);
@@ -57,8 +58,9 @@ static Expected<Scalar> parseScalar(StringRef text, Type type,
 static Expected<Parameter> parseParameter(Type type, ElementType element,
                                           StringRef text) {
   auto shaped = dyn_cast<ShapedType>(type);
-  Parameter parameter{element, bool(shaped), getElementTypeOrSelf(type).isIndex(),
- shaped && shaped.hasStaticShape()};
+  Parameter parameter{element, bool(shaped),
+                      getElementTypeOrSelf(type).isIndex(),
+                      shaped && shaped.hasStaticShape()};
   if (shaped)
     parameter.shape = shaped.hasRank() ? Shape(shaped.getShape())
                                        : Shape{ShapedType::kDynamic};
@@ -91,7 +93,8 @@ static Scalar getInput(const Parameter &parameter, uint64_t position) {
   int64_t drawn = order[position % (2 * bound)];
   if (parameter.isIndex || parameter.type.width == 1)
     return parameter.type.fromInteger(drawn % 2);
-  return parameter.type.fromInteger(drawn < bound ? drawn + 1 : bound - drawn - 1);
+  return parameter.type.fromInteger(drawn < bound ? drawn + 1
+                                                  : bound - drawn - 1);
 }
 
 /// Fixes what is open by `choose`, and fills the arguments.
@@ -101,7 +104,8 @@ makeArguments(ArrayRef<Parameter> parameters, const Limits &limits,
   SmallVector<std::string> spelled;
   uint64_t position = 0;
   for (const Parameter &parameter : parameters) {
-    Tensor &tensor = reference.arguments.emplace_back(parameter.type, parameter.shape);
+    Tensor &tensor =
+        reference.arguments.emplace_back(parameter.type, parameter.shape);
     for (int64_t &size : tensor.shape)
       if (ShapedType::isDynamic(size))
         size = choose(/*isSize=*/true);
@@ -129,11 +133,13 @@ makeArguments(ArrayRef<Parameter> parameters, const Limits &limits,
 }
 
 static Outcome asBadInput(Outcome fault) {
-  if (fault.verdict == Verdict::Unsupported || fault.verdict == Verdict::BadInput)
+  if (fault.verdict == Verdict::Unsupported ||
+      fault.verdict == Verdict::BadInput)
     return fault;
-  fault.message.text = strfmt(
-      "the original program is {0}: {1}",
-      fault.verdict == Verdict::Race ? "racy" : "undefined", fault.message.text);
+  fault.message.text =
+      strfmt("the original program is {0}: {1}",
+             fault.verdict == Verdict::Race ? "racy" : "undefined",
+             fault.message.text);
   fault.verdict = Verdict::BadInput;
   return fault;
 }
@@ -159,7 +165,8 @@ static double judge(Reference &reference) {
     reference.problem = Outcome::make(
         Verdict::BadInput, "the original program defines no output element");
     if (worst)
-      reference.problem->notes.push_back(execution.history.explain(worst).message);
+      reference.problem->notes.push_back(
+          execution.history.explain(worst).message);
   }
   return reference.problem ? 0 : defined / total;
 }
@@ -169,8 +176,9 @@ static SmallVector<int64_t> collectHints(func::FuncOp function) {
   llvm::SetVector<int64_t> hints;
   hints.insert_range(ArrayRef<int64_t>{6, 8, 4, 12, 16, 3, 2, 5, 1});
   function.walk([&](Operation *op) {
-    for (Type type : llvm::concat<Type>(SmallVector<Type>(op->getOperandTypes()),
-                                        SmallVector<Type>(op->getResultTypes())))
+    for (Type type :
+         llvm::concat<Type>(SmallVector<Type>(op->getOperandTypes()),
+                            SmallVector<Type>(op->getResultTypes())))
       if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
         hints.insert_range(shaped.getShape());
     if (auto number = op->getAttrOfType<IntegerAttr>("value"))
@@ -200,9 +208,9 @@ forall::runReference(func::FuncOp function,
     Expected<Parameter> parameter =
         parseParameter(type, *element, args ? StringRef((*args)[number]) : "_");
     if (!parameter)
-      return {.problem = Outcome::make(Verdict::BadInput,
-                                       strfmt("ARGS, argument {0}: {1}", number,
-                                              toString(parameter.takeError())))};
+      return {.problem = Outcome::make(
+                  Verdict::BadInput, strfmt("ARGS, argument {0}: {1}", number,
+                                            toString(parameter.takeError())))};
     parameters.push_back(*parameter);
   }
 
@@ -223,8 +231,8 @@ forall::runReference(func::FuncOp function,
     }
     for (const Tensor &argument : reference.arguments)
       stepsLeft -= int64_t(argument.cells.size());
-    bool hopeless = reference.problem &&
-                    reference.problem->verdict == Verdict::Unsupported;
+    bool hopeless =
+        reference.problem && reference.problem->verdict == Verdict::Unsupported;
     if (!best || share > bestShare || (hopeless && bestShare == 0)) {
       best = std::move(reference);
       bestShare = share;

@@ -28,7 +28,8 @@ struct RunOptions {
   /// so it cannot serve as a reference.
   bool strictShapes = false;
   /// Is told of each slice that `op` takes of `whole`, or writes to it.
-  std::function<void(mlir::Operation *op, const View &whole, const View &part)> onSlice;
+  std::function<void(mlir::Operation *op, const View &whole, const View &part)>
+      onSlice;
 };
 
 /// A result of a function, or what a memref argument holds at the end.

@@ -43,8 +43,8 @@ static Scalar applyToFloats(const ScalarKernel &kernel, const Operands &in) {
     double worst = FLT_TRUE_MIN;
     for (double shift : {-in[i].error, in[i].error}) {
       x[i] = in[i].asFloat() + shift;
-      worst = std::fmax(worst,
-                        std::abs(kernel.onFloats(x[0], x[1], x[2]) - value));
+      worst =
+          std::fmax(worst, std::abs(kernel.onFloats(x[0], x[1], x[2]) - value));
     }
     x[i] = in[i].asFloat();
     error += worst;

@@ -56,9 +56,8 @@ ScalarKernel getKernel(StringRef name, ElementType type);
 ScalarKernel getCombiner(StringRef kind, ElementType type);
 
 /// Emits `compute` on the operands of `op`, or on each of their elements.
-void emitElementwise(
-    Decoder &d, mlir::ValueRange operands, mlir::Value result,
-    std::function<Scalar(Worker &, const Operands &)> compute);
+void emitElementwise(Decoder &d, mlir::ValueRange operands, mlir::Value result,
+                     std::function<Scalar(Worker &, const Operands &)> compute);
 
 } // namespace forall
 

@@ -39,7 +39,8 @@ void decodeReshape(Decoder &d, mlir::Operation *op);
 void emitCollapse(Decoder &d, mlir::Operation *op,
                   ArrayRef<mlir::ReassociationIndices> groups);
 void emitExpand(Decoder &d, mlir::Operation *op,
-                ArrayRef<mlir::ReassociationIndices> groups, const Slots &sizes);
+                ArrayRef<mlir::ReassociationIndices> groups,
+                const Slots &sizes);
 
 void emitLoad(Decoder &d, mlir::Value source, const Slots &indices,
               mlir::Value result);

@@ -104,7 +104,8 @@ static bool waitTogether(const Worker &lhs, const Worker &rhs) {
 
 /// Records that `waiter` waits for `other` in vain, or for the worker that has
 /// ended with the strand `absent`.
-static bool diverge(const Worker &waiter, const Worker *other, StrandId absent) {
+static bool diverge(const Worker &waiter, const Worker *other,
+                    StrandId absent) {
   const History &history = waiter.machine.history;
   Outcome fault{.verdict = Verdict::Divergence,
                 .message = makeRemark(waiter.getOp()->getLoc(),
@@ -117,7 +118,8 @@ static bool diverge(const Worker &waiter, const Worker *other, StrandId absent) 
     fault.notes.push_back(makeRemark(
         other->getOp()->getLoc(),
         history.describe(other->strand) + " waits here" +
-            (other->current == waiter.current ? ", in another iteration" : "")));
+            (other->current == waiter.current ? ", in another iteration"
+                                              : "")));
   waiter.machine.fault = std::move(fault);
   return false;
 }
@@ -132,7 +134,8 @@ bool Team::releaseWarps(Worker &parent, bool &released) {
     int64_t begin = first.place / kWarpSize * kWarpSize;
     int64_t end = std::min(size, begin + first.wait.width);
     if (first.place >= end) {
-      first.fail(Verdict::Divergence, "a lane beyond the width of a shuffle takes part in it");
+      first.fail(Verdict::Divergence,
+                 "a lane beyond the width of a shuffle takes part in it");
       return false;
     }
     auto lanes = llvm::MutableArrayRef(waiting).drop_while(

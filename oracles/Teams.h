@@ -7,7 +7,8 @@
 
 namespace forall {
 
-/// The workers of one execution of a parallel loop, or of one level of a launch.
+/// The workers of one execution of a parallel loop, or of one level of a
+/// launch.
 ///
 /// They run one after another, each until it is done or has to wait. The order
 /// decides nothing: conflicts are found from the order that barriers give.

@@ -202,8 +202,8 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
     // The parallel inserts of one worker have no order either.
     bool isOwnInsert = buffer.kind == Buffer::SharedOutput &&
                        write.strand == strand && differs;
-    if (isOwnInsert ||
-        ((exclusive || differs) && history.areConcurrent(write.strand, strand))) {
+    if (isOwnInsert || ((exclusive || differs) &&
+                        history.areConcurrent(write.strand, strand))) {
       value = makeRace(buffer, cell, /*isWrite=*/true, write);
       break;
     }
@@ -239,8 +239,8 @@ bool Worker::copy(const View &from, const View &to, bool exclusive) {
       from.strides == to.strides && from.buffer->kind == Buffer::Mutable)
     return true;
   SmallVector<Scalar, 32> values;
-  forEachCell(from,
-              [&](int64_t cell) { values.push_back(load(*from.buffer, cell)); });
+  forEachCell(
+      from, [&](int64_t cell) { values.push_back(load(*from.buffer, cell)); });
   const Scalar *value = values.data();
   forEachCell(
       to, [&](int64_t cell) { store(*to.buffer, cell, *value++, exclusive); });
@@ -266,7 +266,8 @@ ViewPtr Worker::read(Slot slot) {
 ViewPtr Worker::update(Init init) {
   ViewPtr &value = view(init.slot);
   Buffer &buffer = *value->buffer;
-  if (buffer.kind == Buffer::Mutable && init.inPlace && (!init.isTensor || buffer.inWorkgroupMemory))
+  if (buffer.kind == Buffer::Mutable && init.inPlace &&
+      (!init.isTensor || buffer.inWorkgroupMemory))
     return value;
   if (buffer.kind == Buffer::Constant && init.isLastUse &&
       value.useCount() == 1 && value->buffer.useCount() == 1) {

@@ -78,9 +78,10 @@ std::optional<Outcome> forall::findInvalidIR(Operation *root,
                                              std::string *rawMessage) {
   if (Operation *user = findUserOfFreedValue(root))
     return Outcome{.verdict = Verdict::InvalidIR,
-                   .message = makeRemark(user->getLoc(),
-                                         kDanglingMessage + " in an operand of '" +
-                                             user->getName().getStringRef() + "'")};
+                   .message =
+                       makeRemark(user->getLoc(),
+                                  kDanglingMessage + " in an operand of '" +
+                                      user->getName().getStringRef() + "'")};
   DiagnosticLog log(root->getContext());
   if (succeeded(verify(root)))
     return std::nullopt;

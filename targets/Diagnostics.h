@@ -10,7 +10,8 @@
 namespace forall {
 
 /// How the message starts for output that uses what the compiler has erased.
-constexpr llvm::StringLiteral kDanglingMessage = "the output refers to freed IR";
+constexpr llvm::StringLiteral kDanglingMessage =
+    "the output refers to freed IR";
 
 /// Takes the diagnostics of a context for as long as it lives.
 class DiagnosticLog : mlir::ScopedDiagnosticHandler {

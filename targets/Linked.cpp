@@ -40,7 +40,8 @@ Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
     PassManager manager(module->getContext(), ModuleOp::getOperationName(),
                         PassManager::Nesting::Implicit);
     if (Error error = parsePipeline(pipeline, manager)) {
-      result.stop = Outcome::make(Verdict::BadInput, toString(std::move(error)));
+      result.stop =
+          Outcome::make(Verdict::BadInput, toString(std::move(error)));
       result.stop->stage = "input";
       return result;
     }
@@ -62,9 +63,12 @@ Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
     reason = reason.substr(0, end) + "...";
   // A transform that gives up may leave anything behind. A pass that "fails"
   // because the verifier rejects its output has not given up.
-  bool isDangling = result.stop && StringRef(result.stop->message.text).starts_with(kDanglingMessage);
+  bool isDangling =
+      result.stop &&
+      StringRef(result.stop->message.text).starts_with(kDanglingMessage);
   bool rejected = llvm::any_of(log.errors, [&](ArrayRef<Remark> error) {
-    return isDangling ? !pipeline.empty() || error.front().text == "pass pipeline failed"
+    return isDangling ? !pipeline.empty() ||
+                            error.front().text == "pass pipeline failed"
                       : error.front().text == complaint;
   });
   if (result.stop)

@@ -20,7 +20,8 @@ void test::checkProperty(int count, const std::function<void()> &property) {
   if (const char *text = std::getenv("FORALL_TEST_CASES"))
     ASSERT_TRUE(llvm::to_integer(text, parameters.maxSuccess));
   rc::detail::TestListenerAdapter listener;
-  rc::detail::TestResult result = rc::detail::checkProperty(rc::detail::toProperty(property), {}, parameters, listener, {});
+  rc::detail::TestResult result = rc::detail::checkProperty(
+      rc::detail::toProperty(property), {}, parameters, listener, {});
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
@@ -28,7 +29,8 @@ void test::checkProperty(int count, const std::function<void()> &property) {
 }
 
 rc::Gen<std::vector<uint32_t>> test::choicesFor(const Family &family) {
-  auto seeds = rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<uint64_t>()));
+  auto seeds =
+      rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<uint64_t>()));
   auto records = rc::gen::map(seeds, [&](uint64_t seed) {
     return generate(family, Choices::fromSeed(seed, 0)).choices;
   });

@@ -30,8 +30,8 @@ private:
 
 void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
   const Case &subject = sources.front();
-  Directives directives =
-      llvm::expectedToOptional(subject.parseDirectives()).value_or(Directives());
+  Directives directives = llvm::expectedToOptional(subject.parseDirectives())
+                              .value_or(Directives());
   ExitCode own = getExitCode(outcome.verdict);
   bool hasExpectation = expects && !directives.expect.empty();
   bool isExpected =
@@ -62,8 +62,10 @@ void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
     if (!isExpected)
       printDiagnostics(os, outcome, sources);
     // Sizes and scalars that were searched for are worth knowing.
-    if (!isExpected && outcome.args.find_first_not_of("_, ") != std::string::npos &&
-        outcome.args != joined(directives.args.value_or(std::vector<std::string>())))
+    if (!isExpected &&
+        outcome.args.find_first_not_of("_, ") != std::string::npos &&
+        outcome.args !=
+            joined(directives.args.value_or(std::vector<std::string>())))
       os << "note: ran with ARGS: " << outcome.args << "\n";
   }
   os.flush();
@@ -82,7 +84,8 @@ ExitCode Results::finish() const {
 }
 
 static Outcome unreadable(Error error) {
-  Outcome outcome = Outcome::make(Verdict::BadInput, toString(std::move(error)));
+  Outcome outcome =
+      Outcome::make(Verdict::BadInput, toString(std::move(error)));
   outcome.stage = "input";
   return outcome;
 }
@@ -114,7 +117,8 @@ Action forall::addCheck(CLI::App &command) {
       if (!input)
         results.add(unreadable(input.takeError()), Case{file});
       else
-        results.add(checker.check(*input), {*input, options.script.value_or(Case())});
+        results.add(checker.check(*input),
+                    {*input, options.script.value_or(Case())});
     }
     return results.finish();
   };
@@ -126,7 +130,8 @@ Action forall::addCompare(CLI::App &command) {
     bool expects = false;
   };
   auto flags = std::make_shared<Flags>();
-  command.add_option("BEFORE", flags->before, "The original program")->required();
+  command.add_option("BEFORE", flags->before, "The original program")
+      ->required();
   command.add_option("AFTER", flags->after, "The version to judge")->required();
   command.add_flag("--expect", flags->expects,
                    "Succeed if the verdict is on the EXPECT line of AFTER");
@@ -143,7 +148,8 @@ Action forall::addCompare(CLI::App &command) {
       return results.finish();
     }
     auto context = createContext();
-    results.add(Checker(*context, options).compare(before, after), {after, before});
+    results.add(Checker(*context, options).compare(before, after),
+                {after, before});
     return results.finish();
   };
 }
@@ -185,8 +191,8 @@ Action forall::addRun(CLI::App &command) {
     auto context = createContext();
     Outcome outcome;
     json::Array outputs;
-    if (auto answer =
-            Checker(*context, options).ask(runProgram, input, nullptr, &outcome)) {
+    if (auto answer = Checker(*context, options)
+                          .ask(runProgram, input, nullptr, &outcome)) {
       json::Path::Root root;
       fromJSON(*answer->getAsObject()->get("outcome"), outcome, root);
       outputs = std::move(*answer->getAsObject()->getArray("outputs"));

@@ -9,9 +9,11 @@ using namespace forall;
 CLI::Validator forall::wholeNumber(uint64_t least, uint64_t most) {
   return {[=](std::string &text) {
             uint64_t value = 0;
-            if (!llvm::to_integer(text, value, 10) || value < least || value > most)
+            if (!llvm::to_integer(text, value, 10) || value < least ||
+                value > most)
               return most >= INT64_MAX
-                         ? strfmt("'{0}' is not a whole number from {1} up", text, least)
+                         ? strfmt("'{0}' is not a whole number from {1} up",
+                                  text, least)
                          : strfmt("'{0}' is not a whole number from {1} to {2}",
                                   text, least, most);
             // Leading zeros would make it octal.
@@ -39,7 +41,9 @@ void CheckFlags::addAll(CLI::App &command) {
   addBasic(command);
   command.add_option("--target", target, "The compiler under test")
       ->capture_default_str();
-  command.add_option("--exec", exec, "How to execute: auto, or a comma list of interp and sim")
+  command
+      .add_option("--exec", exec,
+                  "How to execute: auto, or a comma list of interp and sim")
       ->capture_default_str();
   command
       .add_option("--timeout", options.timeout,
@@ -75,7 +79,9 @@ Expected<CheckOptions> CheckFlags::get() const {
 void SourceFlags::add(CLI::App &command) {
   command.add_option("--seed", seed, "Decides all the cases")
       ->transform(wholeNumber(0, UINT64_MAX));
-  command.add_option("--family", families, "Only these families; see `list families`")
+  command
+      .add_option("--family", families,
+                  "Only these families; see `list families`")
       ->delimiter(',');
   command.add_option("--inject", fault,
                      "End each schedule with this fault; see `list faults`");
@@ -84,8 +90,9 @@ void SourceFlags::add(CLI::App &command) {
 Expected<std::vector<const Family *>> SourceFlags::getFamilies() const {
   const Fault *injected = findFault(fault);
   if (!fault.empty() && !injected)
-    return makeError("there is no fault '" + fault + "'; the faults are " +
-                     joined(llvm::map_range(getFaults(), std::mem_fn(&Fault::name))));
+    return makeError(
+        "there is no fault '" + fault + "'; the faults are " +
+        joined(llvm::map_range(getFaults(), std::mem_fn(&Fault::name))));
   for (const std::string &name : families)
     if (!findFamily(name))
       return makeError("there is no family '" + name + "'; the families are " +

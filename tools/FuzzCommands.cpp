@@ -28,13 +28,16 @@ Action forall::addGen(CLI::App &command) {
     if (Error error = flags->getFamilies().moveInto(families))
       return error;
     for (uint64_t index = 0; index < flags->cases; ++index) {
-      Generated made = generate(families, flags->seed.value_or(0), index, flags->fault);
+      Generated made =
+          generate(families, flags->seed.value_or(0), index, flags->fault);
       if (Error error = writeFile(strfmt("{0}/{1}-{2}.mlir", flags->out,
-                                         llvm::format("%06llu", index), made.family->name),
+                                         llvm::format("%06llu", index),
+                                         made.family->name),
                                   made.text))
         return error;
     }
-    llvm::outs() << "wrote " << flags->cases << " cases to " << flags->out << "\n";
+    llvm::outs() << "wrote " << flags->cases << " cases to " << flags->out
+                 << "\n";
     return ExitOk;
   };
 }
@@ -42,7 +45,8 @@ Action forall::addGen(CLI::App &command) {
 static Error parseDuration(StringRef text, double &seconds) {
   StringRef number = text.rtrim("smh"), unit = text.substr(number.size());
   if (unit.size() > 1 || !llvm::to_float(number, seconds) || !(seconds > 0))
-    return makeError("--time takes a duration such as 90s, 10m or 2h, not '" + text + "'");
+    return makeError("--time takes a duration such as 90s, 10m or 2h, not '" +
+                     text + "'");
   seconds *= unit == "h" ? 3600 : unit == "m" ? 60 : 1;
   return Error::success();
 }
@@ -52,7 +56,8 @@ static Error parseShard(StringRef text, CampaignOptions &options) {
   if (!llvm::to_integer(shard, options.shard, 10) ||
       !llvm::to_integer(count, options.numShards, 10) ||
       options.shard >= options.numShards || options.numShards > UINT32_MAX)
-    return makeError("--shard takes I/N with I from 0 to N-1, not '" + text + "'");
+    return makeError("--shard takes I/N with I from 0 to N-1, not '" + text +
+                     "'");
   return Error::success();
 }
 
@@ -64,7 +69,8 @@ struct FuzzFlags {
   CheckFlags check;
   std::optional<uint64_t> cases;
   std::optional<std::string> time;
-  std::string shard = "0/1", out = "forall-fuzz-out", known = KnownIssues::findDefault();
+  std::string shard = "0/1", out = "forall-fuzz-out",
+              known = KnownIssues::findDefault();
   unsigned jobs = llvm::hardware_concurrency().compute_thread_count();
   bool noKnown = false;
 };
@@ -99,15 +105,22 @@ Action forall::addFuzz(CLI::App &command) {
   flags->source.add(command);
   command.add_option("--cases", flags->cases, "Stop after this many cases")
       ->transform(wholeNumber(1));
-  command.add_option("--time", flags->time,
-                     "Stop after this long, such as 90s or 2h; 60s if there is no --cases");
-  command.add_option("--jobs", flags->jobs, "Processes to use; one per core by default")
+  command.add_option(
+      "--time", flags->time,
+      "Stop after this long, such as 90s or 2h; 60s if there is no --cases");
+  command
+      .add_option("--jobs", flags->jobs,
+                  "Processes to use; one per core by default")
       ->transform(wholeNumber(1, 1024));
-  command.add_option("--out", flags->out, "The folder to write to")->capture_default_str();
-  command.add_option("--shard", flags->shard, "I/N: take only every Nth case, from number I");
+  command.add_option("--out", flags->out, "The folder to write to")
+      ->capture_default_str();
+  command.add_option("--shard", flags->shard,
+                     "I/N: take only every Nth case, from number I");
   CLI::Option *known =
       command.add_option("--known", flags->known, "The list of known issues");
-  command.add_flag("--no-known", flags->noKnown, "Report known issues as findings too")
+  command
+      .add_flag("--no-known", flags->noKnown,
+                "Report known issues as findings too")
       ->excludes(known);
   flags->check.addAll(command);
   return [flags]() -> Expected<ExitCode> {

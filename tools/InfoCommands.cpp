@@ -17,8 +17,8 @@ namespace json = llvm::json;
 static void printRow(bool asJson, StringRef name, StringRef description,
                      unsigned width) {
   if (asJson)
-    llvm::outs() << json::Value(json::Object{{"name", name},
-                                             {"description", description}});
+    llvm::outs() << json::Value(
+        json::Object{{"name", name}, {"description", description}});
   else if (description.empty())
     llvm::outs() << name;
   else
@@ -57,9 +57,11 @@ static Error testSelf() {
   Checker checker(*context, {});
   for (StringRef fault : {"", "wrong-loop-start"}) {
     Outcome outcome = checker.check(
-        {"self-test", generate(*findFamily("pair"), Choices::replay({}), fault).text});
-    if (fault.empty() ? outcome.executed.size() < 2 || outcome.verdict != Verdict::Pass
-                      : !isFailure(outcome.verdict))
+        {"self-test",
+         generate(*findFamily("pair"), Choices::replay({}), fault).text});
+    if (fault.empty()
+            ? outcome.executed.size() < 2 || outcome.verdict != Verdict::Pass
+            : !isFailure(outcome.verdict))
       return makeError(strfmt("a {0} fusion got the verdict {1}: {2}",
                               fault.empty() ? "correct" : "faulty",
                               getName(outcome.verdict), outcome.message.text));
@@ -84,14 +86,16 @@ Action forall::addDoctor(CLI::App &command) {
     if (Error error = testSelf())
       showBroken("interp, sim", std::move(error));
     else
-      show("interp, sim", "ok: they pass a correct fusion and catch a faulty one");
+      show("interp, sim",
+           "ok: they pass a correct fusion and catch a faulty one");
     show("host, cuda", "not in this release: nothing runs on a GPU");
 
     Expected<KnownIssues> known = KnownIssues::load(KnownIssues::findDefault());
     if (!known)
       showBroken("known issues", known.takeError());
     else
-      show("known issues", strfmt("{0} in {1}", known->issues.size(), known->path));
+      show("known issues",
+           strfmt("{0} in {1}", known->issues.size(), known->path));
     for (StringRef tool : {"mlir-opt", "mlir-runner"})
       show(tool, findStockTool(tool).value_or(
                      "missing: findings are not confirmed with the stock "

@@ -23,11 +23,12 @@ struct ReduceFlags : CheckFlags {
 } // namespace
 
 /// Runs in the child. Gives the case with the script of `--script` in it.
-static json::Value printWithScript(Evaluator &evaluator, const Case &input, const json::Value &) {
+static json::Value printWithScript(Evaluator &evaluator, const Case &input,
+                                   const json::Value &) {
   if (evaluator.load(input))
     return nullptr;
-  return jsonText("// ARGS: " + evaluator.getReferences().front().second.args + "\n" +
-                  printIR(*evaluator.cloneUpTo(UINT_MAX)));
+  return jsonText("// ARGS: " + evaluator.getReferences().front().second.args +
+                  "\n" + printIR(*evaluator.cloneUpTo(UINT_MAX)));
 }
 
 static Expected<ExitCode> reduce(const ReduceFlags &flags) {
@@ -69,7 +70,8 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
     if (Error error = finding.save(flags.evidence))
       return error;
   Outcome outcome = finding.outcome;
-  for (Remark &remark : llvm::concat<Remark>(llvm::MutableArrayRef(outcome.message), outcome.notes))
+  for (Remark &remark : llvm::concat<Remark>(
+           llvm::MutableArrayRef(outcome.message), outcome.notes))
     if (remark.file == "case.mlir")
       remark.file = flags.out;
   unsigned opsBefore = measure(*context, input).ops;
@@ -85,8 +87,8 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   } else {
     os << strfmt("{0}: {1}, reduced from {2} ops to {3} in {4:f1} s\n"
                  "first wrong after step {5}, {6}\n",
-                 flags.out, summarize(outcome), opsBefore, finding.ops, finding.reduceSeconds,
-                 finding.step, finding.stepName);
+                 flags.out, summarize(outcome), opsBefore, finding.ops,
+                 finding.reduceSeconds, finding.step, finding.stepName);
     printDiagnostics(os, outcome, reduced);
   }
   return ExitOk;
@@ -95,10 +97,13 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
 Action forall::addReduce(CLI::App &command) {
   auto flags = std::make_shared<ReduceFlags>();
   command.add_option("FILE", flags->file, "A failing case")->required();
-  command.add_option("-o,--output", flags->out, "Where the reduced case goes")->required();
-  command.add_option("--finding", flags->evidence,
-                     "Also write a finding, with its bug report, to this folder");
-  command.add_option("--max-tries", flags->budget, "How many smaller cases to try")
+  command.add_option("-o,--output", flags->out, "Where the reduced case goes")
+      ->required();
+  command.add_option(
+      "--finding", flags->evidence,
+      "Also write a finding, with its bug report, to this folder");
+  command
+      .add_option("--max-tries", flags->budget, "How many smaller cases to try")
       ->transform(wholeNumber(0, UINT32_MAX))
       ->capture_default_str();
   flags->addSchedule(command);
@@ -108,7 +113,8 @@ Action forall::addReduce(CLI::App &command) {
 
 Action forall::addReport(CLI::App &command) {
   auto folder = std::make_shared<std::string>();
-  command.add_option("DIR", *folder, "The --out folder of a campaign")->required();
+  command.add_option("DIR", *folder, "The --out folder of a campaign")
+      ->required();
   return [folder]() -> Expected<ExitCode> {
     Expected<std::string> page = renderReport(*folder);
     if (!page)
@@ -127,25 +133,33 @@ Action forall::addAccept(CLI::App &command) {
     std::string known = KnownIssues::findDefault(), id, title, upstream;
   };
   auto flags = std::make_shared<Flags>();
-  command.add_option("FINDING", flags->folders, "Folders such as DIR/findings/ID")->required();
-  command.add_option("--known", flags->known, "The list to add to; made if it is missing");
+  command
+      .add_option("FINDING", flags->folders, "Folders such as DIR/findings/ID")
+      ->required();
+  command.add_option("--known", flags->known,
+                     "The list to add to; made if it is missing");
   command.add_option("--id", flags->id, "A name in place of the finding's id");
   command.add_option("--title", flags->title, "A title in place of its cause");
-  command.add_option("--upstream", flags->upstream, "A link to the upstream report");
+  command.add_option("--upstream", flags->upstream,
+                     "A link to the upstream report");
   return [flags]() -> Expected<ExitCode> {
     if (flags->folders.size() > 1 && !flags->id.empty())
       return makeError("--id names one finding, but several are given");
     for (const std::string &folder : flags->folders) {
-      Expected<Finding> finding = Finding::load(
-          llvm::sys::fs::is_regular_file(folder) ? llvm::sys::path::parent_path(folder) : StringRef(folder));
+      Expected<Finding> finding =
+          Finding::load(llvm::sys::fs::is_regular_file(folder)
+                            ? llvm::sys::path::parent_path(folder)
+                            : StringRef(folder));
       if (!finding)
         return finding.takeError();
       KnownIssue issue{.id = flags->id.empty() ? finding->id : flags->id,
-                       .title = flags->title.empty() ? finding->cause : flags->title,
+                       .title =
+                           flags->title.empty() ? finding->cause : flags->title,
                        .versions = {finding->targetVersion},
                        .upstream = flags->upstream,
                        .signatures = finding->signatures};
-      if (Error error = KnownIssues::append(flags->known, issue, finding->files["case.mlir"]))
+      if (Error error = KnownIssues::append(flags->known, issue,
+                                            finding->files["case.mlir"]))
         return error;
       llvm::outs() << "added " << issue.id << " to " << flags->known << "\n";
     }

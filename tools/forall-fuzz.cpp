@@ -27,7 +27,8 @@ static constexpr Command kCommands[] = {
     {"report", "Write DIR/report.html for a campaign", addReport},
     {"accept", "Add findings to the known issues", addAccept},
     {"list", "List the families, faults or ops", addList},
-    {"doctor", "Show what is installed, and what is missing for what", addDoctor},
+    {"doctor", "Show what is installed, and what is missing for what",
+     addDoctor},
 };
 
 static int fail(const Twine &message) {
@@ -41,8 +42,9 @@ static int run(int argc, char **argv) {
   app.set_version_flag("--version", "forall-fuzz " FORALL_VERSION ", MLIR " +
                                         getLinkedVersion());
   app.require_subcommand(0, 1);
-  app.footer("Exit code: 0 if nothing failed, 1 for a failure of the compiler, 2 "
-             "for anything else.");
+  app.footer(
+      "Exit code: 0 if nothing failed, 1 for a failure of the compiler, 2 "
+      "for anything else.");
   std::map<const CLI::App *, Action> actions;
   for (const Command &command : kCommands) {
     CLI::App *added = app.add_subcommand(command.name, command.description);
@@ -51,8 +53,9 @@ static int run(int argc, char **argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {
-    return error.get_exit_code() == 0 ? app.exit(error)
-                                      : fail(Twine(error.what()) + "; see --help");
+    return error.get_exit_code() == 0
+               ? app.exit(error)
+               : fail(Twine(error.what()) + "; see --help");
   }
   if (app.get_subcommands().empty()) {
     llvm::errs() << app.help();

@@ -7,6 +7,6 @@
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   forall::registerEverything(registry);
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "forall-fuzz optimizer driver\n", registry));
+  return mlir::asMainReturnCode(mlir::MlirOptMain(
+      argc, argv, "forall-fuzz optimizer driver\n", registry));
 }

@@ -43,23 +43,31 @@ struct Summary {
 bool fromJSON(const json::Value &value, KnownHit &hit, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("id", hit.id) && fields.map("title", hit.title) &&
-         fields.map("upstream", hit.upstream) && fields.map("reproducer", hit.reproducer) &&
-         fields.map("hits", hit.hits) && fields.map("found_after_seconds", hit.foundAfter);
+         fields.map("upstream", hit.upstream) &&
+         fields.map("reproducer", hit.reproducer) &&
+         fields.map("hits", hit.hits) &&
+         fields.map("found_after_seconds", hit.foundAfter);
 }
 
 bool fromJSON(const json::Value &value, Share &share, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("cases", share.cases) &&
-         fields.map("transformed", share.transformed) && fields.map("verdicts", share.verdicts);
+         fields.map("transformed", share.transformed) &&
+         fields.map("verdicts", share.verdicts);
 }
 
 bool fromJSON(const json::Value &value, Summary &summary, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fromJSON(value, summary.total, path) && fields.map("seed", summary.seed) &&
-         fields.map("target", summary.target) && fields.map("target_version", summary.version) &&
-         fields.map("seconds", summary.seconds) && fields.map("executed", summary.executed) &&
-         fields.map("families", summary.families) && fields.map("features", summary.features) &&
-         fields.map("feature_pairs", summary.pairs) && fields.map("known", summary.known) &&
+  return fields && fromJSON(value, summary.total, path) &&
+         fields.map("seed", summary.seed) &&
+         fields.map("target", summary.target) &&
+         fields.map("target_version", summary.version) &&
+         fields.map("seconds", summary.seconds) &&
+         fields.map("executed", summary.executed) &&
+         fields.map("families", summary.families) &&
+         fields.map("features", summary.features) &&
+         fields.map("feature_pairs", summary.pairs) &&
+         fields.map("known", summary.known) &&
          fields.map("stale", summary.stale);
 }
 } // namespace
@@ -76,29 +84,38 @@ static std::string percent(int64_t part, int64_t whole) {
 /// The rows of a tensor, along its last dimension.
 static json::Value drawTensor(const OutputReport &output) {
   constexpr int64_t kWidest = 32;
-  bool fits = countElements(output.shape) >= output.firstCell + int64_t(output.cells.size()) &&
-              output.firstCell >= 0 && llvm::all_of(output.shape, [](int64_t size) { return size > 0; });
+  bool fits = countElements(output.shape) >=
+                  output.firstCell + int64_t(output.cells.size()) &&
+              output.firstCell >= 0 &&
+              llvm::all_of(output.shape, [](int64_t size) { return size > 0; });
   if (!fits)
     return false;
-  int64_t width = output.shape.empty() ? 1 : std::min(output.shape.back(), kWidest);
+  int64_t width =
+      output.shape.empty() ? 1 : std::min(output.shape.back(), kWidest);
   json::Array rows, cells;
   for (auto [i, cell] : llvm::enumerate(output.cells)) {
     cells.push_back(json::Object{
         {"state", cell.state},
         {"value", cell.actual},
-        {"wanted", textOrFalse(cell.state == "equal" || cell.state == "free" ? "" : cell.expected)},
+        {"wanted", textOrFalse(cell.state == "equal" || cell.state == "free"
+                                   ? ""
+                                   : cell.expected)},
         {"writer", textOrFalse(cell.writer)},
-        {"place", joined(delinearize(output.firstCell + int64_t(i), output.shape))}});
+        {"place",
+         joined(delinearize(output.firstCell + int64_t(i), output.shape))}});
     if (int64_t(cells.size()) == width || i + 1 == output.cells.size())
       rows.push_back(json::Object{{"cells", std::exchange(cells, {})}});
   }
-  return json::Object{{"name", output.name}, {"shape", joined(output.shape)}, {"rows", std::move(rows)}};
+  return json::Object{{"name", output.name},
+                      {"shape", joined(output.shape)},
+                      {"rows", std::move(rows)}};
 }
 
 static json::Value describeFinding(Finding &finding, bool isFirst) {
   std::string diagnostics;
   llvm::raw_string_ostream os(diagnostics);
-  printDiagnostics(os, finding.outcome, Case{"case.mlir", finding.files["case.mlir"]});
+  printDiagnostics(os, finding.outcome,
+                   Case{"case.mlir", finding.files["case.mlir"]});
   return json::Object{
       {"id", finding.id},
       {"first", isFirst},
@@ -115,17 +132,22 @@ static json::Value describeFinding(Finding &finding, bool isFirst) {
       {"case", jsonText(finding.files["case.mlir"])},
       {"before", textOrFalse(finding.files["before.mlir"])},
       {"after", textOrFalse(finding.files["after.mlir"])},
-      {"tensor", finding.outcome.output ? drawTensor(*finding.outcome.output) : false}};
+      {"tensor",
+       finding.outcome.output ? drawTensor(*finding.outcome.output) : false}};
 }
 
 /// A line in a 600 by 120 box that rises at each of `times`.
-static std::string drawSteps(std::vector<double> times, double seconds, size_t most) {
+static std::string drawSteps(std::vector<double> times, double seconds,
+                             size_t most) {
   llvm::sort(times);
-  auto height = [&](size_t count) { return 120 - 120.0 * double(count) / double(most); };
+  auto height = [&](size_t count) {
+    return 120 - 120.0 * double(count) / double(most);
+  };
   std::string points = "0,120";
   for (auto [i, time] : llvm::enumerate(times))
-    points += strfmt(" {0:f1},{1:f1} {0:f1},{2:f1}", 600 * std::min(time / seconds, 1.0),
-                     height(i), height(i + 1));
+    points +=
+        strfmt(" {0:f1},{1:f1} {0:f1},{2:f1}",
+               600 * std::min(time / seconds, 1.0), height(i), height(i + 1));
   return points + strfmt(" 600,{0:f1}", height(times.size()));
 }
 
@@ -134,11 +156,13 @@ static json::Array describeShares(const std::map<std::string, Share> &shares) {
   for (const auto &[name, share] : shares) {
     int64_t failing = 0;
     for (const auto &[verdict, count] : share.verdicts)
-      failing += isFailure(parseVerdict(verdict).value_or(Verdict::Pass)) ? count : 0;
-    rows.push_back(json::Object{{"name", name},
-                                {"cases", std::to_string(share.cases)},
-                                {"transformed", percent(share.transformed, share.cases)},
-                                {"failing", percent(failing, share.cases)}});
+      failing +=
+          isFailure(parseVerdict(verdict).value_or(Verdict::Pass)) ? count : 0;
+    rows.push_back(
+        json::Object{{"name", name},
+                     {"cases", std::to_string(share.cases)},
+                     {"transformed", percent(share.transformed, share.cases)},
+                     {"failing", percent(failing, share.cases)}});
   }
   return rows;
 }
@@ -149,12 +173,16 @@ static json::Array drawPairs(Summary &summary) {
   for (const auto &[name, share] : summary.features) {
     json::Array cells;
     for (const auto &[other, unused] : summary.features) {
-      int64_t count = name == other ? share.cases
-                                    : summary.pairs[std::min(name, other)][std::max(name, other)];
+      int64_t count =
+          name == other
+              ? share.cases
+              : summary.pairs[std::min(name, other)][std::max(name, other)];
       cells.push_back(json::Object{
           {"other", other},
           {"count", std::to_string(count)},
-          {"shade", std::to_string(count > 0 ? 1 + std::min(int(std::log10(count)), 3) : 0)}});
+          {"shade",
+           std::to_string(count > 0 ? 1 + std::min(int(std::log10(count)), 3)
+                                    : 0)}});
     }
     rows.push_back(json::Object{{"name", name}, {"cells", std::move(cells)}});
   }
@@ -167,7 +195,8 @@ static Expected<std::vector<Finding>> loadFindings(StringRef folder) {
   for (llvm::sys::fs::directory_iterator it(folder + "/findings", error), end;
        it != end && !error; it.increment(error))
     if (llvm::sys::fs::exists(it->path() + "/finding.json"))
-      if (Error problem = Finding::load(it->path()).moveInto(findings.emplace_back()))
+      if (Error problem =
+              Finding::load(it->path()).moveInto(findings.emplace_back()))
         return problem;
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
@@ -179,7 +208,8 @@ static json::Array listCounts(const std::map<std::string, int64_t> &counts) {
   json::Array items;
   for (const auto &[name, count] : counts)
     if (count)
-      items.push_back(json::Object{{"name", name}, {"count", std::to_string(count)}});
+      items.push_back(
+          json::Object{{"name", name}, {"count", std::to_string(count)}});
   return items;
 }
 
@@ -210,11 +240,12 @@ Expected<std::string> forall::renderReport(StringRef folder) {
   for (const KnownHit &hit : summary.known) {
     // A link of any other kind could run a script.
     bool isLink = StringRef(hit.upstream).starts_with("https://");
-    known.push_back(json::Object{{"id", hit.id},
-                                 {"title", hit.title},
-                                 {"hits", std::to_string(hit.hits)},
-                                 {"link", textOrFalse(isLink ? hit.upstream : "")},
-                                 {"reproducer", hit.reproducer}});
+    known.push_back(
+        json::Object{{"id", hit.id},
+                     {"title", hit.title},
+                     {"hits", std::to_string(hit.hits)},
+                     {"link", textOrFalse(isLink ? hit.upstream : "")},
+                     {"reproducer", hit.reproducer}});
     knownTimes.push_back(hit.foundAfter);
   }
   for (const auto &[id, reason] : summary.stale)

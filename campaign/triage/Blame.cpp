@@ -29,18 +29,22 @@ static json::Value listTraits(Evaluator &evaluator, const Case &input,
   return findTraits(evaluator, *step.getAsInteger());
 }
 
-static std::vector<std::string> askForList(Checker &checker, Checker::Query query,
-                                           const Case &input, json::Value details) {
+static std::vector<std::string> askForList(Checker &checker,
+                                           Checker::Query query,
+                                           const Case &input,
+                                           json::Value details) {
   std::vector<std::string> items;
   json::Path::Root root;
-  if (std::optional<json::Value> answer = checker.ask(query, input, std::move(details)))
+  if (std::optional<json::Value> answer =
+          checker.ask(query, input, std::move(details)))
     fromJSON(*answer, items, root);
   return items;
 }
 
 /// Whether a crash or hang with `frames` happened inside a step called `name`.
 static bool isInside(ArrayRef<std::string> frames, StringRef name) {
-  std::string op = llvm::convertToCamelFromSnakeCase(name.rsplit('.').second, /*capitalizeFirst=*/true);
+  std::string op = llvm::convertToCamelFromSnakeCase(name.rsplit('.').second,
+                                                     /*capitalizeFirst=*/true);
   return !op.empty() && llvm::any_of(frames, [&](StringRef frame) {
     return frame.ends_with(op + "::apply") || frame.ends_with(op + "Op::apply");
   });
@@ -48,7 +52,8 @@ static bool isInside(ArrayRef<std::string> frames, StringRef name) {
 
 /// A memory error may not show in the shortest schedule that has it. Its stack
 /// then points to an earlier step than the first that fails.
-static unsigned findCulprit(ArrayRef<std::string> steps, const Failure &failure) {
+static unsigned findCulprit(ArrayRef<std::string> steps,
+                            const Failure &failure) {
   // The step that trips over a dangling handle is not the one that made it.
   bool isDangling = hasDanglingHandle(failure.outcome);
   for (unsigned step = failure.step + !isDangling; step-- > failure.base;)
@@ -60,7 +65,8 @@ static unsigned findCulprit(ArrayRef<std::string> steps, const Failure &failure)
 
 SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
                                       const Outcome &outcome, IsKnown isKnown) {
-  std::vector<std::string> steps = askForList(checker, listSteps, input, nullptr);
+  std::vector<std::string> steps =
+      askForList(checker, listSteps, input, nullptr);
   if (steps.empty())
     steps.emplace_back("no step");
   SmallVector<Failure, 1> failures;
@@ -69,8 +75,9 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
     Failure failure{base, base};
     bool withSim = last.stage == "sim" || last.stage == "lower";
     for (; failure.step + 1 < steps.size(); ++failure.step) {
-      failure.outcome = checker.probe(input, {base, failure.step + 1},
-                                      withSim || !checker.getOptions().executors.interp);
+      failure.outcome =
+          checker.probe(input, {base, failure.step + 1},
+                        withSim || !checker.getOptions().executors.interp);
       if (isFailure(failure.outcome.verdict))
         break;
     }
@@ -102,7 +109,8 @@ static json::Value printPayload(Evaluator &evaluator, const Case &input,
   if (numSteps == 0)
     eraseSchedule(*module);
   else
-    module = applyLinked(std::move(module), evaluator.getOptions().pipeline).module;
+    module =
+        applyLinked(std::move(module), evaluator.getOptions().pipeline).module;
   // IR that does not verify may not survive its own destruction.
   return module ? jsonText(printIR(module.release())) : "";
 }

@@ -23,9 +23,10 @@ struct Failure {
 /// Whether a failure has a cause that is already on record.
 using IsKnown = function_ref<bool(const Signature &)>;
 
-/// Blames the first wrong step of `input`, whose whole schedule gave the failure
-/// `outcome`. If that is a known bug and leaves a defined program, goes on from
-/// there, so that it hides no other. All failures but the last are known.
+/// Blames the first wrong step of `input`, whose whole schedule gave the
+/// failure `outcome`. If that is a known bug and leaves a defined program, goes
+/// on from there, so that it hides no other. All failures but the last are
+/// known.
 SmallVector<Failure, 1> blame(Checker &checker, const Case &input,
                               const Outcome &outcome, IsKnown isKnown);
 

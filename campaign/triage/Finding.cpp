@@ -7,62 +7,73 @@
 using namespace forall;
 namespace json = llvm::json;
 
-static constexpr StringRef kFileNames[] = {"case.mlir",  "original.mlir", "before.mlir",
-                                           "after.mlir", "runner.mlir",   "bug-report.md"};
+static constexpr StringRef kFileNames[] = {"case.mlir",   "original.mlir",
+                                           "before.mlir", "after.mlir",
+                                           "runner.mlir", "bug-report.md"};
 
 bool Finding::matches(const Signature &failure) const {
-  return llvm::any_of(signatures, [&](const Signature &own) { return own.matches(failure); });
+  return llvm::any_of(
+      signatures, [&](const Signature &own) { return own.matches(failure); });
 }
 
 json::Value forall::toJSON(const Finding &finding) {
   json::Object object = std::move(*toJSON(finding.outcome).getAsObject());
-  for (auto &[key, value] : json::Object{
-           {"format", kCampaignFormat},
-           {"id", finding.id},
-           {"cause", jsonText(finding.cause)},
-           {"signatures", finding.signatures},
-           {"hits", finding.hits},
-           {"step", finding.step},
-           {"step_name", jsonText(finding.stepName)},
-           {"flaky", finding.isFlaky},
-           {"stock_status", finding.stockStatus},
-           {"stock_detail", jsonText(finding.stockDetail)},
-           {"target", finding.target},
-           {"target_version", finding.targetVersion},
-           {"family", finding.family},
-           {"case_index", finding.caseIndex},
-           {"found_after_seconds", finding.foundAfter},
-           {"ops", finding.ops},
-           {"largest_dim", finding.largestDim},
-           {"reduce_seconds", finding.reduceSeconds}})
+  for (auto &[key, value] :
+       json::Object{{"format", kCampaignFormat},
+                    {"id", finding.id},
+                    {"cause", jsonText(finding.cause)},
+                    {"signatures", finding.signatures},
+                    {"hits", finding.hits},
+                    {"step", finding.step},
+                    {"step_name", jsonText(finding.stepName)},
+                    {"flaky", finding.isFlaky},
+                    {"stock_status", finding.stockStatus},
+                    {"stock_detail", jsonText(finding.stockDetail)},
+                    {"target", finding.target},
+                    {"target_version", finding.targetVersion},
+                    {"family", finding.family},
+                    {"case_index", finding.caseIndex},
+                    {"found_after_seconds", finding.foundAfter},
+                    {"ops", finding.ops},
+                    {"largest_dim", finding.largestDim},
+                    {"reduce_seconds", finding.reduceSeconds}})
     object[key] = std::move(value);
   return object;
 }
 
-bool forall::fromJSON(const json::Value &value, Finding &finding, json::Path path) {
+bool forall::fromJSON(const json::Value &value, Finding &finding,
+                      json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fromJSON(value, finding.outcome, path) && fields.map("id", finding.id) &&
-         fields.map("cause", finding.cause) && fields.map("signatures", finding.signatures) &&
+  return fields && fromJSON(value, finding.outcome, path) &&
+         fields.map("id", finding.id) && fields.map("cause", finding.cause) &&
+         fields.map("signatures", finding.signatures) &&
          fields.map("hits", finding.hits) && fields.map("step", finding.step) &&
-         fields.map("step_name", finding.stepName) && fields.map("flaky", finding.isFlaky) &&
+         fields.map("step_name", finding.stepName) &&
+         fields.map("flaky", finding.isFlaky) &&
          fields.map("stock_status", finding.stockStatus) &&
          fields.map("stock_detail", finding.stockDetail) &&
          fields.map("target", finding.target) &&
          fields.map("target_version", finding.targetVersion) &&
-         fields.map("family", finding.family) && fields.map("case_index", finding.caseIndex) &&
+         fields.map("family", finding.family) &&
+         fields.map("case_index", finding.caseIndex) &&
          fields.map("found_after_seconds", finding.foundAfter) &&
-         fields.map("ops", finding.ops) && fields.map("largest_dim", finding.largestDim) &&
+         fields.map("ops", finding.ops) &&
+         fields.map("largest_dim", finding.largestDim) &&
          fields.map("reduce_seconds", finding.reduceSeconds);
 }
 
-Error forall::checkCampaignFormat(const json::Value &stored, const Twine &path) {
+Error forall::checkCampaignFormat(const json::Value &stored,
+                                  const Twine &path) {
   const json::Object *object = stored.getAsObject();
-  std::optional<int64_t> format = object ? object->getInteger("format") : std::nullopt;
+  std::optional<int64_t> format =
+      object ? object->getInteger("format") : std::nullopt;
   if (!format)
     return makeError(path + " has no format version");
   if (*format > kCampaignFormat)
-    return makeError(path + strfmt(" has format {0}, but this release reads formats up to {1}",
-                                   *format, kCampaignFormat));
+    return makeError(
+        path +
+        strfmt(" has format {0}, but this release reads formats up to {1}",
+               *format, kCampaignFormat));
   return Error::success();
 }
 
@@ -94,7 +105,8 @@ Expected<Finding> Finding::load(StringRef folder) {
     return root.getError();
   for (StringRef name : kFileNames)
     if (name == "case.mlir" || llvm::sys::fs::exists(folder + "/" + name))
-      if (Error error = readFile(folder + "/" + name).moveInto(finding.files[name.str()]))
+      if (Error error =
+              readFile(folder + "/" + name).moveInto(finding.files[name.str()]))
         return error;
   return finding;
 }

@@ -60,7 +60,8 @@ bool fromJSON(const llvm::json::Value &, Finding &, llvm::json::Path);
 Error checkCampaignFormat(const llvm::json::Value &stored, const Twine &path);
 
 /// A bug report in Markdown, ready to paste. `command` replays `case.mlir`.
-std::string writeBugReport(const Finding &finding, StringRef command, StringRef inputs);
+std::string writeBugReport(const Finding &finding, StringRef command,
+                           StringRef inputs);
 
 } // namespace forall
 

@@ -44,12 +44,14 @@ struct yaml::MappingTraits<Signature> {
     io.mapOptional("symptom", signature.symptom);
     io.mapOptional("traits", signature.traits);
     llvm::sort(signature.traits);
-    signature.traits.erase(llvm::unique(signature.traits), signature.traits.end());
+    signature.traits.erase(llvm::unique(signature.traits),
+                           signature.traits.end());
   }
   static std::string validate(IO &, Signature &signature) {
     for (const std::string &trait : signature.traits)
       if (!llvm::is_contained(getAllTraits(), trait))
-        return "'" + trait + "' is not one of the traits: " + joined(getAllTraits());
+        return "'" + trait +
+               "' is not one of the traits: " + joined(getAllTraits());
     return signature.verdicts.empty() ? "a signature needs a verdict" : "";
   }
 };
@@ -71,8 +73,9 @@ struct yaml::MappingTraits<IssueList> {
   static void mapping(IO &io, IssueList &document) {
     io.mapRequired("format", document.format);
     if (document.format > kKnownIssuesFormat)
-      return io.setError(strfmt("the list has format {0}, but this release reads formats up to {1}",
-                                document.format, kKnownIssuesFormat));
+      return io.setError(strfmt(
+          "the list has format {0}, but this release reads formats up to {1}",
+          document.format, kKnownIssuesFormat));
     io.mapOptional("issues", document.issues);
   }
 };
@@ -84,7 +87,8 @@ bool KnownIssue::affects(StringRef version) const {
 }
 
 bool KnownIssue::matches(const Signature &failure) const {
-  return llvm::any_of(signatures, [&](const Signature &own) { return own.matches(failure); });
+  return llvm::any_of(
+      signatures, [&](const Signature &own) { return own.matches(failure); });
 }
 
 std::string KnownIssues::findDefault() {
@@ -96,14 +100,17 @@ Expected<KnownIssues> KnownIssues::parse(StringRef text, StringRef path) {
   auto onError = [](const llvm::SMDiagnostic &error, void *first) {
     auto &message = *static_cast<std::string *>(first);
     if (message.empty())
-      message = strfmt(":{0}:{1}: {2}", error.getLineNo(), error.getColumnNo() + 1,
-                       error.getMessage());
+      message = strfmt(":{0}:{1}: {2}", error.getLineNo(),
+                       error.getColumnNo() + 1, error.getMessage());
   };
   IssueList document;
   yaml::Input input(text, nullptr, onError, &problem);
   input >> document;
   if (input.error() || document.format < 1)
-    return makeError(path + (problem.empty() ? ": a list of known issues starts with 'format: 1'" : problem));
+    return makeError(path +
+                     (problem.empty()
+                          ? ": a list of known issues starts with 'format: 1'"
+                          : problem));
   if (input.nextDocument() && input.setCurrentDocument())
     return makeError(path + ": there is more than one YAML document");
   llvm::StringSet<> ids;
@@ -151,10 +158,14 @@ static std::string formatIssue(const KnownIssue &issue, size_t indent) {
   return text;
 }
 
-Error KnownIssues::append(StringRef path, KnownIssue issue, StringRef reproducer) {
+Error KnownIssues::append(StringRef path, KnownIssue issue,
+                          StringRef reproducer) {
   // The id becomes a file's name.
-  if (issue.id.empty() || !llvm::all_of(issue.id, [](char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; }))
-    return makeError("an id is made of letters, digits, '-' and '_', unlike '" + issue.id + "'");
+  if (issue.id.empty() || !llvm::all_of(issue.id, [](char c) {
+        return llvm::isAlnum(c) || c == '-' || c == '_';
+      }))
+    return makeError("an id is made of letters, digits, '-' and '_', unlike '" +
+                     issue.id + "'");
   std::string text = strfmt("format: {0}\nissues:\n", kKnownIssuesFormat);
   if (llvm::sys::fs::exists(path))
     if (Error error = readFile(path).moveInto(text))
@@ -176,7 +187,8 @@ Error KnownIssues::append(StringRef path, KnownIssue issue, StringRef reproducer
   issue.reproducer = "known/" + issue.id + ".mlir";
   text += "\n\n" + formatIssue(issue, indent);
   if (Expected<KnownIssues> after = parse(text, path); !after)
-    return makeError("cannot add '" + issue.id + "': " + toString(after.takeError()));
+    return makeError("cannot add '" + issue.id +
+                     "': " + toString(after.takeError()));
   if (Error error = writeFile(resolve(path, issue.reproducer), reproducer))
     return error;
   return writeFile(path, text);
@@ -187,7 +199,8 @@ const KnownIssue *KnownIssues::find(const Signature &failure) const {
   size_t most = 0;
   for (const KnownIssue &issue : issues)
     for (const Signature &signature : issue.signatures)
-      if (signature.matches(failure) && (!best || signature.traits.size() > most)) {
+      if (signature.matches(failure) &&
+          (!best || signature.traits.size() > most)) {
         best = &issue;
         most = signature.traits.size();
       }
@@ -198,18 +211,20 @@ Expected<Case> KnownIssues::loadReproducer(const KnownIssue &issue) const {
   return Case::load(resolve(path, issue.reproducer));
 }
 
-std::optional<std::string> KnownIssues::findStaleness(Checker &checker,
-                                                      const KnownIssue &issue) const {
+std::optional<std::string>
+KnownIssues::findStaleness(Checker &checker, const KnownIssue &issue) const {
   Expected<Case> input = loadReproducer(issue);
   if (!input)
     return toString(input.takeError());
   Outcome outcome = checker.check(*input);
   if (!isFailure(outcome.verdict))
-    return "its reproducer now gets the verdict " + getName(outcome.verdict).str();
+    return "its reproducer now gets the verdict " +
+           getName(outcome.verdict).str();
   Signature signature =
-      blame(checker, *input, outcome, [&](const Signature &failure) {
-        return !issue.matches(failure);
-      }).back().signature;
+      blame(checker, *input, outcome,
+            [&](const Signature &failure) { return !issue.matches(failure); })
+          .back()
+          .signature;
   if (issue.matches(signature))
     return std::nullopt;
   return "its reproducer now fails otherwise: " + signature.describe();

@@ -39,7 +39,8 @@ struct KnownIssues {
 
   Expected<Case> loadReproducer(const KnownIssue &issue) const;
   /// Why the reproducer no longer shows `issue`, or nothing if it does.
-  std::optional<std::string> findStaleness(Checker &checker, const KnownIssue &issue) const;
+  std::optional<std::string> findStaleness(Checker &checker,
+                                           const KnownIssue &issue) const;
 
   std::string path;
   std::vector<KnownIssue> issues;

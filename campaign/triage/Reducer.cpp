@@ -12,7 +12,10 @@ Reducer::Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
     : best(std::move(input)), outcome(std::move(outcome)),
       failure(std::move(failure)), checker(checker), isKnown(isKnown),
       // Each candidate that still hangs takes the whole time limit.
-      budget(this->outcome.verdict == Verdict::Hang ? std::min(budget, unsigned(20 / checker.timeout) + 1) : budget), keepsVerdict(keepsVerdict) {}
+      budget(this->outcome.verdict == Verdict::Hang
+                 ? std::min(budget, unsigned(20 / checker.timeout) + 1)
+                 : budget),
+      keepsVerdict(keepsVerdict) {}
 
 bool Reducer::keep(const std::string &text) {
   if (budget == 0 || text == best.text ||
@@ -27,15 +30,17 @@ bool Reducer::keep(const std::string &text) {
   if (outcome.verdict != Verdict::Hang)
     checker.timeout = std::min(checker.timeout, kQuickTimeout);
   Outcome result = checker.probe(candidate, {}, needsSim);
-  if (keepsVerdict ? result.verdict != outcome.verdict : !isFailure(result.verdict))
+  if (keepsVerdict ? result.verdict != outcome.verdict
+                   : !isFailure(result.verdict))
     return false;
   if (!llvm::all_of(result.warnings, [&](const std::string &warning) {
         return llvm::is_contained(outcome.warnings, warning);
       }))
     return false;
-  Failure found = blame(checker, candidate, result, [&](const Signature &signature) {
-                    return failure.base && isKnown(signature);
-                  }).back();
+  Failure found =
+      blame(checker, candidate, result, [&](const Signature &signature) {
+        return failure.base && isKnown(signature);
+      }).back();
   Signature pattern = failure.signature;
   pattern.traits = found.signature.traits;
   if (!pattern.matches(found.signature) ||
@@ -54,7 +59,8 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
   auto attempt = [&](std::vector<uint32_t> values) {
     if (budget <= reserve || values == record)
       return false;
-    Generated made = generate(*origin.family, Choices::replay(std::move(values)), fault);
+    Generated made =
+        generate(*origin.family, Choices::replay(std::move(values)), fault);
     // Choices that change nothing are worth lowering too.
     constexpr size_t kSlack = 64;
     if (made.text != best.text &&

@@ -18,8 +18,8 @@ class Reducer {
 public:
   /// `failure` is the last that `blame` gave for `input`, whose own verdict is
   /// in `outcome`. `budget` counts candidates, so the result does not depend on
-  /// the speed of the machine. Unless `keepsVerdict`, only the verdict after the
-  /// blamed step is kept, so that a second bug in a later step can go.
+  /// the speed of the machine. Unless `keepsVerdict`, only the verdict after
+  /// the blamed step is kept, so that a second bug in a later step can go.
   Reducer(Checker &checker, Case input, Outcome outcome, Failure failure,
           IsKnown isKnown, unsigned budget, bool keepsVerdict);
 

@@ -16,7 +16,8 @@ using TryText = function_ref<bool(const std::string &)>;
 /// Drops ops, results, operands and schedule steps. It adds no dependence
 /// between ops and leaves the combiner of a reduction alone, so what a
 /// transform requires of its input stays true.
-bool shrinkStructure(mlir::MLIRContext &context, std::string text, TryText keep);
+bool shrinkStructure(mlir::MLIRContext &context, std::string text,
+                     TryText keep);
 
 /// Lowers sizes, bounds and tiles, singly and in groups that must agree.
 bool shrinkNumbers(std::string text, TryText keep);

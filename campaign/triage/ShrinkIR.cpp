@@ -44,8 +44,8 @@ static bool dropReturned(Operation *op, unsigned choice) {
       return false;
     swaps[choice].first->set(swaps[choice].second);
   }
-  function.setType(FunctionType::get(op->getContext(), function.getArgumentTypes(),
-                                     op->getOperandTypes()));
+  function.setType(FunctionType::get(
+      op->getContext(), function.getArgumentTypes(), op->getOperandTypes()));
   function.removeResAttrsAttr();
   return true;
 }
@@ -68,13 +68,15 @@ static Value buildOne(OpBuilder &builder, Location loc, Type type) {
 /// may match it by.
 static bool replaceByFill(Operation *op, unsigned choice) {
   auto style = dyn_cast<DestinationStyleOpInterface>(op);
-  if (choice || !style || !isa<TilingInterface>(op) || isa<linalg::FillOp>(op) ||
-      op->getNumResults() != 1 || !getElementTypeOrSelf(op->getResult(0)).isIntOrIndexOrFloat())
+  if (choice || !style || !isa<TilingInterface>(op) ||
+      isa<linalg::FillOp>(op) || op->getNumResults() != 1 ||
+      !getElementTypeOrSelf(op->getResult(0)).isIntOrIndexOrFloat())
     return false;
   OpBuilder builder(op);
   Value init = style.getDpsInits().front();
-  auto fill = linalg::FillOp::create(builder, op->getLoc(),
-                                     buildOne(builder, op->getLoc(), getElementTypeOrSelf(init)), init);
+  auto fill = linalg::FillOp::create(
+      builder, op->getLoc(),
+      buildOne(builder, op->getLoc(), getElementTypeOrSelf(init)), init);
   for (NamedAttribute attribute : op->getDiscardableAttrs())
     if (isa<UnitAttr>(attribute.getValue()))
       fill->setAttr(attribute.getName(), attribute.getValue());
@@ -88,15 +90,19 @@ static bool replaceByFill(Operation *op, unsigned choice) {
 static bool bypass(Operation *op, unsigned choice) {
   auto function = op->getParentOfType<func::FuncOp>();
   auto structured = dyn_cast<linalg::LinalgOp>(op->getParentOp());
-  if (op->hasTrait<OpTrait::IsTerminator>() || op->hasTrait<OpTrait::ConstantLike>() ||
+  if (op->hasTrait<OpTrait::IsTerminator>() ||
+      op->hasTrait<OpTrait::ConstantLike>() ||
       (structured && !isa<linalg::GenericOp>(structured)) ||
       (!function && !op->getParentOfType<transform::NamedSequenceOp>()))
     return false;
   // A step that is handed the whole module does something else than before.
-  auto isRoot = [&](Value value) { return !function && isa<BlockArgument>(value); };
+  auto isRoot = [&](Value value) {
+    return !function && isa<BlockArgument>(value);
+  };
   if (structured && structured.getNumReductionLoops() &&
-      llvm::any_of(op->getResults(),
-                   [&](Value result) { return dependsOnAccumulator(result, structured); }))
+      llvm::any_of(op->getResults(), [&](Value result) {
+        return dependsOnAccumulator(result, structured);
+      }))
     return false;
   if (op->use_empty()) {
     if (choice == 0)
@@ -114,13 +120,17 @@ static bool bypass(Operation *op, unsigned choice) {
     if (auto type = dyn_cast<RankedTensorType>(result.getType());
         function && type && op->getParentOp() == function) {
       // A dynamic shape is borrowed from an argument of the same type.
-      auto *like = llvm::find_if(function.getArguments(),
-                                 [&](Value argument) { return argument.getType() == type; });
-      bool hasShape = type.hasStaticShape() || like != function.getArguments().end();
+      auto *like = llvm::find_if(function.getArguments(), [&](Value argument) {
+        return argument.getType() == type;
+      });
+      bool hasShape =
+          type.hasStaticShape() || like != function.getArguments().end();
       if (hasShape && choice-- == 0) {
         unsigned number = function.getNumArguments();
         DictionaryAttr attributes =
-            type.hasStaticShape() ? nullptr : function.getArgAttrDict(like->getArgNumber());
+            type.hasStaticShape()
+                ? nullptr
+                : function.getArgAttrDict(like->getArgNumber());
         (void)function.insertArgument(number, type, attributes, op->getLoc());
         result.replaceAllUsesWith(function.getArgument(number));
         return true;
@@ -128,7 +138,8 @@ static bool bypass(Operation *op, unsigned choice) {
     }
     if (structured && result.getType().isIntOrIndexOrFloat() && choice-- == 0) {
       OpBuilder builder(op);
-      result.replaceAllUsesWith(buildOne(builder, op->getLoc(), result.getType()));
+      result.replaceAllUsesWith(
+          buildOne(builder, op->getLoc(), result.getType()));
       return true;
     }
     if (choice < candidates.size()) {
@@ -149,8 +160,10 @@ static bool dropGenericOperand(Operation *op, unsigned choice) {
     return false;
   SmallVector<OpOperand *> unused;
   for (OpOperand &use : op->getOpOperands())
-    if (generic.isDpsInit(&use) ? op->getNumResults() > 1 && generic.getTiedOpResult(&use).use_empty()
-                                : generic.getMatchingBlockArgument(&use).use_empty())
+    if (generic.isDpsInit(&use)
+            ? op->getNumResults() > 1 &&
+                  generic.getTiedOpResult(&use).use_empty()
+            : generic.getMatchingBlockArgument(&use).use_empty())
       unused.push_back(&use);
   if (choice >= unused.size())
     return false;
@@ -175,9 +188,9 @@ static bool dropGenericOperand(Operation *op, unsigned choice) {
     return true;
   body->eraseArgument(number);
   OpBuilder builder(op);
-  auto smaller = linalg::GenericOp::create(builder, op->getLoc(),
-                                           ValueRange(inits).getTypes(), inputs, inits,
-                                           maps, generic.getIteratorTypesArray());
+  auto smaller = linalg::GenericOp::create(
+      builder, op->getLoc(), ValueRange(inits).getTypes(), inputs, inits, maps,
+      generic.getIteratorTypesArray());
   smaller->setDiscardableAttrs(op->getDiscardableAttrDictionary());
   smaller->removeDiscardableAttr("linalg.memoized_indexing_maps");
   smaller.getRegion().takeBody(generic.getRegion());
@@ -187,13 +200,15 @@ static bool dropGenericOperand(Operation *op, unsigned choice) {
   return true;
 }
 
-static constexpr Edit kEdits[] = {dropFunction, dropReturned, bypass, replaceByFill, dropGenericOperand};
+static constexpr Edit kEdits[] = {dropFunction, dropReturned, bypass,
+                                  replaceByFill, dropGenericOperand};
 
 static bool isDead(Operation *op) {
   if (!op->use_empty() || !op->getNumResults())
     return false;
   auto step = dyn_cast<transform::TransformOpInterface>(op);
-  return step ? !transform::doesModifyPayload(step) && !isa<transform::IncludeOp>(op)
+  return step ? !transform::doesModifyPayload(step) &&
+                    !isa<transform::IncludeOp>(op)
               : isOpTriviallyDead(op);
 }
 
@@ -207,7 +222,8 @@ static OwningOpRef<ModuleOp> readCase(MLIRContext &context, const Case &input) {
     for (func::FuncOp function : getEntryPoints(*module))
       if (function.getNumArguments() == directives.args->size())
         for (auto [number, entry] : llvm::enumerate(*directives.args))
-          function.setArgAttr(number, kArgsAttr, StringAttr::get(&context, entry));
+          function.setArgAttr(number, kArgsAttr,
+                              StringAttr::get(&context, entry));
   return module;
 }
 
@@ -232,7 +248,8 @@ static std::string writeCase(ModuleOp module) {
         entries.push_back(entry ? entry.getValue() : "_");
     }
     (void)function.eraseArguments(unused);
-    if (text.empty() && llvm::any_of(entries, [](StringRef entry) { return entry != "_"; }))
+    if (text.empty() &&
+        llvm::any_of(entries, [](StringRef entry) { return entry != "_"; }))
       text = "// ARGS: " + joined(entries) + "\n";
   }
   if (!module->getAttrs().empty())
@@ -252,7 +269,8 @@ static SmallVector<Operation *> listOps(ModuleOp module) {
   return ops;
 }
 
-bool forall::shrinkStructure(MLIRContext &context, std::string text, TryText keep) {
+bool forall::shrinkStructure(MLIRContext &context, std::string text,
+                             TryText keep) {
   OwningOpRef<ModuleOp> current = readCase(context, {"", text});
   if (!current)
     return false;
@@ -297,14 +315,17 @@ CaseSize forall::measure(MLIRContext &context, const Case &input) {
   for (func::FuncOp function : getEntryPoints(*module)) {
     for (BlockArgument argument : function.getArguments()) {
       addType(argument.getType());
-      auto entry = function.getArgAttrOfType<StringAttr>(argument.getArgNumber(), kArgsAttr);
+      auto entry = function.getArgAttrOfType<StringAttr>(
+          argument.getArgNumber(), kArgsAttr);
       for (StringRef item : llvm::split(entry ? entry.getValue() : "", 'x'))
-        if (int64_t dim = 0; llvm::to_integer(item, dim) && isa<ShapedType>(argument.getType()))
+        if (int64_t dim = 0;
+            llvm::to_integer(item, dim) && isa<ShapedType>(argument.getType()))
           size.largestDim = std::max(size.largestDim, dim);
     }
     function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
       llvm::for_each(op->getResultTypes(), addType);
-      size.ops += !op->hasTrait<OpTrait::IsTerminator>() && !op->hasTrait<OpTrait::ConstantLike>();
+      size.ops += !op->hasTrait<OpTrait::IsTerminator>() &&
+                  !op->hasTrait<OpTrait::ConstantLike>();
       return isa<linalg::LinalgOp, tensor::PadOp, tensor::GenerateOp>(op)
                  ? WalkResult::skip()
                  : WalkResult::advance();

@@ -26,7 +26,8 @@ using Rewrite = std::function<int64_t(const Number &)>;
 static Numbers findNumbers(StringRef text) {
   // These are followed by the numbers of dimensions, not by sizes.
   static const llvm::Regex namesDimensions(
-      "(dimensions?|_pos|_perm|permutation|interchange|reduction_dims|linalg\\.index|"
+      "(dimensions?|_pos|_perm|permutation|interchange|reduction_dims|linalg\\."
+      "index|"
       "_shape %[^ ]*|dim)[][ =(,0-9]*$");
   Numbers numbers;
   size_t lastEnd = StringRef::npos;
@@ -36,20 +37,25 @@ static Numbers findNumbers(StringRef text) {
     StringRef digits = text.substr(i).take_while(llvm::isDigit);
     char before = i ? text[i - 1] : ' ';
     StringRef after = text.substr(i + digits.size());
-    bool continuesShape = before == 'x' && (lastEnd == i - 1 || text[i - 2] == '?');
-    bool isWord = !continuesShape && (llvm::isAlnum(before) || StringRef("_%#.:^@").contains(before));
+    bool continuesShape =
+        before == 'x' && (lastEnd == i - 1 || text[i - 2] == '?');
+    bool isWord = !continuesShape && (llvm::isAlnum(before) ||
+                                      StringRef("_%#.:^@").contains(before));
     int64_t value = 0;
-    if (!isWord && !after.starts_with(".") && llvm::to_integer(digits, value, 10)) {
+    if (!isWord && !after.starts_with(".") &&
+        llvm::to_integer(digits, value, 10)) {
       lastEnd = i + digits.size();
       if (value > 1 && !namesDimensions.match(text.take_front(i).take_back(40)))
-        numbers.push_back({i, digits.size(), value, continuesShape || after.starts_with("x")});
+        numbers.push_back({i, digits.size(), value,
+                           continuesShape || after.starts_with("x")});
     }
     i += digits.size() - 1;
   }
   return numbers;
 }
 
-static std::string apply(StringRef text, const Numbers &numbers, const Rewrite &rewrite) {
+static std::string apply(StringRef text, const Numbers &numbers,
+                         const Rewrite &rewrite) {
   std::string result;
   size_t end = 0;
   for (const Number &number : numbers) {
@@ -63,7 +69,8 @@ static std::string apply(StringRef text, const Numbers &numbers, const Rewrite &
 /// What to try in place of `value`, boldest first.
 static SmallVector<int64_t> getSmaller(int64_t value) {
   SmallVector<int64_t> smaller;
-  for (int64_t candidate : {int64_t(1), int64_t(2), int64_t(3), int64_t(4), value / 2, value - 1})
+  for (int64_t candidate :
+       {int64_t(1), int64_t(2), int64_t(3), int64_t(4), value / 2, value - 1})
     if (candidate < value && (smaller.empty() || candidate > smaller.back()))
       smaller.push_back(candidate);
   return smaller;
@@ -78,11 +85,14 @@ static std::vector<Rewrite> listRewrites(const Numbers &numbers) {
     // One size, wherever it stands; then with its neighbours, as a pad or a
     // window makes them; then with its multiples, as tiling makes them.
     for (int64_t to : getSmaller(value))
-      rewrites.emplace_back([=](const Number &n) { return n.value == value ? to : n.value; });
+      rewrites.emplace_back(
+          [=](const Number &n) { return n.value == value ? to : n.value; });
     constexpr int64_t kNeighbourhood = 8;
     for (int64_t to : getSmaller(value))
       rewrites.emplace_back([=](const Number &n) {
-        return n.value >= value && n.value <= value + kNeighbourhood ? n.value - value + to : n.value;
+        return n.value >= value && n.value <= value + kNeighbourhood
+                   ? n.value - value + to
+                   : n.value;
       });
     for (int64_t to : getSmaller(value))
       rewrites.emplace_back([=](const Number &n) {
@@ -93,7 +103,8 @@ static std::vector<Rewrite> listRewrites(const Numbers &numbers) {
       if (factor < value && value % factor == 0)
         for (int64_t to : getSmaller(factor))
           rewrites.emplace_back([=](const Number &n) {
-            return n.value == value || n.value == factor ? n.value / factor * to : n.value;
+            return n.value == value || n.value == factor ? n.value / factor * to
+                                                         : n.value;
           });
   }
   for (const Number &single : numbers)

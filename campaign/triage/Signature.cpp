@@ -20,25 +20,34 @@ std::string forall::getStepKind(StringRef stepName) {
       .StartsWith("test.fuse_consumer", "fuse-consumer")
       .Case("loop.fuse_sibling", "fuse-sibling")
       .Cases({"iree.fuse_forall", "pass fuse-forall"}, "fuse-forall")
-      .Cases({"apply_patterns.canonicalization", "pass canonicalize"}, "canonicalize")
+      .Cases({"apply_patterns.canonicalization", "pass canonicalize"},
+             "canonicalize")
       .Default(stepName)
       .str();
 }
 
-static constexpr StringRef kFreedIR = "freed IR", kDanglingHandle = "dangling handle",
-    kMemoryError = "memory error", kUseBeforeDef = "use before definition", kWrongRank = "wrong rank";
+static constexpr StringRef kFreedIR = "freed IR",
+                           kDanglingHandle = "dangling handle",
+                           kMemoryError = "memory error",
+                           kUseBeforeDef = "use before definition",
+                           kWrongRank = "wrong rank",
+                           kAfterLowering = "only after lowering";
 
 /// A corrupt use list makes a compiler hang as readily as crash.
 static bool isMemoryError(const Signature &signature) {
-  return llvm::is_contained({Verdict::Crash, Verdict::Hang}, signature.verdicts.front()) ||
-         llvm::is_contained({kFreedIR, kDanglingHandle, kMemoryError}, signature.symptom);
+  return llvm::is_contained({Verdict::Crash, Verdict::Hang},
+                            signature.verdicts.front()) ||
+         llvm::is_contained({kFreedIR, kDanglingHandle, kMemoryError},
+                            signature.symptom);
 }
 
 /// Whether `trait` is about which elements ops touch, not how ops are wired.
 static bool isGeometric(StringRef trait) {
-  return trait.ends_with("-map") || trait.ends_with("-slice") || trait.ends_with("pack") ||
-         trait.ends_with("reduction") ||
-         llvm::is_contained({"index", "inner-parallel", "num-threads", "partial-cover", "repeated-read", "softmax"}, trait);
+  return trait.ends_with("-map") || trait.ends_with("-slice") ||
+         trait.ends_with("pack") || trait.ends_with("reduction") ||
+         llvm::is_contained({"index", "inner-parallel", "num-threads",
+                             "partial-cover", "repeated-read", "softmax"},
+                            trait);
 }
 
 /// Takes names, types and numbers out of a verifier's message.
@@ -50,11 +59,18 @@ static std::string normalizeMessage(StringRef message) {
   // Each op words these in its own way.
   if (message.contains(" rank ") || message.contains("offset values"))
     return kWrongRank.str();
-  if (message.contains("has shape's dimension") || message.contains("dimensions") ||
-      message.contains("size mismatch") || message.contains("static value of"))
+  if (message.contains("type mismatch between") ||
+      message.contains("type of return operand") ||
+      message.contains("to match type of corresponding result"))
+    return "wrong type";
+  if (message.contains("has shape's dimension") ||
+      message.contains("result less than 0") ||
+      message.contains("dimensions") || message.contains("size mismatch") ||
+      message.contains("static value of"))
     return "wrong shape";
   static const llvm::Regex varying(
-      "^'[^']*' op |\\('[^']*'\\)|\\([^()']*\\)| '[^']*'|[a-z]+<[^ ]*>|#?[0-9]+| in function .*");
+      "^'[^']*' op |\\('[^']*'\\)|\\([^()']*\\)| '[^']*'|[a-z]+<[^ "
+      "]*>|#?[0-9]+| in function .*");
   std::string text = message.split('\n').first.str();
   while (varying.match(text))
     text = varying.sub("", text);
@@ -66,7 +82,8 @@ static std::string normalizeMessage(StringRef message) {
 /// The innermost function that is not a basic accessor of the IR.
 static std::string findCrashSite(ArrayRef<std::string> frames) {
   static const llvm::Regex basic(
-      "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|Value)|::get[A-Z]");
+      "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|"
+      "Value)|::get[A-Z]");
   for (const std::string &frame : frames)
     if (!basic.match(frame))
       return frame;
@@ -74,12 +91,15 @@ static std::string findCrashSite(ArrayRef<std::string> frames) {
 }
 
 bool forall::hasDanglingHandle(const Outcome &outcome) {
-  return llvm::is_contained(outcome.frames, "mlir::transform::TransformState::recordOpHandleInvalidation");
+  return llvm::is_contained(
+      outcome.frames,
+      "mlir::transform::TransformState::recordOpHandleInvalidation");
 }
 
 Signature Signature::of(StringRef stepName, const Outcome &outcome,
                         std::vector<std::string> traits) {
-  Signature signature{getStepKind(stepName), {outcome.verdict}, "", std::move(traits)};
+  Signature signature{
+      getStepKind(stepName), {outcome.verdict}, "", std::move(traits)};
   if (outcome.verdict == Verdict::InvalidIR)
     signature.symptom = normalizeMessage(outcome.message.text);
   else if (hasDanglingHandle(outcome))
@@ -87,17 +107,21 @@ Signature Signature::of(StringRef stepName, const Outcome &outcome,
   else if (outcome.verdict == Verdict::Crash)
     signature.symptom = findCrashSite(outcome.frames);
   else if (outcome.stage == "sim")
-    signature.symptom = "only after lowering";
+    signature.symptom = kAfterLowering;
   // Many shapes of access lead to the same mistake in the wiring.
-  if ((isMemoryError(signature) || signature.symptom == kUseBeforeDef || signature.symptom == kWrongRank) &&
+  if ((isMemoryError(signature) || signature.symptom == kUseBeforeDef ||
+       signature.symptom == kWrongRank) &&
       !llvm::all_of(signature.traits, isGeometric))
     llvm::erase_if(signature.traits, isGeometric);
   return signature;
 }
 
 bool Signature::matches(const Signature &failure) const {
-  bool hasSymptom = symptom == failure.symptom || symptom == "*" ||
-                    (symptom == kMemoryError && isMemoryError(failure));
+  bool hasSymptom =
+      symptom == failure.symptom || symptom == "*" ||
+      (symptom == kMemoryError && isMemoryError(failure)) ||
+      // Values that come out right by luck may not once lowered.
+      (symptom.empty() && !traits.empty() && failure.symptom == kAfterLowering);
   return step == failure.step && hasSymptom &&
          llvm::is_contained(verdicts, failure.verdicts.front()) &&
          std::ranges::includes(failure.traits, traits);
@@ -120,9 +144,10 @@ std::string Signature::getCause() const {
   Verdict verdict = verdicts.front();
   bool breaks = verdict == Verdict::InvalidIR || isMemoryError(*this);
   bool miscompiles = widen().verdicts.front() == Verdict::Mismatch;
-  std::string text = step + ": " + (miscompiles ? "wrong values"
-                                    : breaks && !traits.empty() ? "crash or invalid IR"
-                                                                : getName(verdict).str());
+  std::string text = step + ": " +
+                     (miscompiles                 ? "wrong values"
+                      : breaks && !traits.empty() ? "crash or invalid IR"
+                                                  : getName(verdict).str());
   if (!symptom.empty() && (traits.empty() || !breaks))
     text += " (" + symptom + ")";
   return traits.empty() ? text : text + " with " + joined(traits);

@@ -14,7 +14,8 @@ using namespace forall;
 namespace json = llvm::json;
 namespace sys = llvm::sys;
 
-constexpr llvm::StringLiteral forall::kCpuLoweringScript = R"(module @lowering attributes {transform.with_named_sequence} {
+constexpr llvm::StringLiteral forall::kCpuLoweringScript =
+    R"(module @lowering attributes {transform.with_named_sequence} {
   transform.named_sequence @lower(%root: !transform.any_op {transform.readonly}) {
     %softmax = transform.structured.match ops{["linalg.softmax"]} in %root : (!transform.any_op) -> !transform.any_op
     %0 = transform.structured.decompose_interface %softmax : (!transform.any_op) -> !transform.any_op
@@ -30,31 +31,38 @@ constexpr llvm::StringLiteral forall::kCpuLoweringScript = R"(module @lowering a
 )";
 
 constexpr llvm::StringLiteral forall::kCpuPipeline =
-    "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries "
-    "allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map},"
+    "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-"
+    "boundaries "
+    "allow-return-allocs-from-loops "
+    "function-boundary-type-conversion=identity-layout-map},"
     "scf-forall-to-for,convert-linalg-to-loops,convert-vector-to-scf,"
-    "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-vector-to-llvm,"
+    "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-vector-to-"
+    "llvm,"
     "convert-to-llvm,reconcile-unrealized-casts";
 
 std::optional<std::string> forall::findStockTool(StringRef name) {
-  llvm::ErrorOr<std::string> path = sys::findProgramByName(name, {kLlvmToolsDir});
+  llvm::ErrorOr<std::string> path =
+      sys::findProgramByName(name, {kLlvmToolsDir});
   return path ? std::optional(*path) : std::nullopt;
 }
 
 static bool needsOwnTool(StringRef text) {
-  return llvm::any_of(ArrayRef<StringRef>{"iree", "transform.fuzz.", "fuse-forall"},
-                      [&](StringRef mark) { return text.contains(mark); });
+  return llvm::any_of(
+      ArrayRef<StringRef>{"iree", "transform.fuzz.", "fuse-forall"},
+      [&](StringRef mark) { return text.contains(mark); });
 }
 
 std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
-  std::string tool = needsOwnTool(input.text + options.pipeline) ? "forall-opt" : "mlir-opt";
+  std::string tool =
+      needsOwnTool(input.text + options.pipeline) ? "forall-opt" : "mlir-opt";
   if (options.pipeline.empty())
     return tool + " %s --transform-interpreter";
   StringRef pipeline = StringRef(options.pipeline).trim();
   std::string whole = pipeline.starts_with("builtin.module(")
                           ? pipeline.str()
                           : "builtin.module(" + pipeline.str() + ")";
-  return tool + " %s --pass-pipeline='" + joined(llvm::split(whole, '\''), "'\\''") + "'";
+  return tool + " %s --pass-pipeline='" +
+         joined(llvm::split(whole, '\''), "'\\''") + "'";
 }
 
 static std::string getRunnerPipeline() {
@@ -65,38 +73,46 @@ static std::string getRunnerPipeline() {
 }
 
 /// Lines of `@main` that define `name` as `value`, of type `type`.
-static std::string writeInput(const std::string &name, const Tensor &value, Type type) {
+static std::string writeInput(const std::string &name, const Tensor &value,
+                              Type type) {
   Type element = getElementTypeOrSelf(type);
   SmallVector<Attribute> cells;
   for (Scalar cell : value.cells)
-    cells.push_back(value.type.isFloat() ? Attribute(FloatAttr::get(element, cell.asFloat()))
-                                         : Attribute(IntegerAttr::get(element, cell.bits)));
+    cells.push_back(value.type.isFloat()
+                        ? Attribute(FloatAttr::get(element, cell.asFloat()))
+                        : Attribute(IntegerAttr::get(element, cell.bits)));
   if (!isa<ShapedType>(type))
     return strfmt("  {0} = arith.constant {1}\n", name, cells.front());
   auto fixed = RankedTensorType::get(value.shape, element);
-  std::string text =
-      strfmt("  {0}_data = arith.constant {1}\n", name, DenseElementsAttr::get(fixed, cells));
+  std::string text = strfmt("  {0}_data = arith.constant {1}\n", name,
+                            DenseElementsAttr::get(fixed, cells));
   if (isa<TensorType>(type))
-    return text + strfmt("  {0} = tensor.cast {0}_data : {1} to {2}\n", name, fixed, type);
-  return text + strfmt("  {0}_memory = memref.alloc() : {1}\n"
-                       "  bufferization.materialize_in_destination {0}_data in writable "
-                       "{0}_memory : ({2}, {1}) -> ()\n"
-                       "  {0} = memref.cast {0}_memory : {1} to {3}\n",
-                       name, MemRefType::get(value.shape, element), fixed, type);
+    return text + strfmt("  {0} = tensor.cast {0}_data : {1} to {2}\n", name,
+                         fixed, type);
+  return text +
+         strfmt(
+             "  {0}_memory = memref.alloc() : {1}\n"
+             "  bufferization.materialize_in_destination {0}_data in writable "
+             "{0}_memory : ({2}, {1}) -> ()\n"
+             "  {0} = memref.cast {0}_memory : {1} to {3}\n",
+             name, MemRefType::get(value.shape, element), fixed, type);
 }
 
 /// Lines of `@main` that call `callee` and print the element `point` of the
 /// output `name`, as a number and then as bits.
-static std::string writeCall(func::FuncOp function, StringRef callee, StringRef label,
-                             const Reference &reference, StringRef name,
-                             ArrayRef<int64_t> point) {
+static std::string writeCall(func::FuncOp function, StringRef callee,
+                             StringRef label, const Reference &reference,
+                             StringRef name, ArrayRef<int64_t> point) {
   std::string text, stem = "%" + label.str();
   SmallVector<std::string> arguments, indices;
   for (auto [number, value, type] :
        llvm::enumerate(reference.arguments, function.getArgumentTypes()))
-    text += writeInput(arguments.emplace_back(strfmt("{0}_in{1}", stem, number)), value, type);
+    text += writeInput(
+        arguments.emplace_back(strfmt("{0}_in{1}", stem, number)), value, type);
   text += strfmt("  {0}func.call @{1}({2}) : {3}\n",
-                 function.getNumResults() ? strfmt("{0}:{1} = ", stem, function.getNumResults()) : "",
+                 function.getNumResults()
+                     ? strfmt("{0}:{1} = ", stem, function.getNumResults())
+                     : "",
                  callee, joined(arguments), function.getFunctionType());
   for (auto [dim, index] : llvm::enumerate(point))
     text += strfmt("  {0} = arith.constant {1} : index\n",
@@ -105,20 +121,25 @@ static std::string writeCall(func::FuncOp function, StringRef callee, StringRef 
   unsigned number = 0;
   llvm::to_integer(name.split(' ').second, number);
   bool isResult = name.starts_with("result");
-  Type type = (isResult ? function.getResultTypes() : function.getArgumentTypes())[number];
-  std::string value = isResult ? strfmt("{0}#{1}", stem, number) : arguments[number];
+  Type type = (isResult ? function.getResultTypes()
+                        : function.getArgumentTypes())[number];
+  std::string value =
+      isResult ? strfmt("{0}#{1}", stem, number) : arguments[number];
   Type element = getElementTypeOrSelf(type);
   if (isa<ShapedType>(type)) {
     text += strfmt("  {0}_cell = {1} {2}[{3}] : {4}\n", stem,
-                   isResult ? "tensor.extract" : "memref.load", value, joined(indices), type);
+                   isResult ? "tensor.extract" : "memref.load", value,
+                   joined(indices), type);
     value = stem + "_cell";
   }
-  text += strfmt("  vector.print str \"{0} {1} at [{2}]: \"\n  vector.print {3} : {4}\n", label,
-                 name, joined(point), value, element);
+  text += strfmt(
+      "  vector.print str \"{0} {1} at [{2}]: \"\n  vector.print {3} : {4}\n",
+      label, name, joined(point), value, element);
   if (isa<FloatType>(element))
-    text += strfmt("  {0}_bits = arith.bitcast {1} : {2} to i{3}\n"
-                   "  vector.print str \"{4} bits: \"\n  vector.print {0}_bits : i{3}\n",
-                   stem, value, element, element.getIntOrFloatBitWidth(), label);
+    text += strfmt(
+        "  {0}_bits = arith.bitcast {1} : {2} to i{3}\n"
+        "  vector.print str \"{4} bits: \"\n  vector.print {0}_bits : i{3}\n",
+        stem, value, element, element.getIntOrFloatBitWidth(), label);
   return text;
 }
 
@@ -129,15 +150,20 @@ static json::Value writeRunner(Evaluator &evaluator, const Case &input,
     return "";
   OwningOpRef<ModuleOp> module = evaluator.cloneUpTo(UINT_MAX);
   func::FuncOp function = getEntryPoints(*module).front();
-  if (function->getParentOp() != *module || !isa<ModuleOp>(findSchedule(*module)->getParentOp()) ||
+  if (function->getParentOp() != *module ||
+      !isa<ModuleOp>(findSchedule(*module)->getParentOp()) ||
       findSchedule(*module)->getParentOp() == *module)
     return "";
   function.setName("transformed");
-  OpBuilder(function).insert(function.clone())->setAttr(
-      SymbolTable::getSymbolAttrName(), StringAttr::get(function.getContext(), "original"));
-  function->setAttr("transform.target_tag", StringAttr::get(function.getContext(), "subject"));
+  OpBuilder(function)
+      .insert(function.clone())
+      ->setAttr(SymbolTable::getSymbolAttrName(),
+                StringAttr::get(function.getContext(), "original"));
+  function->setAttr("transform.target_tag",
+                    StringAttr::get(function.getContext(), "subject"));
 
-  std::string text = "// RUN: mlir-opt %s --pass-pipeline='" + getRunnerPipeline() +
+  std::string text = "// RUN: mlir-opt %s --pass-pipeline='" +
+                     getRunnerPipeline() +
                      "' \\\n// RUN: | mlir-runner -entry-point-result=void "
                      "-shared-libs=%mlir_runner_utils,%mlir_c_runner_utils\n";
   for (Operation &op : *module)
@@ -147,8 +173,10 @@ static json::Value writeRunner(Evaluator &evaluator, const Case &input,
   json::Path::Root root;
   fromJSON(*fields.get("point"), point, root);
   text += "func.func @main() {\n";
-  for (auto [callee, label] : {std::pair("original", "expected"), {"transformed", "actual"}})
-    text += writeCall(function, callee, label, evaluator.getReferences().front().second,
+  for (auto [callee, label] :
+       {std::pair("original", "expected"), {"transformed", "actual"}})
+    text += writeCall(function, callee, label,
+                      evaluator.getReferences().front().second,
                       *fields.getString("name"), point);
   return jsonText(text + "  return\n}\n" + kCpuLoweringScript.str());
 }
@@ -161,14 +189,15 @@ struct ToolRun {
 };
 } // namespace
 
-static Expected<ToolRun> runTool(StringRef name, SmallVector<StringRef> arguments,
-                                 StringRef input) {
+static Expected<ToolRun>
+runTool(StringRef name, SmallVector<StringRef> arguments, StringRef input) {
   constexpr unsigned kSeconds = 10;
   std::optional<std::string> tool = findStockTool(name);
   if (!tool)
     return makeError(name + " is not installed");
   llvm::SmallString<128> folder;
-  if (std::error_code error = sys::fs::createUniqueDirectory("forall-fuzz", folder))
+  if (std::error_code error =
+          sys::fs::createUniqueDirectory("forall-fuzz", folder))
     return llvm::errorCodeToError(error);
   llvm::scope_exit cleanUp([&] { (void)sys::fs::remove_directories(folder); });
   std::string in = (folder + "/in").str(), out = (folder + "/out").str(),
@@ -178,8 +207,10 @@ static Expected<ToolRun> runTool(StringRef name, SmallVector<StringRef> argument
   arguments.insert(arguments.begin(), *tool);
   // Naming the frames of a crash takes longer than all the rest.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
-  ToolRun run{sys::ExecuteAndWait(*tool, arguments, std::nullopt, {in, out, errors}, kSeconds)};
-  if (Error error = joinErrors(readFile(out).moveInto(run.out), readFile(errors).moveInto(run.errors)))
+  ToolRun run{sys::ExecuteAndWait(*tool, arguments, std::nullopt,
+                                  {in, out, errors}, kSeconds)};
+  if (Error error = joinErrors(readFile(out).moveInto(run.out),
+                               readFile(errors).moveInto(run.errors)))
     return error;
   return run;
 }
@@ -191,13 +222,17 @@ static std::string getFirstLine(StringRef text) {
 static Error runMismatch(StockRun &result, StringRef expected) {
   ToolRun lowered, ran;
   std::string pipeline = "--pass-pipeline=" + getRunnerPipeline();
-  if (Error error = runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
+  if (Error error =
+          runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
     return error;
   std::string libraries = strfmt(
-      "-shared-libs={0}/libmlir_runner_utils.so,{0}/libmlir_c_runner_utils.so", kLlvmLibraryDir);
+      "-shared-libs={0}/libmlir_runner_utils.so,{0}/libmlir_c_runner_utils.so",
+      kLlvmLibraryDir);
   if (lowered.code == 0)
-    if (Error error = runTool("mlir-runner", {"-entry-point-result=void", libraries}, lowered.out)
-                          .moveInto(ran))
+    if (Error error =
+            runTool("mlir-runner", {"-entry-point-result=void", libraries},
+                    lowered.out)
+                .moveInto(ran))
       return error;
   if (lowered.code || ran.code) {
     result.status = "not-lowerable";
@@ -208,7 +243,8 @@ static Error runMismatch(StockRun &result, StringRef expected) {
   for (StringRef line : llvm::split(StringRef(ran.out).trim(), '\n'))
     values.push_back(line.split(": ").second);
   double printed = 0, wanted = 0;
-  bool differs = values.size() >= 2 && values[values.size() / 2 - 1] != values.back();
+  bool differs =
+      values.size() >= 2 && values[values.size() / 2 - 1] != values.back();
   bool isReference = differs && llvm::to_float(values[0], printed) &&
                      llvm::to_float(expected, wanted) &&
                      std::abs(printed - wanted) <= 1e-3 * std::abs(wanted);
@@ -219,17 +255,21 @@ static Error runMismatch(StockRun &result, StringRef expected) {
 
 static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
   ToolRun run;
-  if (Error error = runTool("mlir-opt", {"--transform-interpreter"}, input.text).moveInto(run))
+  if (Error error = runTool("mlir-opt", {"--transform-interpreter"}, input.text)
+                        .moveInto(run))
     return error;
   // A memory error may show as either a crash or invalid IR.
-  result.status = (verdict == Verdict::Hang ? run.code < 0 : run.code != 0) ? "confirmed" : "not-confirmed";
+  result.status = (verdict == Verdict::Hang ? run.code < 0 : run.code != 0)
+                      ? "confirmed"
+                      : "not-confirmed";
   result.detail = run.code < 0    ? "mlir-opt died"
                   : run.code == 0 ? "mlir-opt succeeded"
                                   : getFirstLine(run.errors);
   return Error::success();
 }
 
-StockRun forall::runStockTools(Checker &checker, const Case &input, const Outcome &outcome) {
+StockRun forall::runStockTools(Checker &checker, const Case &input,
+                               const Outcome &outcome) {
   StockRun result;
   const CheckOptions &options = checker.getOptions();
   auto finish = [&](Error error) {
@@ -241,16 +281,22 @@ StockRun forall::runStockTools(Checker &checker, const Case &input, const Outcom
     return finish(makeError("the stock tools lack its ops or its schedule"));
   if (outcome.executed.empty())
     return finish(runCompiler(result, input, outcome.verdict));
-  if (outcome.verdict != Verdict::Mismatch || !outcome.output || outcome.stage != "interp")
+  if (outcome.verdict != Verdict::Mismatch || !outcome.output ||
+      outcome.stage != "interp")
     return finish(makeError("a sequential run on a CPU need not show it"));
 
   const OutputReport &output = *outcome.output;
-  auto wrong = llvm::find_if(output.cells, [](const CellReport &cell) { return cell.state == "mismatch"; });
-  Shape point = delinearize(output.firstCell + (wrong - output.cells.begin()), output.shape);
-  if (auto program = checker.ask(writeRunner, input,
-                                 json::Object{{"name", output.name}, {"point", json::Array(point)}}))
+  auto wrong = llvm::find_if(output.cells, [](const CellReport &cell) {
+    return cell.state == "mismatch";
+  });
+  Shape point = delinearize(output.firstCell + (wrong - output.cells.begin()),
+                            output.shape);
+  if (auto program = checker.ask(
+          writeRunner, input,
+          json::Object{{"name", output.name}, {"point", json::Array(point)}}))
     result.program = *program->getAsString();
   if (result.program.empty())
-    return finish(makeError("it is not one function and a schedule, side by side"));
+    return finish(
+        makeError("it is not one function and a schedule, side by side"));
   return finish(runMismatch(result, wrong->expected));
 }

@@ -28,7 +28,8 @@ struct StockRun {
 };
 
 /// Replays `input`, which earned `outcome`, without this project's code.
-StockRun runStockTools(Checker &checker, const Case &input, const Outcome &outcome);
+StockRun runStockTools(Checker &checker, const Case &input,
+                       const Outcome &outcome);
 
 } // namespace forall
 

@@ -12,13 +12,39 @@
 using namespace mlir;
 using namespace forall;
 
-static constexpr StringRef kTraits[] = {
-    "as-init", "cast-operand", "compound-map", "cyclic", "dim-user", "empty-slice",
-    "floordiv-map", "index", "inner-parallel", "mod-map", "multi-dim-forall",
-    "multi-result", "nested-use", "num-threads", "pack", "pad", "partial-cover", "permuted-map",
-    "rank-0", "rank-reducing", "reduction", "repeated-read", "reversed-map",
-    "scaling", "sequential-loop", "shared-init", "softmax",
-    "strided-slice", "tiled-reduction", "unpack", "used-after", "used-twice"};
+static constexpr StringRef kTraits[] = {"as-init",
+                                        "cast-operand",
+                                        "compound-map",
+                                        "cyclic",
+                                        "dim-user",
+                                        "empty-slice",
+                                        "floordiv-map",
+                                        "index",
+                                        "inner-parallel",
+                                        "mod-map",
+                                        "multi-dim-forall",
+                                        "multi-result",
+                                        "nested-use",
+                                        "num-threads",
+                                        "pack",
+                                        "pad",
+                                        "partial-cover",
+                                        "permuted-map",
+                                        "rank-0",
+                                        "rank-reducing",
+                                        "reduction",
+                                        "reordered-inserts",
+                                        "repeated-read",
+                                        "reversed-map",
+                                        "scaling",
+                                        "sequential-loop",
+                                        "shared-init",
+                                        "softmax",
+                                        "strided-slice",
+                                        "tiled-reduction",
+                                        "unpack",
+                                        "used-after",
+                                        "used-twice"};
 
 ArrayRef<StringRef> forall::getAllTraits() { return kTraits; }
 
@@ -34,6 +60,7 @@ private:
   bool hasList(StringRef attribute) const;
   void add(StringRef trait, bool holds = true);
   void addOp(Operation *op);
+  void addSliceOp(Operation *op);
   void addRead(OpOperand &use);
   void addUses(ArrayRef<Operation *> producers, Operation *root);
   void addSlices(ArrayRef<Operation *> slices);
@@ -57,10 +84,11 @@ static std::string getMark(unsigned operand) {
 /// The payload of one of the step's handles, outermost first.
 SmallVector<Operation *> TraitFinder::getOperand(unsigned number) const {
   SmallVector<Operation *> ops;
-  payload->walk<WalkOrder::PreOrder>([&, mark = getMark(number)](Operation *op) {
-    if (op->hasAttr(mark))
-      ops.push_back(op);
-  });
+  payload->walk<WalkOrder::PreOrder>(
+      [&, mark = getMark(number)](Operation *op) {
+        if (op->hasAttr(mark))
+          ops.push_back(op);
+      });
   return ops;
 }
 
@@ -84,19 +112,32 @@ static AffineFunction compile(AffineMap map, AffineExpr expr) {
   return {expr, map.getNumDims(), map.getNumInputs()};
 }
 
+void TraitFinder::addSliceOp(Operation *op) {
+  auto slice = cast<OffsetSizeAndStrideOpInterface>(op);
+  Value part =
+      isa<tensor::ExtractSliceOp>(op) ? op->getResult(0) : op->getOperand(0);
+  auto type = dyn_cast<RankedTensorType>(part.getType());
+  add("strided-slice", !slice.hasUnitStride());
+  add("rank-reducing",
+      type && size_t(type.getRank()) < slice.getStaticSizes().size());
+}
+
+/// Whether `op` inserts into a later output of its loop than the next op does.
+static bool isOutOfOrder(Operation *op) {
+  auto getOutput = [](Operation *op) {
+    auto insert = dyn_cast_if_present<tensor::ParallelInsertSliceOp>(op);
+    return insert ? dyn_cast<BlockArgument>(insert.getDest()) : nullptr;
+  };
+  BlockArgument own = getOutput(op), next = getOutput(op->getNextNode());
+  return own && next && own.getArgNumber() > next.getArgNumber();
+}
+
 void TraitFinder::addOp(Operation *op) {
   add("pack", isa<linalg::PackOp>(op));
   add("unpack", isa<linalg::UnPackOp>(op));
   add("pad", isa<tensor::PadOp>(op));
   add("softmax", isa<linalg::SoftmaxOp>(op));
   add("multi-result", op->getNumResults() > 1);
-  if (auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(op)) {
-    Value part = isa<tensor::ExtractSliceOp>(op) ? op->getResult(0) : op->getOperand(0);
-    auto type = dyn_cast<RankedTensorType>(part.getType());
-    add("strided-slice", !slice.hasUnitStride());
-    add("rank-reducing", type && size_t(type.getRank()) < slice.getStaticSizes().size());
-    return;
-  }
   for (Value operand : op->getOperands())
     add("cast-operand", operand.getDefiningOp<tensor::CastOp>());
   auto structured = dyn_cast<linalg::LinalgOp>(op);
@@ -110,9 +151,10 @@ void TraitFinder::addOp(Operation *op) {
       add("mod-map", hasKind(expr, AffineExprKind::Mod));
       add("floordiv-map", hasKind(expr, AffineExprKind::FloorDiv) ||
                               hasKind(expr, AffineExprKind::CeilDiv));
-      add("reversed-map", function.isLinear() &&
-                              llvm::any_of(function.coefficients,
-                                           [](int64_t factor) { return factor < 0; }));
+      add("reversed-map",
+          function.isLinear() &&
+              llvm::any_of(function.coefficients,
+                           [](int64_t factor) { return factor < 0; }));
     }
   }
 }
@@ -128,14 +170,16 @@ void TraitFinder::addRead(OpOperand &use) {
   AffineMap map = structured.getMatchingIndexingMap(&use);
   // Tiles along a loop that the operand lacks all read the same part. For an
   // init, that is the reduction itself.
-  for (unsigned loop = 0; loop < map.getNumDims() && !structured.isDpsInit(&use); ++loop)
+  for (unsigned loop = 0;
+       loop < map.getNumDims() && !structured.isDpsInit(&use); ++loop)
     add("repeated-read", !map.isFunctionOfDim(loop));
   for (AffineExpr expr : map.getResults()) {
     AffineFunction function = compile(map, expr);
     size_t numLoops = map.getNumDims() - llvm::count(function.coefficients, 0);
     add("repeated-read", !function.isLinear() || numLoops > 1);
-    add("partial-cover", function.isLinear() && (numLoops == 0 || function.constant > 0 ||
-                                                 *llvm::max_element(function.coefficients) > 1));
+    add("partial-cover",
+        function.isLinear() && (numLoops == 0 || function.constant > 0 ||
+                                *llvm::max_element(function.coefficients) > 1));
     add("partial-cover", llvm::count(map.getResults(), expr) > 1);
   }
 }
@@ -164,7 +208,7 @@ void TraitFinder::addUses(ArrayRef<Operation *> producers, Operation *root) {
 /// Runs the payload to see how `slices` cover what they are slices of.
 void TraitFinder::addSlices(ArrayRef<Operation *> slices) {
   for (Operation *slice : slices)
-    addOp(slice);
+    addSliceOp(slice);
   DenseMap<Operation *, std::vector<bool>> covered;
   RunOptions options{evaluator.getOptions().limits};
   options.onSlice = [&](Operation *op, const View &whole, const View &part) {
@@ -199,9 +243,11 @@ void TraitFinder::addTileSizes(Operation *root) {
   }
   if (auto tileable = dyn_cast<TilingInterface>(root))
     for (auto [size, kind] : llvm::zip(sizes, tileable.getLoopIteratorTypes()))
-      add("tiled-reduction", size && kind == utils::IteratorType::reduction && traits.contains("as-init"));
+      add("tiled-reduction", size && kind == utils::IteratorType::reduction &&
+                                 traits.contains("as-init"));
   auto toForall = step->getAttrOfType<BoolAttr>("use_forall");
-  add("multi-dim-forall", toForall && toForall.getValue() && sizes.size() - llvm::count(sizes, 0) > 1);
+  add("multi-dim-forall", toForall && toForall.getValue() &&
+                              sizes.size() - llvm::count(sizes, 0) > 1);
 }
 
 void TraitFinder::addTileAndFuse(Operation *root) {
@@ -209,7 +255,8 @@ void TraitFinder::addTileAndFuse(Operation *root) {
   fused.insert(root);
   for (size_t i = 0; i < fused.size(); ++i)
     for (Value operand : fused[i]->getOperands())
-      if (isa_and_nonnull<TilingInterface>(operand.getDefiningOp()))
+      if (isa_and_nonnull<TilingInterface, tensor::CastOp>(
+              operand.getDefiningOp()))
         fused.insert(operand.getDefiningOp());
   addOp(root);
   addUses(fused.getArrayRef().drop_front(), root);
@@ -219,7 +266,8 @@ void TraitFinder::addTileAndFuse(Operation *root) {
     traits.erase("used-after");
 }
 
-void TraitFinder::addContaining(ArrayRef<Operation *> producers, Operation *loop) {
+void TraitFinder::addContaining(ArrayRef<Operation *> producers,
+                                Operation *loop) {
   // A tiled pad puts its source's slice in a branch, and asks for its sizes.
   for (Operation *producer : producers)
     if (auto pad = dyn_cast<tensor::PadOp>(producer);
@@ -317,8 +365,11 @@ std::vector<std::string> TraitFinder::run() {
         addReduction(structured);
   } else {
     payload->walk([&](Operation *op) {
-      if (isa<TilingInterface, LoopLikeOpInterface, OffsetSizeAndStrideOpInterface>(op))
+      if (isa<TilingInterface, LoopLikeOpInterface>(op))
         addOp(op);
+      if (isa<OffsetSizeAndStrideOpInterface>(op))
+        addSliceOp(op);
+      add("reordered-inserts", isOutOfOrder(op));
     });
   }
   return {traits.begin(), traits.end()};
@@ -338,9 +389,9 @@ std::vector<std::string> forall::findTraits(const Evaluator &evaluator,
   unsigned numMarks = 0;
   for (OpOperand &handle : step->getOpOperands())
     if (isa<transform::TransformHandleTypeInterface>(handle.get().getType())) {
-      transform::AnnotateOp::create(builder, step->getLoc(), handle.get(),
-                                    getMark(std::min(handle.getOperandNumber(), 1U)),
-                                    Value());
+      transform::AnnotateOp::create(
+          builder, step->getLoc(), handle.get(),
+          getMark(std::min(handle.getOperandNumber(), 1U)), Value());
       ++numMarks;
     }
   keepSteps(*marking, number + numMarks);

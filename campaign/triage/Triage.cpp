@@ -38,7 +38,9 @@ static std::string writeTiling(StringRef payload, StringRef tiling) {
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
     %op = transform.structured.match attributes {fuzz.tiled} in %root : (!transform.any_op) -> !transform.any_op
-    %0:2 = transform.structured.)" + tiling.str() + R"( : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %0:2 = transform.structured.)" +
+         tiling.str() +
+         R"( : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
     transform.yield
   }
 })";
@@ -55,16 +57,21 @@ static json::Value writePlainTilings(Evaluator &evaluator, const Case &input,
   eraseSchedule(*module);
   module->walk([&](TilingInterface op) {
     op->setAttr("fuzz.tiled", UnitAttr::get(op.getContext()));
-    std::string payload = "// ARGS: " + evaluator.getReferences().front().second.args + "\n" +
-                          printIR(*module);
+    std::string payload =
+        "// ARGS: " + evaluator.getReferences().front().second.args + "\n" +
+        printIR(*module);
     op->removeAttr("fuzz.tiled");
     std::string untiled;
-    for (size_t loop = op.getLoopIteratorTypes().size(); loop > 0; --loop, untiled += "0, ") {
+    for (size_t loop = op.getLoopIteratorTypes().size(); loop > 0;
+         --loop, untiled += "0, ") {
       if (*forIdleThreads.getAsBoolean())
-        cases.push_back(jsonText(writeTiling(payload, "tile_using_forall %op num_threads [" + untiled + "32]")));
+        cases.push_back(jsonText(writeTiling(
+            payload, "tile_using_forall %op num_threads [" + untiled + "32]")));
       else
         for (int size : {1, 2, 3})
-          cases.push_back(jsonText(writeTiling(payload, strfmt("tile_using_for %op tile_sizes [{0}{1}]", untiled, size))));
+          cases.push_back(jsonText(writeTiling(
+              payload, strfmt("tile_using_for %op tile_sizes [{0}{1}]", untiled,
+                              size))));
     }
   });
   return cases;
@@ -72,9 +79,13 @@ static json::Value writePlainTilings(Evaluator &evaluator, const Case &input,
 
 /// The first of `suspects` that `failure` has, and with which some op of
 /// `reduced` goes wrong under plain tiling.
-static StringRef findTilingFault(Checker &checker, const Case &reduced, const Failure &failure,
-                                 ArrayRef<StringRef> suspects, bool forIdleThreads) {
-  auto isSuspect = [&](StringRef trait) { return llvm::is_contained(failure.signature.traits, trait); };
+static StringRef findTilingFault(Checker &checker, const Case &reduced,
+                                 const Failure &failure,
+                                 ArrayRef<StringRef> suspects,
+                                 bool forIdleThreads) {
+  auto isSuspect = [&](StringRef trait) {
+    return llvm::is_contained(failure.signature.traits, trait);
+  };
   std::optional<json::Value> tilings;
   if (llvm::none_of(suspects, isSuspect) ||
       !(tilings = checker.ask(writePlainTilings, reduced, forIdleThreads)))
@@ -82,9 +93,12 @@ static StringRef findTilingFault(Checker &checker, const Case &reduced, const Fa
   for (const json::Value &text : *tilings->getAsArray()) {
     Case tiling{reduced.name, text.getAsString()->str()};
     Outcome outcome = checker.probe(tiling, {}, /*withSim=*/false);
-    if (forIdleThreads ? outcome.verdict != Verdict::Undefined : !isFailure(outcome.verdict))
+    if (forIdleThreads ? outcome.verdict != Verdict::Undefined
+                       : !isFailure(outcome.verdict))
       continue;
-    Failure plain = blame(checker, tiling, outcome, [](const Signature &) { return false; }).back();
+    Failure plain = blame(checker, tiling, outcome, [](const Signature &) {
+                      return false;
+                    }).back();
     for (StringRef trait : suspects)
       if (isSuspect(trait) && llvm::is_contained(plain.signature.traits, trait))
         return trait;
@@ -94,43 +108,60 @@ static StringRef findTilingFault(Checker &checker, const Case &reduced, const Fa
 
 /// Every fusion tiles ops. If an op that the failure needs goes wrong under
 /// plain tiling too, then that is the cause, whichever step met it.
-static std::string findCause(Checker &checker, const Case &reduced, const Failure &failure) {
+static std::string findCause(Checker &checker, const Case &reduced,
+                             const Failure &failure) {
   const Signature &own = failure.signature;
   const CheckOptions &options = checker.getOptions();
-  if ((failure.outcome.executed.empty() && own.symptom != "wrong shape") ||
-      own.step == "split-reduction" || !options.pipeline.empty() || options.script)
+  if (own.step == "split-reduction" || !options.pipeline.empty() ||
+      options.script)
     return own.getCause();
-  if (StringRef trait = findTilingFault(checker, reduced, failure,
-                                        {"floordiv-map", "mod-map", "reversed-map"}, false);
+  if (own.symptom == "wrong type" &&
+      llvm::is_contained(own.traits, "cast-operand") &&
+      !findTilingFault(checker, reduced, failure, {"pad"}, false).empty())
+    return "any tiling: wrong type with cast-operand, pad";
+  if (failure.outcome.executed.empty() && own.symptom != "wrong shape")
+    return own.getCause();
+  if (StringRef trait =
+          findTilingFault(checker, reduced, failure,
+                          {"floordiv-map", "mod-map", "reversed-map"}, false);
       !trait.empty())
     return "any tiling: wrong slices with " + trait.str();
   if (failure.outcome.verdict == Verdict::Undefined &&
-      (llvm::is_contained(own.traits, "empty-slice") || llvm::is_contained(own.traits, "num-threads")))
-    if (StringRef trait = findTilingFault(checker, reduced, failure, {"pack", "unpack", "compound-map"}, true);
+      (llvm::is_contained(own.traits, "empty-slice") ||
+       llvm::is_contained(own.traits, "num-threads")))
+    if (StringRef trait =
+            findTilingFault(checker, reduced, failure,
+                            {"pack", "unpack", "compound-map"}, true);
         !trait.empty())
       return "any tiling: an empty tile goes out of bounds with " + trait.str();
   return own.getCause();
 }
 
-static json::Value printInputs(Evaluator &evaluator, const Case &input, const json::Value &) {
+static json::Value printInputs(Evaluator &evaluator, const Case &input,
+                               const json::Value &) {
   constexpr size_t kMostCells = 256;
   std::string text;
   if (!evaluator.load(input))
-    for (auto [number, argument] : llvm::enumerate(evaluator.getReferences().front().second.arguments))
-      text += strfmt("argument {0}:\n{1}\n", number,
-                     argument.cells.size() <= kMostCells ? argument.print() : "(too large to show)");
+    for (auto [number, argument] :
+         llvm::enumerate(evaluator.getReferences().front().second.arguments))
+      text +=
+          strfmt("argument {0}:\n{1}\n", number,
+                 argument.cells.size() <= kMostCells ? argument.print()
+                                                     : "(too large to show)");
   return text;
 }
 
 /// `input` as it is stored: with a RUN line, and the verdict that it earns.
-static Case dress(const Case &input, Verdict verdict, const CheckOptions &options) {
-  return {"case.mlir", strfmt("// RUN: {0}\n// FORMAT: {1}\n// EXPECT: {2}\n",
-                              getRunLine(input, options), kCaseFormat, getName(verdict)) +
-                           input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"})};
+static Case dress(const Case &input, Verdict verdict,
+                  const CheckOptions &options) {
+  return {"case.mlir",
+          strfmt("// RUN: {0}\n// FORMAT: {1}\n// EXPECT: {2}\n",
+                 getRunLine(input, options), kCaseFormat, getName(verdict)) +
+              input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"})};
 }
 
-static void gatherEvidence(Checker &checker, const Case &stored, const Failure &failure,
-                           Finding &finding) {
+static void gatherEvidence(Checker &checker, const Case &stored,
+                           const Failure &failure, Finding &finding) {
   auto addFile = [&](const char *name, const std::string &text) {
     if (!text.empty())
       finding.files[name] = text;
@@ -145,10 +176,12 @@ static void gatherEvidence(Checker &checker, const Case &stored, const Failure &
   addFile("runner.mlir", stock.program);
   json::Value inputs = checker.ask(printInputs, stored).value_or("");
   addFile("bug-report.md",
-          writeBugReport(finding, getRunLine(stored, checker.getOptions()), *inputs.getAsString()));
+          writeBugReport(finding, getRunLine(stored, checker.getOptions()),
+                         *inputs.getAsString()));
 }
 
-Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions &options) {
+Triaged forall::triage(Checker &checker, const Case &input,
+                       const TriageOptions &options) {
   Finding finding;
   // Of a generated case, only the reduced form has to hang for the whole limit.
   llvm::SaveAndRestore timeout(checker.timeout);
@@ -163,8 +196,9 @@ Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions 
   Failure failure = blame(checker, input, result.outcome, isKnown).back();
 
   Clock::time_point start = Clock::now();
-  Reducer reducer(checker, input, result.outcome, failure, isKnown, options.budget,
- /*keepsVerdict=*/!options.origin);
+  Reducer reducer(checker, input, result.outcome, failure, isKnown,
+                  options.budget,
+                  /*keepsVerdict=*/!options.origin);
   if (options.origin)
     reducer.shrinkChoices(*options.origin, options.fault);
   reducer.shrinkIR();
@@ -172,14 +206,16 @@ Triaged forall::triage(Checker &checker, const Case &input, const TriageOptions 
 
   // A reduced memory error may have depended on the state of the process.
   checker.timeout = timeout.get();
-  Case stored = dress(reducer.best, reducer.outcome.verdict, checker.getOptions());
+  Case stored =
+      dress(reducer.best, reducer.outcome.verdict, checker.getOptions());
   finding.outcome = confirm(checker, stored, finding.isFlaky);
   if (isFailure(finding.outcome.verdict)) {
     failure = reducer.failure;
   } else {
     finding.isFlaky = true;
     stored = dress(input, result.outcome.verdict, checker.getOptions());
-    finding.outcome = result.outcome = confirm(checker, stored, finding.isFlaky);
+    finding.outcome = result.outcome =
+        confirm(checker, stored, finding.isFlaky);
     if (!isFailure(result.outcome.verdict))
       return result;
   }

@@ -27,7 +27,8 @@ struct Triaged {
 };
 
 /// Confirms, blames, reduces and groups `input`, and gathers the evidence.
-Triaged triage(Checker &checker, const Case &input, const TriageOptions &options);
+Triaged triage(Checker &checker, const Case &input,
+               const TriageOptions &options);
 
 } // namespace forall
 

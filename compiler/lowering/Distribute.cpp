@@ -253,8 +253,9 @@ LogicalResult KernelBuilder::runTogether(Operation *op, const Crew &crew) {
   }
 
   bool cooperates = containsBarrier(op) || (!crew.isSingle && isGpuMapped(op));
-  bool givesBuffer = op->getNumRegions() &&
-                     llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>);
+  bool givesBuffer =
+      op->getNumRegions() &&
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>);
   if (!cooperates && !givesBuffer && !mayWrite(op)) {
     if (!crew.isSingle && isa<memref::AllocaOp>(op))
       return op->emitError("threads cannot share stack memory");
@@ -268,7 +269,8 @@ LogicalResult KernelBuilder::runTogether(Operation *op, const Crew &crew) {
     return op->emitError("the threads of a block cannot run this op together");
   // Barriers go inside, and all warps of the block have to reach them.
   if (crew.warp && !crew.isSingle)
-    for (Value operand : op->getOperands().take_front(isa<scf::IfOp>(op) ? 1 : 3))
+    for (Value operand :
+         op->getOperands().take_front(isa<scf::IfOp>(op) ? 1 : 3))
       if (crew.warpBody->getParent()->isAncestor(operand.getParentRegion()) &&
           !getConstantIntValue(operand))
         return op->emitError("control flow may differ between warps");

@@ -47,7 +47,8 @@ LogicalResult KernelMemory::share(memref::AllocOp alloc, Value warp,
     if (!count)
       return alloc.emitError("the host cannot bound this buffer's size");
     Type element = type.getElementType();
-    int64_t width = element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 64;
+    int64_t width =
+        element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 64;
     int64_t perUnit = kAlignment / int64_t(llvm::PowerOf2Ceil((width + 7) / 8));
     Value units = host.apply<arith::AddIOp>(
         host.apply<arith::DivUIOp>(count, host.constant(perUnit)),
@@ -57,8 +58,8 @@ LogicalResult KernelMemory::share(memref::AllocOp alloc, Value warp,
     Value start = dynamicBytes ? dynamicBytes : host.constant(0);
     Value offset = start;
     if (warp) {
-      offset = arith::AddIOp::create(builder, start,
-                                     arith::MulIOp::create(builder, warp, bytes));
+      offset = arith::AddIOp::create(
+          builder, start, arith::MulIOp::create(builder, warp, bytes));
       bytes = host.apply<arith::MulIOp>(bytes, numWarps);
     }
     dynamicBytes = host.apply<arith::AddIOp>(start, bytes);
@@ -141,8 +142,9 @@ LogicalResult KernelMemory::finish(bool hasManyBlocks) {
   }
   if (dynamicBytes) {
     OpBuilder builder(launch);
-    launch.getDynamicSharedMemorySizeMutable().assign(arith::IndexCastOp::create(
-        builder, launch.getLoc(), builder.getI32Type(), dynamicBytes));
+    launch.getDynamicSharedMemorySizeMutable().assign(
+        arith::IndexCastOp::create(builder, launch.getLoc(),
+                                   builder.getI32Type(), dynamicBytes));
   }
   return success();
 }

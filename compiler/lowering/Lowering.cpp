@@ -24,8 +24,7 @@ LogicalResult forall::lowerToGpu(ModuleOp module) {
   if (failed(materializeSharedTensors(module)))
     return failure();
   // Bufferization takes the functions of one module, not those nested deeper.
-  if (module
-          ->walk([](ModuleOp inner) { return WalkResult(bufferize(inner)); })
+  if (module->walk([](ModuleOp inner) { return WalkResult(bufferize(inner)); })
           .wasInterrupted())
     return failure();
 

@@ -139,9 +139,9 @@ bool Materializer::rewriteView(Operation *op) {
   if (auto collapse = dyn_cast<tensor::CollapseShapeOp>(op)) {
     auto groups = collapse.getReassociationIndices();
     return memref::CollapseShapeOp::isGuaranteedCollapsible(type, groups) &&
-           replace(op,
-                   memref::CollapseShapeOp::create(rewriter, loc, buffer, groups)
-                       .getResult());
+           replace(op, memref::CollapseShapeOp::create(rewriter, loc, buffer,
+                                                       groups)
+                           .getResult());
   }
   MemRefType cast = MemRefType::Builder(type).setShape(result.getShape());
   return replace(
@@ -257,9 +257,11 @@ LogicalResult Materializer::rewrite(Operation *op) {
     return rewriteYield(yield);
   bool done =
       TypeSwitch<Operation *, bool>(op)
-          .Case([&](bufferization::AllocTensorOp op) { return rewriteAlloc(op); })
+          .Case(
+              [&](bufferization::AllocTensorOp op) { return rewriteAlloc(op); })
           .Case([&](iree_gpu::ValueBarrierOp op) { return rewriteBarrier(op); })
-          .Case([&](iree_gpu::ShuffleTensorOp op) { return rewriteShuffle(op); })
+          .Case(
+              [&](iree_gpu::ShuffleTensorOp op) { return rewriteShuffle(op); })
           .Case<tensor::ExtractSliceOp, tensor::ExpandShapeOp,
                 tensor::CollapseShapeOp, tensor::CastOp>(
               [&](Operation *op) { return rewriteView(op); })

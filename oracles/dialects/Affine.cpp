@@ -50,8 +50,9 @@ static Slots emitResults(Decoder &d, AffineMap map, ValueRange operands) {
 }
 
 static void decodeMap(Decoder &d, Operation *op) {
-  Slot value = emitExtreme(d, op->getAttrOfType<AffineMapAttr>("map").getValue(),
-                           op->getOperands(), !isa<affine::AffineMaxOp>(op));
+  Slot value =
+      emitExtreme(d, op->getAttrOfType<AffineMapAttr>("map").getValue(),
+                  op->getOperands(), !isa<affine::AffineMaxOp>(op));
   d.alias(op->getResult(0), value);
 }
 
@@ -81,7 +82,8 @@ static void decodeDelinearize(Decoder &d, affine::AffineDelinearizeIndexOp op) {
 
 static void decodeLinearize(Decoder &d, affine::AffineLinearizeIndexOp op) {
   d.emit([in = d.slots(op.getMultiIndex()),
-          sizes = getInnerBasis(d, op.getMixedBasis(), op.getMultiIndex().size()),
+          sizes =
+              getInnerBasis(d, op.getMixedBasis(), op.getMultiIndex().size()),
           out = d.slot(op)](Worker &w) {
     Shape point, basis;
     PoisonId poison = std::max(gather(w, in, point), gather(w, sizes, basis));

@@ -104,15 +104,17 @@ static Scalar truth(bool value) { return {value ? -1 : 0}; }
 static Result compareIntegers(Kernel kernel, In in) {
   int64_t a = in[0].bits, b = in[1].bits;
   uint64_t ua = a, ub = b;
-  const bool results[] = {a == b, a != b,  a < b,    a <= b,  a > b,
-                          a >= b, ua < ub, ua <= ub, ua > ub, ua >= ub};
+  const bool results[] = {
+      a == b,  a != b, a<b, a <= b, a> b, a >= b, ua<ub, ua <= ub, ua> ub,
+      ua >= ub};
   return truth(results[kernel.predicate]);
 }
 
 static Result compareFloats(Kernel kernel, In in) {
   double a = in[0].asFloat(), b = in[1].asFloat();
-  const bool ordered[] = {false, a == b, a > b,          a >= b,
-                          a < b, a <= b, a < b || a > b, !std::isunordered(a, b)};
+  const bool ordered[] = {
+      false, a == b, a > b,          a >= b,
+      a < b, a <= b, a < b || a > b, !std::isunordered(a, b)};
   // From `ueq` to `uno`, each is an ordered one that a NaN satisfies too.
   auto predicate = static_cast<arith::CmpFPredicate>(kernel.predicate);
   if (predicate <= arith::CmpFPredicate::ORD)
@@ -126,9 +128,10 @@ static Result compareFloats(Kernel kernel, In in) {
 template <bool IsSigned>
 static Result toFloat(Kernel kernel, In in) {
   APFloat value(*kernel.to.semantics);
-  bool inexact = value.convertFromAPInt(
-                     APInt(kernel.from.width, kernel.from.asUnsigned(in[0].bits)),
-                     IsSigned, APFloat::rmNearestTiesToEven) != APFloat::opOK;
+  bool inexact =
+      value.convertFromAPInt(
+          APInt(kernel.from.width, kernel.from.asUnsigned(in[0].bits)),
+          IsSigned, APFloat::rmNearestTiesToEven) != APFloat::opOK;
   return kernel.round(
       kernel.to.decode(value.bitcastToAPInt().getZExtValue()).asFloat(), 0,
       inexact);
@@ -150,10 +153,10 @@ static Result bitcast(Kernel kernel, In in) {
 }
 
 static constexpr MixedRow kMixedOps[] = {
-    {"arith.cmpi", compareIntegers},    {"arith.cmpf", compareFloats},
-    {"arith.sitofp", toFloat<true>},    {"arith.uitofp", toFloat<false>},
-    {"arith.fptosi", toInteger<true>},  {"arith.fptoui", toInteger<false>},
-    {"arith.bitcast", bitcast},         {"tensor.bitcast", bitcast},
+    {"arith.cmpi", compareIntegers},   {"arith.cmpf", compareFloats},
+    {"arith.sitofp", toFloat<true>},   {"arith.uitofp", toFloat<false>},
+    {"arith.fptosi", toInteger<true>}, {"arith.fptoui", toInteger<false>},
+    {"arith.bitcast", bitcast},        {"tensor.bitcast", bitcast},
 };
 
 static void decodeConstant(Decoder &d, Operation *op) {
@@ -164,13 +167,15 @@ static void decodeConstant(Decoder &d, Operation *op) {
     return d.alias(result,
                    d.constant(type.decode(integer.getValue().getZExtValue())));
   if (auto real = dyn_cast<FloatAttr>(attribute))
-    return d.alias(result, d.constant(Scalar::ofFloat(real.getValueAsDouble())));
+    return d.alias(result,
+                   d.constant(Scalar::ofFloat(real.getValueAsDouble())));
   ViewPtr elements = makeConstant(attribute);
   if (!elements)
     return d.emitUnsupported("has no semantics with this kind of value here");
   d.emit([elements, out = d.slot(result)](Worker &w) {
     ViewPtr value = w.allocate(elements->sizes);
-    return value && w.copy(*elements, *value) ? w.give(out, value) : Flow::Fault;
+    return value && w.copy(*elements, *value) ? w.give(out, value)
+                                              : Flow::Fault;
   });
 }
 

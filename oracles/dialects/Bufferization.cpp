@@ -11,7 +11,8 @@ using namespace forall;
 static void decodeAllocTensor(Decoder &d, bufferization::AllocTensorOp op) {
   bool copies = op.getCopy() != nullptr;
   d.emit([copies, source = copies ? d.slot(op.getCopy()) : Slot(),
-          sizeSlots = copies ? Slots() : d.sizes(op.getType(), op.getDynamicSizes()),
+          sizeSlots =
+              copies ? Slots() : d.sizes(op.getType(), op.getDynamicSizes()),
           shared = isWorkgroupSpace(op.getMemorySpaceAttr()),
           out = d.slot(op)](Worker &w) {
     Shape sizes;
@@ -27,8 +28,8 @@ static void decodeAllocTensor(Decoder &d, bufferization::AllocTensorOp op) {
   });
 }
 
-/// A buffer with the contents of the operand. `to_buffer` of a tensor that is in
-/// memory already gives that memory.
+/// A buffer with the contents of the operand. `to_buffer` of a tensor that is
+/// in memory already gives that memory.
 static void decodeToBuffer(Decoder &d, Operation *op) {
   d.emit([in = d.slot(op->getOperand(0)), out = d.slot(op->getResult(0)),
           copies = isa<bufferization::CloneOp>(op)](Worker &w) {
@@ -43,7 +44,9 @@ static void decodeToBuffer(Decoder &d, Operation *op) {
 
 /// The tensor is a view. Bufferization puts `to_tensor` right after an
 /// allocation, ahead of the ops that fill it.
-static void decodeToTensor(Decoder &d, bufferization::ToTensorOp) { d.emitForward(); }
+static void decodeToTensor(Decoder &d, bufferization::ToTensorOp) {
+  d.emitForward();
+}
 
 static void decodeMaterialize(Decoder &d,
                               bufferization::MaterializeInDestinationOp op) {

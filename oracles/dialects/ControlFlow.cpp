@@ -33,7 +33,8 @@ static void decodeSwitch(Decoder &d, cf::SwitchOp op) {
   Decoder::Cases cases;
   if (op.getCaseValues())
     for (const APInt &value : op.getCaseValuesAttr().getValues<APInt>())
-      cases.emplace_back(value.getSExtValue(), edges.emplace_back(d.newLabel()));
+      cases.emplace_back(value.getSExtValue(),
+                         edges.emplace_back(d.newLabel()));
   d.emitSwitch(d.slot(op.getFlag()), cases, edges.front());
   emitEdges(d, op, edges);
 }
@@ -49,10 +50,11 @@ static void decodeAssert(Decoder &d, cf::AssertOp op) {
 }
 
 static void decodeCall(Decoder &d, func::CallOp op) {
-  auto callee =
-      SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(op, op.getCalleeAttr());
+  auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+      op, op.getCalleeAttr());
   if (!callee || callee.isExternal())
-    return d.emitUnsupported("calls @" + op.getCallee() + ", which has no body");
+    return d.emitUnsupported("calls @" + op.getCallee() +
+                             ", which has no body");
   d.decodeCall(callee, d.slots(op.getOperands()), d.slots(op.getResults()));
 }
 

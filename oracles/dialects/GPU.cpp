@@ -78,7 +78,8 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
     emitAttributions(d, op.getWorkgroupAttributions(), /*shared=*/true);
     d.emit([launch, warp](Worker &w) {
       setIds(w, launch.blockId, launch.gridSize, w.place);
-      int64_t count = llvm::divideCeilSigned(w[launch.numThreads].bits, kWarpSize);
+      int64_t count =
+          llvm::divideCeilSigned(w[launch.numThreads].bits, kWarpSize);
       return Team::fork(w, {Level::Warp, {count}, warp, /*firstIndex=*/-1});
     });
     d.emit(Team::join);
@@ -97,8 +98,8 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
 }
 
 /// Wraps the semantics of an op that has a meaning only in a launch.
-static Semantics::DecodeFn
-inLaunch(void (*decode)(Decoder &, Operation *, const LaunchSlots &)) {
+static Semantics::DecodeFn inLaunch(void (*decode)(Decoder &, Operation *,
+                                                   const LaunchSlots &)) {
   return [decode](Decoder &d, Operation *op) {
     if (d.launch)
       decode(d, op, *d.launch);
@@ -138,12 +139,13 @@ static void decodeDerivedId(Decoder &d, Operation *op,
 
 static void decodeDynamicShared(Decoder &d, Operation *op,
                                 const LaunchSlots &launch) {
-  d.emit([size = launch.sharedBytes, out = d.slot(op->getResult(0))](Worker &w) {
-    int64_t bytes = 0;
-    if (!w.observe(size, bytes, "a size"))
-      return Flow::Fault;
-    return w.give(out, w.allocateShared(bytes, nullptr));
-  });
+  d.emit(
+      [size = launch.sharedBytes, out = d.slot(op->getResult(0))](Worker &w) {
+        int64_t bytes = 0;
+        if (!w.observe(size, bytes, "a size"))
+          return Flow::Fault;
+        return w.give(out, w.allocateShared(bytes, nullptr));
+      });
 }
 
 /// Lets the first `width` lanes of each warp see each other's `value`.

@@ -58,7 +58,8 @@ StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
     entry.map = map;
     entry.indices = AffineFunction::compile(map);
     entry.isTensor = isa<TensorType>(operand.get().getType());
-    entry.isLinear = llvm::all_of(entry.indices, std::mem_fn(&AffineFunction::isLinear));
+    entry.isLinear =
+        llvm::all_of(entry.indices, std::mem_fn(&AffineFunction::isLinear));
   }
   for (auto [operand, argument] : llvm::zip_equal(
            op.getOpOperandsMatchingBBargs(), op.getBlock()->getArguments())) {
@@ -71,7 +72,8 @@ StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
   llvm::SaveAndRestore outer(d.linalgIndices, loopIndices);
   Slots yielded;
   body = d.decodeScalarBody(op->getRegion(0), yielded);
-  for (auto [entry, slot] : llvm::zip(llvm::reverse(operands), llvm::reverse(yielded)))
+  for (auto [entry, slot] :
+       llvm::zip(llvm::reverse(operands), llvm::reverse(yielded)))
     entry.yielded = slot;
 }
 
@@ -164,9 +166,10 @@ Flow StructuredOp::operator()(Worker &w) const {
       continue;
     int64_t cell = 0;
     if (operand.isLinear ? !prepare(w, operand, cursor, ranges)
-                         : !operand.argument && !allPoints(ranges, [&](ArrayRef<int64_t> point) {
-                             return locate(w, operand, cursor, point, cell);
-                           }))
+                         : !operand.argument &&
+                               !allPoints(ranges, [&](ArrayRef<int64_t> point) {
+                                 return locate(w, operand, cursor, point, cell);
+                               }))
       return Flow::Fault;
     if (operand.argument)
       reads.emplace_back(&operand, &cursor);
@@ -243,12 +246,13 @@ struct Tiling {
       return false;
     for (auto [i, dim] : llvm::enumerate(outerOrder))
       covered[dim] = packed.sizes[i];
-    bool fits = ArrayRef(packed.sizes).take_back(tiles.size()) == ArrayRef(tiles);
+    bool fits =
+        ArrayRef(packed.sizes).take_back(tiles.size()) == ArrayRef(tiles);
     for (auto [dim, tile] : llvm::zip_equal(tiledDims, tiles))
       covered[dim] *= tile;
     for (auto [has, needs] : llvm::zip_equal(covered, plain.sizes))
-      fits &= has >= needs ||
-              (isa<linalg::PackOp>(w.getOp()) && !w.machine.options.strictShapes);
+      fits &= has >= needs || (isa<linalg::PackOp>(w.getOp()) &&
+                               !w.machine.options.strictShapes);
     if (!fits && !(packed.empty() && plain.empty())) {
       w.fail(Verdict::Undefined,
              strfmt("'{0}' is out of bounds: tiles [{1}] do not relate shape "
@@ -276,57 +280,61 @@ static void decodePack(Decoder &d, linalg::PackOp op) {
   std::optional<Slot> padding;
   if (op.getPaddingValue())
     padding = d.slot(op.getPaddingValue());
-  emitUpdate(d, op, [tiling = Tiling(d, op, op.getSourceRank()),
-                     padding](Worker &w, const View &plain, const View &packed) {
-    return tiling.walk(w, packed, plain, [&](auto point, auto &element) {
-      w.store(*packed.buffer, packed.locate(point),
-              plain.contains(element) ? plain.at(element)
-              : padding               ? w[*padding]
-                                      : w.makePoison("missing padding"));
-    });
-  });
+  emitUpdate(d, op,
+             [tiling = Tiling(d, op, op.getSourceRank()),
+              padding](Worker &w, const View &plain, const View &packed) {
+               return tiling.walk(
+                   w, packed, plain, [&](auto point, auto &element) {
+                     w.store(*packed.buffer, packed.locate(point),
+                             plain.contains(element) ? plain.at(element)
+                             : padding ? w[*padding]
+                                       : w.makePoison("missing padding"));
+                   });
+             });
 }
 
 static void decodeUnpack(Decoder &d, linalg::UnPackOp op) {
-  emitUpdate(d, op, [tiling = Tiling(d, op, op.getDestRank())](
-                        Worker &w, const View &packed, const View &plain) {
-    return tiling.walk(w, packed, plain, [&](auto point, auto &element) {
-      if (plain.contains(element))
-        w.store(*plain.buffer, plain.locate(element), packed.at(point));
-    });
-  });
+  emitUpdate(
+      d, op,
+      [tiling = Tiling(d, op, op.getDestRank())](Worker &w, const View &packed,
+                                                 const View &plain) {
+        return tiling.walk(w, packed, plain, [&](auto point, auto &element) {
+          if (plain.contains(element))
+            w.store(*plain.buffer, plain.locate(element), packed.at(point));
+        });
+      });
 }
 
 static void decodeSoftmax(Decoder &d, linalg::SoftmaxOp op) {
   ElementType type = d.elementType(op.getInput());
   if (!type.isFloat())
     return d.emitUnsupported("has no semantics on integers");
-  emitUpdate(d, op, [dim = op.getDimension(),
-                     max = getKernel("arith.maxnumf", type),
-                     subtract = getKernel("arith.subf", type),
-                     exp = getKernel("math.exp", type),
-                     add = getKernel("arith.addf", type),
-                     divide = getKernel("arith.divf", type)](
-                        Worker &w, const View &in, const View &out) {
-    ViewPtr result = w.snapshot(in);
-    Shape rows = in.sizes;
-    rows[dim] = std::min<int64_t>(rows[dim], 1);
-    forEachPoint(rows, [&](ArrayRef<int64_t> first) {
-      SmallVector<Scalar *> row;
-      for (int64_t i = 0; i < in.sizes[dim]; ++i)
-        row.push_back(&result->at(first) + i * result->strides[dim]);
-      Scalar largest = *row.front(), sum;
-      for (Scalar *x : row)
-        largest = max(w, {largest, *x});
-      for (Scalar *x : row) {
-        *x = exp(w, {subtract(w, {*x, largest})});
-        sum = add(w, {sum, *x});
-      }
-      for (Scalar *x : row)
-        *x = divide(w, {*x, sum});
-    });
-    return w.copy(*result, out);
-  });
+  emitUpdate(d, op,
+             [dim = op.getDimension(), max = getKernel("arith.maxnumf", type),
+              subtract = getKernel("arith.subf", type),
+              exp = getKernel("math.exp", type),
+              add = getKernel("arith.addf", type),
+              divide = getKernel("arith.divf", type)](Worker &w, const View &in,
+                                                      const View &out) {
+               ViewPtr result = w.snapshot(in);
+               Shape rows = in.sizes;
+               rows[dim] = std::min<int64_t>(rows[dim], 1);
+               forEachPoint(rows, [&](ArrayRef<int64_t> first) {
+                 SmallVector<Scalar *> row;
+                 for (int64_t i = 0; i < in.sizes[dim]; ++i)
+                   row.push_back(&result->at(first) + i * result->strides[dim]);
+                 Scalar largest = *row.front(), sum;
+                 for (Scalar *x : row)
+                   largest = max(w, {largest, *x});
+                 for (Scalar *x : row) {
+                   *x = exp(w, {subtract(w, {*x, largest})});
+                   sum = add(w, {sum, *x});
+                 }
+                 for (Scalar *x : row)
+                   *x = divide(w, {*x, sum});
+               });
+               return w.copy(*result, out);
+             });
 }
 
 void forall::addLinalgOps(Semantics &s) {

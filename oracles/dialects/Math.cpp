@@ -49,28 +49,45 @@ static std::optional<Scalar> floatPower(const ScalarKernel &kernel,
 template <llvm::FPClassTest Classes>
 static std::optional<Scalar> isIn(const ScalarKernel &kernel,
                                   const Operands &in) {
-  llvm::APFloat value(*kernel.from.semantics,
-                      llvm::APInt(kernel.from.width, kernel.from.encode(in[0])));
+  llvm::APFloat value(
+      *kernel.from.semantics,
+      llvm::APInt(kernel.from.width, kernel.from.encode(in[0])));
   return Scalar{value.classify() & Classes ? -1 : 0};
 }
 
 void forall::addMathOps(Semantics &s) {
   using Row = std::pair<StringRef, decltype(ScalarKernel::onFloats)>;
-  const Row exact[] = {
-      {"absf", unary<fabs>},   {"ceil", unary<ceil>},
-      {"floor", unary<floor>}, {"round", unary<round>},
-      {"trunc", unary<trunc>}, {"roundeven", unary<nearbyint>},
-      {"clampf", clamp},       {"copysign", binary<copysign>}};
-  const Row approximate[] = {
-      {"acos", unary<acos>},   {"acosh", unary<acosh>}, {"asin", unary<asin>},
-      {"asinh", unary<asinh>}, {"atan", unary<atan>},   {"atanh", unary<atanh>},
-      {"cbrt", unary<cbrt>},   {"cos", unary<cos>},     {"cosh", unary<cosh>},
-      {"erf", unary<erf>},     {"erfc", unary<erfc>},   {"exp", unary<exp>},
-      {"exp2", unary<exp2>},   {"expm1", unary<expm1>}, {"log", unary<log>},
-      {"log10", unary<log10>}, {"log1p", unary<log1p>}, {"log2", unary<log2>},
-      {"rsqrt", unary<rsqrt>}, {"sin", unary<sin>},     {"sinh", unary<sinh>},
-      {"sqrt", unary<sqrt>},   {"tan", unary<tan>},     {"tanh", unary<tanh>},
-      {"atan2", binary<atan2>}, {"powf", binary<pow>},  {"fma", fma}};
+  const Row exact[] = {{"absf", unary<fabs>},   {"ceil", unary<ceil>},
+                       {"floor", unary<floor>}, {"round", unary<round>},
+                       {"trunc", unary<trunc>}, {"roundeven", unary<nearbyint>},
+                       {"clampf", clamp},       {"copysign", binary<copysign>}};
+  const Row approximate[] = {{"acos", unary<acos>},
+                             {"acosh", unary<acosh>},
+                             {"asin", unary<asin>},
+                             {"asinh", unary<asinh>},
+                             {"atan", unary<atan>},
+                             {"atanh", unary<atanh>},
+                             {"cbrt", unary<cbrt>},
+                             {"cos", unary<cos>},
+                             {"cosh", unary<cosh>},
+                             {"erf", unary<erf>},
+                             {"erfc", unary<erfc>},
+                             {"exp", unary<exp>},
+                             {"exp2", unary<exp2>},
+                             {"expm1", unary<expm1>},
+                             {"log", unary<log>},
+                             {"log10", unary<log10>},
+                             {"log1p", unary<log1p>},
+                             {"log2", unary<log2>},
+                             {"rsqrt", unary<rsqrt>},
+                             {"sin", unary<sin>},
+                             {"sinh", unary<sinh>},
+                             {"sqrt", unary<sqrt>},
+                             {"tan", unary<tan>},
+                             {"tanh", unary<tanh>},
+                             {"atan2", binary<atan2>},
+                             {"powf", binary<pow>},
+                             {"fma", fma}};
   for (auto [name, compute] : exact)
     addElementwise(s, "math." + name.str(), {.onFloats = compute});
   for (auto [name, compute] : approximate)

@@ -97,15 +97,16 @@ static void decodeTranspose(Decoder &d, memref::TransposeOp op) {
 }
 
 static void decodeMetadata(Decoder &d, memref::ExtractStridedMetadataOp op) {
-  d.emit([in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
-    const View &source = *w.view(in);
-    w[out[1]] = {source.offset};
-    for (size_t i = 0; i < source.rank(); ++i) {
-      w[out[2 + i]] = {source.sizes[i]};
-      w[out[2 + source.rank() + i]] = {source.strides[i]};
-    }
-    return w.give(out[0], View::whole(source.buffer, {}));
-  });
+  d.emit(
+      [in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
+        const View &source = *w.view(in);
+        w[out[1]] = {source.offset};
+        for (size_t i = 0; i < source.rank(); ++i) {
+          w[out[2 + i]] = {source.sizes[i]};
+          w[out[2 + source.rank() + i]] = {source.strides[i]};
+        }
+        return w.give(out[0], View::whole(source.buffer, {}));
+      });
 }
 
 static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {
@@ -147,7 +148,8 @@ static void decodeView(Decoder &d, memref::ViewOp op) {
       return w.give(out, fresh);
     const View &bytes = *w.view(in);
     int64_t length = countElements(sizes) * ((type.width + 7) / 8);
-    if (!w.checkBounds(bytes, start) || !w.checkBounds(bytes, start + length - 1))
+    if (!w.checkBounds(bytes, start) ||
+        !w.checkBounds(bytes, start + length - 1))
       return Flow::Fault;
     start += bytes.offset;
 
@@ -159,7 +161,8 @@ static void decodeView(Decoder &d, memref::ViewOp op) {
     Buffer::Part &part = entry->second;
     part.end = std::max(part.end, start + length);
     if (part.type != type || !pool.cells[start].poison ||
-        (entry != pool.parts->begin() && std::prev(entry)->second.end > start) ||
+        (entry != pool.parts->begin() &&
+         std::prev(entry)->second.end > start) ||
         (std::next(entry) != pool.parts->end() &&
          std::next(entry)->first < part.end))
       return w.fail(Verdict::Unsupported,

@@ -88,15 +88,14 @@ static void decodeForall(Decoder &d, scf::ForallOp op) {
       return w.give(out, std::move(output));
     });
   }
-  d.emitParallelLoop(level, d.slots(op.getInductionVars()),
-                     d.slots(op.getMixedLowerBound()),
-                     d.slots(op.getMixedUpperBound()),
-                     d.slots(op.getMixedStep()), [&] {
-                       d.decodeRegion(op.getRegion(), [&](Operation *end) {
-                         for (Operation &insert : end->getRegion(0).front())
-                           d.decodeOp(&insert);
-                       });
-                     });
+  d.emitParallelLoop(
+      level, d.slots(op.getInductionVars()), d.slots(op.getMixedLowerBound()),
+      d.slots(op.getMixedUpperBound()), d.slots(op.getMixedStep()), [&] {
+        d.decodeRegion(op.getRegion(), [&](Operation *end) {
+          for (Operation &insert : end->getRegion(0).front())
+            d.decodeOp(&insert);
+        });
+      });
   d.emit([shared, results = d.slots(op.getResults())](Worker &w) {
     for (auto [from, to] : llvm::zip_equal(shared, results)) {
       if (w.view(from)->buffer->kind == Buffer::SharedOutput)

@@ -44,30 +44,30 @@ static Shape toShape(ArrayAttr list) {
 }
 
 static void decodeBroadcast(Decoder &d, vector::BroadcastOp op) {
-  emitGenerated(d, op, [in = d.slot(op.getSource()),
-                        shape = shapeOf(op.getSource())](Worker &w, Point point) {
-    Shape from(point.take_back(shape.size()));
-    for (auto [coordinate, size] : llvm::zip_equal(from, shape))
-      coordinate %= size;
-    return elementOf(w, in, from);
-  });
+  emitGenerated(d, op,
+                [in = d.slot(op.getSource()),
+                 shape = shapeOf(op.getSource())](Worker &w, Point point) {
+                  Shape from(point.take_back(shape.size()));
+                  for (auto [coordinate, size] : llvm::zip_equal(from, shape))
+                    coordinate %= size;
+                  return elementOf(w, in, from);
+                });
 }
 
 static void decodeShapeCast(Decoder &d, vector::ShapeCastOp op) {
-  d.emit([in = d.slot(op.getSource()), out = d.slot(op),
-          shape = shapeOf(op)](Worker &w) {
-    return w.give(out, reshape(w, w.view(in), shape));
-  });
+  d.emit([in = d.slot(op.getSource()), out = d.slot(op), shape = shapeOf(op)](
+             Worker &w) { return w.give(out, reshape(w, w.view(in), shape)); });
 }
 
 static void decodeTranspose(Decoder &d, vector::TransposeOp op) {
-  emitGenerated(d, op, [in = d.slot(op.getVector()),
-                        order = op.getPermutation()](Worker &w, Point point) {
-    Shape from(point.size());
-    for (auto [dim, coordinate] : llvm::zip_equal(order, point))
-      from[dim] = coordinate;
-    return elementOf(w, in, from);
-  });
+  emitGenerated(d, op,
+                [in = d.slot(op.getVector()),
+                 order = op.getPermutation()](Worker &w, Point point) {
+                  Shape from(point.size());
+                  for (auto [dim, coordinate] : llvm::zip_equal(order, point))
+                    from[dim] = coordinate;
+                  return elementOf(w, in, from);
+                });
 }
 
 /// Reads the position of an extract or insert. One that is undefined or out of
@@ -83,15 +83,16 @@ static PoisonId findPosition(Worker &w, ArrayRef<Slot> slots, Slot vector,
 }
 
 static void decodeExtract(Decoder &d, vector::ExtractOp op) {
-  emitGenerated(d, op, [in = d.slot(op.getSource()),
-                        slots = d.slots(op.getMixedPosition())](Worker &w,
-                                                                Point point) {
-    Shape from;
-    if (PoisonId poison = findPosition(w, slots, in, from))
-      return Scalar{.poison = poison};
-    llvm::append_range(from, point);
-    return elementOf(w, in, from);
-  });
+  emitGenerated(
+      d, op,
+      [in = d.slot(op.getSource()),
+       slots = d.slots(op.getMixedPosition())](Worker &w, Point point) {
+        Shape from;
+        if (PoisonId poison = findPosition(w, slots, in, from))
+          return Scalar{.poison = poison};
+        llvm::append_range(from, point);
+        return elementOf(w, in, from);
+      });
 }
 
 static void decodeInsert(Decoder &d, vector::InsertOp op) {
@@ -109,13 +110,14 @@ static void decodeInsert(Decoder &d, vector::InsertOp op) {
 }
 
 static void decodeExtractSlice(Decoder &d, vector::ExtractStridedSliceOp op) {
-  emitGenerated(d, op, [in = d.slot(op.getSource()),
-                        offsets = toShape(op.getOffsets())](Worker &w, Point point) {
-    Shape from(point);
-    for (auto [coordinate, offset] : llvm::zip(from, offsets))
-      coordinate += offset;
-    return elementOf(w, in, from);
-  });
+  emitGenerated(d, op,
+                [in = d.slot(op.getSource()),
+                 offsets = toShape(op.getOffsets())](Worker &w, Point point) {
+                  Shape from(point);
+                  for (auto [coordinate, offset] : llvm::zip(from, offsets))
+                    coordinate += offset;
+                  return elementOf(w, in, from);
+                });
 }
 
 static void decodeInsertSlice(Decoder &d, vector::InsertStridedSliceOp op) {
@@ -136,44 +138,48 @@ static void decodeInsertSlice(Decoder &d, vector::InsertStridedSliceOp op) {
 }
 
 static void decodeShuffle(Decoder &d, vector::ShuffleOp op) {
-  emitGenerated(d, op, [in = d.slots(op.getOperands()), picks = op.getMask(),
-                        shape = shapeOf(op.getV1())](Worker &w, Point point) {
-    int64_t pick = picks[point.front()], first = shape.empty() ? 1 : shape[0];
-    if (pick < 0)
-      return w.makePoison("poison");
-    Shape from(point.take_front(shape.size()));
-    if (!from.empty())
-      from.front() = pick < first ? pick : pick - first;
-    return elementOf(w, in[pick >= first], from);
-  });
+  emitGenerated(d, op,
+                [in = d.slots(op.getOperands()), picks = op.getMask(),
+                 shape = shapeOf(op.getV1())](Worker &w, Point point) {
+                  int64_t pick = picks[point.front()],
+                          first = shape.empty() ? 1 : shape[0];
+                  if (pick < 0)
+                    return w.makePoison("poison");
+                  Shape from(point.take_front(shape.size()));
+                  if (!from.empty())
+                    from.front() = pick < first ? pick : pick - first;
+                  return elementOf(w, in[pick >= first], from);
+                });
 }
 
 static void decodeInterleave(Decoder &d, vector::InterleaveOp op) {
-  emitGenerated(d, op, [in = d.slots(op.getOperands())](Worker &w, Point point) {
-    Shape from(point.take_front(w.view(in[0])->rank()));
-    if (!from.empty())
-      from.back() /= 2;
-    return elementOf(w, in[point.back() % 2], from);
-  });
+  emitGenerated(d, op,
+                [in = d.slots(op.getOperands())](Worker &w, Point point) {
+                  Shape from(point.take_front(w.view(in[0])->rank()));
+                  if (!from.empty())
+                    from.back() /= 2;
+                  return elementOf(w, in[point.back() % 2], from);
+                });
 }
 
 static void decodeDeinterleave(Decoder &d, vector::DeinterleaveOp op) {
   for (OpResult result : op->getResults())
-    emitGenerated(d, result, [in = d.slot(op.getSource()),
-                              odd = result.getResultNumber()](Worker &w,
-                                                              Point point) {
-      Shape from(point);
-      from.back() = from.back() * 2 + odd;
-      return elementOf(w, in, from);
-    });
+    emitGenerated(d, result,
+                  [in = d.slot(op.getSource()),
+                   odd = result.getResultNumber()](Worker &w, Point point) {
+                    Shape from(point);
+                    from.back() = from.back() * 2 + odd;
+                    return elementOf(w, in, from);
+                  });
 }
 
 static void decodeToElements(Decoder &d, vector::ToElementsOp op) {
-  d.emit([in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
-    for (auto [slot, cell] : llvm::zip_equal(out, w.view(in)->cells()))
-      w[slot] = cell;
-    return Flow::Next;
-  });
+  d.emit(
+      [in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
+        for (auto [slot, cell] : llvm::zip_equal(out, w.view(in)->cells()))
+          w[slot] = cell;
+        return Flow::Next;
+      });
 }
 
 static void decodeStep(Decoder &d, vector::StepOp op) {
@@ -197,8 +203,9 @@ static void decodeCreateMask(Decoder &d, vector::CreateMaskOp op) {
 }
 
 static void decodeConstantMask(Decoder &d, vector::ConstantMaskOp op) {
-  emitMask(d, op,
-           d.slots(getAsIndexOpFoldResult(op.getContext(), op.getMaskDimSizes())));
+  emitMask(
+      d, op,
+      d.slots(getAsIndexOpFoldResult(op.getContext(), op.getMaskDimSizes())));
 }
 
 static void decodeMask(Decoder &d, vector::MaskOp op) {
@@ -216,36 +223,37 @@ static void decodeMask(Decoder &d, vector::MaskOp op) {
 static void emitReduction(Decoder &d, Value result, Value accumulator,
                           vector::CombiningKind kind, Shape domain, Shape kept,
                           std::function<Scalar(Worker &, Point)> term) {
-  d.emit([combine = getCombiner(stringifyEnum(kind), d.elementType(result)),
-          start = accumulator ? std::optional(d.slot(accumulator)) : std::nullopt,
-          mask = d.mask, shape = shapeOf(result), out = d.slot(result),
-          domain = std::move(domain), kept = std::move(kept),
-          term = std::move(term)](Worker &w) {
-    ViewPtr totals = w.allocate(shape);
-    if (!totals)
-      return Flow::Fault;
-    std::vector<bool> started(totals->cells().size(), start.has_value());
-    if (start)
-      forEachPoint(shape, [&](Point point) {
-        totals->at(point) = elementOf(w, *start, point);
+  d.emit(
+      [combine = getCombiner(stringifyEnum(kind), d.elementType(result)),
+       start = accumulator ? std::optional(d.slot(accumulator)) : std::nullopt,
+       mask = d.mask, shape = shapeOf(result), out = d.slot(result),
+       domain = std::move(domain), kept = std::move(kept),
+       term = std::move(term)](Worker &w) {
+        ViewPtr totals = w.allocate(shape);
+        if (!totals)
+          return Flow::Fault;
+        std::vector<bool> started(totals->cells().size(), start.has_value());
+        if (start)
+          forEachPoint(shape, [&](Point point) {
+            totals->at(point) = elementOf(w, *start, point);
+          });
+        w.machine.stepsLeft -= countElements(domain);
+        forEachPoint(domain, [&](Point point) {
+          Scalar on = mask ? elementOf(w, *mask, point) : Scalar{1};
+          if (!on.poison && !on.bits)
+            return;
+          int64_t cell = totals->locate(llvm::map_to_vector<4>(
+              kept, [&](int64_t dim) { return point[dim]; }));
+          Scalar value = on.poison ? on : term(w, point);
+          Scalar &total = totals->cells()[cell];
+          total = started[cell] ? combine(w, {total, value}) : value;
+          started[cell] = true;
+        });
+        if (out.isShaped)
+          return w.give(out, totals);
+        w[out] = totals->cells().front();
+        return Flow::Next;
       });
-    w.machine.stepsLeft -= countElements(domain);
-    forEachPoint(domain, [&](Point point) {
-      Scalar on = mask ? elementOf(w, *mask, point) : Scalar{1};
-      if (!on.poison && !on.bits)
-        return;
-      int64_t cell = totals->locate(
-          llvm::map_to_vector<4>(kept, [&](int64_t dim) { return point[dim]; }));
-      Scalar value = on.poison ? on : term(w, point);
-      Scalar &total = totals->cells()[cell];
-      total = started[cell] ? combine(w, {total, value}) : value;
-      started[cell] = true;
-    });
-    if (out.isShaped)
-      return w.give(out, totals);
-    w[out] = totals->cells().front();
-    return Flow::Next;
-  });
 }
 
 static void emitPlainReduction(Decoder &d, Value result, Value source,
@@ -281,18 +289,17 @@ static void emitContraction(Decoder &d, Operation *op, Value accumulator,
       domain[dim] = size;
     }
   Value result = op->getResult(0);
-  emitReduction(
-      d, result, accumulator, kind, domain, dims[2],
-      [multiply = getCombiner("mul", d.elementType(result)), dims,
-       in = d.slots(op->getOperands())](Worker &w, Point point) {
-        Operands factors;
-        for (int i : {0, 1})
-          factors[i] = elementOf(w, in[i],
-                                 llvm::map_to_vector<4>(dims[i], [&](int64_t dim) {
-                                   return point[dim];
-                                 }));
-        return multiply(w, factors);
-      });
+  emitReduction(d, result, accumulator, kind, domain, dims[2],
+                [multiply = getCombiner("mul", d.elementType(result)), dims,
+                 in = d.slots(op->getOperands())](Worker &w, Point point) {
+                  Operands factors;
+                  for (int i : {0, 1})
+                    factors[i] = elementOf(
+                        w, in[i],
+                        llvm::map_to_vector<4>(
+                            dims[i], [&](int64_t dim) { return point[dim]; }));
+                  return multiply(w, factors);
+                });
 }
 
 static void decodeContract(Decoder &d, vector::ContractionOp op) {
@@ -305,9 +312,9 @@ static void decodeContract(Decoder &d, vector::ContractionOp op) {
 
 static void decodeOuterProduct(Decoder &d, vector::OuterProductOp op) {
   bool scales = shapeOf(op.getRhs()).empty();
-  emitContraction(d, op, op.getAcc(), op.getKind(),
-                  {Shape{0}, scales ? Shape() : Shape{1},
-                   scales ? Shape{0} : Shape{0, 1}});
+  emitContraction(
+      d, op, op.getAcc(), op.getKind(),
+      {Shape{0}, scales ? Shape() : Shape{1}, scales ? Shape{0} : Shape{0, 1}});
 }
 
 static void decodeFma(Decoder &d, vector::FMAOp op) {

@@ -12,8 +12,7 @@ namespace {
 class Transfer {
 public:
   /// Lanes follow the innermost dimensions, and must be in bounds.
-  Transfer(Decoder &d, ValueRange indices, VectorType type,
-           Value mask);
+  Transfer(Decoder &d, ValueRange indices, VectorType type, Value mask);
   /// Lanes follow the map of a `transfer_read` or `transfer_write`.
   Transfer(Decoder &d, VectorTransferOpInterface op);
 
@@ -44,8 +43,7 @@ private:
 };
 } // namespace
 
-Transfer::Transfer(Decoder &d, ValueRange start, VectorType type,
-                   Value ownMask)
+Transfer::Transfer(Decoder &d, ValueRange start, VectorType type, Value ownMask)
     : shape(type.getShape()), indices(d.slots(start)),
       mask(ownMask ? d.slot(ownMask) : d.mask) {
   for (int64_t i = 0; i < type.getRank(); ++i) {
@@ -55,8 +53,7 @@ Transfer::Transfer(Decoder &d, ValueRange start, VectorType type,
 }
 
 Transfer::Transfer(Decoder &d, VectorTransferOpInterface op)
-    : Transfer(d, op.getIndices(), op.getVectorType(),
-               op.getMask()) {
+    : Transfer(d, op.getIndices(), op.getVectorType(), op.getMask()) {
   for (auto [i, expr] : llvm::enumerate(op.getPermutationMap().getResults())) {
     auto dim = dyn_cast<AffineDimExpr>(expr);
     dims[i] = dim ? int64_t(dim.getPosition()) : -1;
@@ -90,7 +87,8 @@ bool Transfer::walk(
     // A gather's offset may run on into the next rows.
     if (offset.bits && memory.contains(element)) {
       int64_t position = offset.bits;
-      for (auto [i, stride] : llvm::zip_equal(element, getDenseStrides(memory.sizes)))
+      for (auto [i, stride] :
+           llvm::zip_equal(element, getDenseStrides(memory.sizes)))
         position += i * stride;
       if (position >= 0 && position < countElements(memory.sizes))
         element = delinearize(position, memory.sizes);

@@ -18,7 +18,8 @@ static SmallVector<Failure, 1> blameCase(const Case &input, IsKnown isKnown) {
 
 static Failure blameUpstream(StringRef name) {
   return blameCase(load("corpus/upstream/" + name.str() + ".mlir"),
-                   [](const Signature &) { return false; }).back();
+                   [](const Signature &) { return false; })
+      .back();
 }
 
 TEST(Blame, NamesTheFirstWrongStep) {
@@ -32,31 +33,38 @@ TEST(Blame, NamesTheFirstWrongStep) {
 
 TEST(Blame, AKnownBugDoesNotHideALaterOne) {
   Case input = load("tests/campaign/Inputs/two-bugs.mlir");
-  EXPECT_EQ(blameCase(input, [](const Signature &) { return false; }).size(), 1U);
-  auto failures = blameCase(input, [](const Signature &failure) { return failure.step == "tile"; });
+  EXPECT_EQ(blameCase(input, [](const Signature &) { return false; }).size(),
+            1U);
+  auto failures = blameCase(
+      input, [](const Signature &failure) { return failure.step == "tile"; });
   ASSERT_EQ(failures.size(), 2U);
   EXPECT_EQ(failures[1].stepName, "fault lost-insert");
 }
 
 TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
-  EXPECT_THAT(blameUpstream("into-strided-slice").signature.traits, ElementsAre("strided-slice"));
-  EXPECT_THAT(blameUpstream("consumer-partial-write").signature.traits, IsSupersetOf({"partial-cover"}));
+  EXPECT_THAT(blameUpstream("into-strided-slice").signature.traits,
+              ElementsAre("strided-slice"));
+  EXPECT_THAT(blameUpstream("consumer-partial-write").signature.traits,
+              IsSupersetOf({"partial-cover"}));
   EXPECT_THAT(blameUpstream("into-overlap-accumulates").signature.traits,
               ElementsAre("repeated-read", "used-after"));
-  EXPECT_THAT(blameUpstream("split-reduction-index").signature.traits, ElementsAre("index"));
+  EXPECT_THAT(blameUpstream("split-reduction-index").signature.traits,
+              ElementsAre("index"));
   EXPECT_TRUE(llvm::is_sorted(getAllTraits()));
 }
 
 TEST(Signature, TwoFormsOfOneBugShareACause) {
   EXPECT_EQ(blameUpstream("yield-multi-result-dominance").signature.getCause(),
-            blameUpstream("yield-two-result-producer-into-pack").signature.getCause());
+            blameUpstream("yield-two-result-producer-into-pack")
+                .signature.getCause());
   EXPECT_NE(blameUpstream("consumer-partial-write").signature.getCause(),
             blameUpstream("consumer-reduction-race").signature.getCause());
 }
 
 TEST(Signature, LeavesOutWhatVariesBetweenCases) {
   auto symptom = [](StringRef message) {
-    return Signature::of("step", Outcome::make(Verdict::InvalidIR, message), {}).symptom;
+    return Signature::of("step", Outcome::make(Verdict::InvalidIR, message), {})
+        .symptom;
   };
   EXPECT_EQ(symptom("'a.b' op operand #1 has type 'tensor<3xi32>'"),
             symptom("'c.d' op operand #22 has type 'tensor<?xf32>'"));

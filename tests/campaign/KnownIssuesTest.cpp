@@ -23,25 +23,31 @@ static std::string errorWith(StringRef from, StringRef to) {
 
 TEST(KnownIssues, MatchesOnlyItsOwnStepVerdictAndTraits) {
   KnownIssues known = llvm::cantFail(KnownIssues::parse(kList, "list"));
-  EXPECT_TRUE(known.find({"tile", {Verdict::Mismatch}, "", {"index", "pack", "pad"}}));
+  EXPECT_TRUE(
+      known.find({"tile", {Verdict::Mismatch}, "", {"index", "pack", "pad"}}));
   EXPECT_FALSE(known.find({"tile", {Verdict::Mismatch}, "", {"index"}}));
   EXPECT_FALSE(known.find({"tile", {Verdict::Race}, "", {"index", "pad"}}));
-  EXPECT_FALSE(known.find({"fuse-consumer", {Verdict::Mismatch}, "", {"index", "pad"}}));
+  EXPECT_FALSE(
+      known.find({"fuse-consumer", {Verdict::Mismatch}, "", {"index", "pad"}}));
   EXPECT_TRUE(known.issues[0].affects("22.1.8"));
   EXPECT_FALSE(known.issues[0].affects("22.10.0"));
 }
 
 TEST(KnownIssues, NamesWhatIsWrongWithAList) {
   EXPECT_THAT(errorWith("format: 1", "format: 2"), HasSubstr("format 2"));
-  EXPECT_THAT(errorWith("mismatch", "pass"), HasSubstr("list:9:20: not the verdict"));
-  EXPECT_THAT(errorWith("pad", "padding"), HasSubstr("'padding' is not one of the traits"));
+  EXPECT_THAT(errorWith("mismatch", "pass"),
+              HasSubstr("list:9:20: not the verdict"));
+  EXPECT_THAT(errorWith("pad", "padding"),
+              HasSubstr("'padding' is not one of the traits"));
   EXPECT_THAT(errorWith("traits", "trait"), HasSubstr("unknown key 'trait'"));
   EXPECT_THAT(errorWith("title: One", ""), HasSubstr("'title'"));
-  EXPECT_THAT(test::errorOf(KnownIssues::parse("", "list")), HasSubstr("format: 1"));
+  EXPECT_THAT(test::errorOf(KnownIssues::parse("", "list")),
+              HasSubstr("format: 1"));
 }
 
 TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
-  KnownIssues known = llvm::cantFail(KnownIssues::load(KnownIssues::findDefault()));
+  KnownIssues known =
+      llvm::cantFail(KnownIssues::load(KnownIssues::findDefault()));
   ASSERT_FALSE(known.issues.empty());
   Checker checker(test::getContext(), {.timeout = 1});
   for (const KnownIssue &issue : known.issues) {

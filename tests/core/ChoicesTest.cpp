@@ -23,7 +23,8 @@ TEST(Choices, AnEmptyStreamGivesTheSimplestAnswers) {
 TEST(Choices, NeverPicksAWeightOfZero) {
   test::checkProperty(100, [] {
     auto value = *rc::gen::arbitrary<uint32_t>();
-    for (Choices choices : {Choices::fromSeed(value, 0), Choices::replay({value})})
+    for (Choices choices :
+         {Choices::fromSeed(value, 0), Choices::replay({value})})
       RC_ASSERT(choices.weighted({0, 3, 0, 1, 0}) % 2 == 1U);
   });
 }

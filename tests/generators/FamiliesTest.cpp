@@ -10,16 +10,20 @@ class EveryFamily : public testing::TestWithParam<const Family *> {};
 TEST_P(EveryFamily, AnyChoicesGiveADefinedAndExactOriginal) {
   test::checkProperty(150, [] {
     // Arbitrary numbers make every rare feature common.
-    auto values = *rc::gen::container<std::vector<uint32_t>>(400, rc::gen::inRange(0U, 1000U));
+    auto values = *rc::gen::container<std::vector<uint32_t>>(
+        400, rc::gen::inRange(0U, 1000U));
     Generated made = generate(*GetParam(), Choices::replay(values));
     RC_LOG() << made.text;
     CheckOptions options;
     Evaluator evaluator(test::getContext(), options);
-    RC_ASSERT(evaluator.load({"case", made.text}).value_or(Outcome()).message.text == "");
+    RC_ASSERT(
+        evaluator.load({"case", made.text}).value_or(Outcome()).message.text ==
+        "");
     if (llvm::is_contained(made.features, "softmax"))
       return;
     // The only bound allowed is the one that marks the sign of a zero.
-    for (const Output &output : evaluator.getReferences()[0].second.execution.outputs)
+    for (const Output &output :
+         evaluator.getReferences()[0].second.execution.outputs)
       for (Scalar cell : output.value.cells)
         RC_ASSERT(cell.error < 1e-30F);
   });
@@ -28,7 +32,8 @@ TEST_P(EveryFamily, AnyChoicesGiveADefinedAndExactOriginal) {
 TEST_P(EveryFamily, TheRecordReplaysTheCase) {
   for (uint64_t index = 0; index < 200; ++index) {
     Generated made = generate(*GetParam(), Choices::fromSeed(3, index));
-    EXPECT_EQ(generate(*GetParam(), Choices::replay(made.choices)).text, made.text);
+    EXPECT_EQ(generate(*GetParam(), Choices::replay(made.choices)).text,
+              made.text);
   }
 }
 
@@ -38,7 +43,8 @@ TEST_P(EveryFamily, MostCasesAreTransformedAndAllAreJudged) {
   for (int index = 0; index < total; ++index) {
     Generated made = generate(*GetParam(), Choices::fromSeed(4, index));
     Outcome outcome = checker.check({"case", made.text});
-    ASSERT_NE(getExitCode(outcome.verdict), ExitTrouble) << outcome.message.text << made.text;
+    ASSERT_NE(getExitCode(outcome.verdict), ExitTrouble)
+        << outcome.message.text << made.text;
     transformed += outcome.verdict != Verdict::Declined;
   }
   EXPECT_GE(transformed * 4, total * 3);
@@ -49,20 +55,24 @@ static std::vector<const Family *> listFamilies() {
   return {pointers.begin(), pointers.end()};
 }
 
-INSTANTIATE_TEST_SUITE_P(Families, EveryFamily, testing::ValuesIn(listFamilies()),
+INSTANTIATE_TEST_SUITE_P(Families, EveryFamily,
+                         testing::ValuesIn(listFamilies()),
                          [](const auto &info) {
-                           return joined(llvm::split(info.param->name, '-'), "_");
+                           return joined(llvm::split(info.param->name, '-'),
+                                         "_");
                          });
 
 TEST(Pair, DeclinesTheNearMissesAndPassesTheRest) {
   Checker checker(test::getContext(), {});
   test::checkProperty(400, [&] {
     const Family &family = *findFamily("pair");
-    Generated made = generate(family, Choices::replay(*test::choicesFor(family)));
+    Generated made =
+        generate(family, Choices::replay(*test::choicesFor(family)));
     RC_LOG() << made.text;
     Outcome outcome = checker.check({"case", made.text});
     bool isNearMiss = llvm::is_contained(made.features, "near-miss");
-    RC_ASSERT(getName(outcome.verdict).str() == (isNearMiss ? "declined" : "pass"));
+    RC_ASSERT(getName(outcome.verdict).str() ==
+              (isNearMiss ? "declined" : "pass"));
     RC_ASSERT(joined(outcome.executed) == (isNearMiss ? "" : "interp, sim"));
   });
 }

@@ -22,14 +22,18 @@ static OwningOpRef<ModuleOp> lower(StringRef text) {
   Outcome problem;
   std::string payload = text.split("module attributes").first.str();
   OwningOpRef<ModuleOp> module =
-      parseCase(test::getContext(), {"case", payload + kCpuLoweringScript.str()}, problem);
+      parseCase(test::getContext(),
+                {"case", payload + kCpuLoweringScript.str()}, problem);
   func::FuncOp function = getEntryPoints(*module).front();
   function->moveBefore(&module->front());
-  function->setAttr("llvm.emit_c_interface", UnitAttr::get(module->getContext()));
+  function->setAttr("llvm.emit_c_interface",
+                    UnitAttr::get(module->getContext()));
   DiagnosticLog log(module->getContext());
   auto run = [&](StringRef pipeline) {
-    PassManager manager(module->getContext(), "builtin.module", PassManager::Nesting::Implicit);
-    return succeeded(parsePassPipeline(pipeline, manager)) && succeeded(manager.run(*module));
+    PassManager manager(module->getContext(), "builtin.module",
+                        PassManager::Nesting::Implicit);
+    return succeeded(parsePassPipeline(pipeline, manager)) &&
+           succeeded(manager.run(*module));
   };
   if (!run("transform-interpreter{entry-point=lower}"))
     return nullptr;
@@ -37,14 +41,15 @@ static OwningOpRef<ModuleOp> lower(StringRef text) {
   return run(kCpuPipeline) ? std::move(module) : nullptr;
 }
 
-/// Calls `@f`. A memref is passed as its address twice, an offset, its sizes and
-/// its strides, and the results come back as a row of such descriptors.
+/// Calls `@f`. A memref is passed as its address twice, an offset, its sizes
+/// and its strides, and the results come back as a row of such descriptors.
 static std::vector<Tensor> call(ExecutionEngine &engine, ArrayRef<Type> types,
                                 const Reference &reference) {
   std::deque<std::vector<char>> buffers;
   std::deque<std::vector<int64_t>> descriptors(1);
   for (const Output &output : reference.execution.outputs)
-    descriptors[0].resize(descriptors[0].size() + 3 + 2 * output.value.shape.size());
+    descriptors[0].resize(descriptors[0].size() + 3 +
+                          2 * output.value.shape.size());
   std::deque<int64_t> words = {llvm::bit_cast<int64_t>(descriptors[0].data())};
   for (auto [type, argument] : llvm::zip_equal(types, reference.arguments)) {
     if (!isa<ShapedType>(type)) {
@@ -52,13 +57,15 @@ static std::vector<Tensor> call(ExecutionEngine &engine, ArrayRef<Type> types,
       continue;
     }
     size_t width = argument.type.width / 8;
-    std::vector<char> &bytes = buffers.emplace_back(argument.cells.size() * width);
+    std::vector<char> &bytes =
+        buffers.emplace_back(argument.cells.size() * width);
     for (auto [i, cell] : llvm::enumerate(argument.cells)) {
       uint64_t bits = argument.type.encode(cell);
       std::memcpy(&bytes[i * width], &bits, width);
     }
     auto address = llvm::bit_cast<int64_t>(bytes.data());
-    auto &descriptor = descriptors.emplace_back(std::vector<int64_t>{address, address, 0});
+    auto &descriptor =
+        descriptors.emplace_back(std::vector<int64_t>{address, address, 0});
     llvm::append_range(descriptor, argument.shape);
     llvm::append_range(descriptor, getDenseStrides(argument.shape));
     words.push_back(llvm::bit_cast<int64_t>(descriptor.data()));
@@ -69,11 +76,15 @@ static std::vector<Tensor> call(ExecutionEngine &engine, ArrayRef<Type> types,
   std::vector<Tensor> results;
   ArrayRef<int64_t> rest = descriptors[0];
   for (const Output &output : reference.execution.outputs) {
-    size_t rank = output.value.shape.size(), width = output.value.type.width / 8;
-    Tensor &result = results.emplace_back(output.value.type, Shape(rest.slice(3, rank)));
+    size_t rank = output.value.shape.size(),
+           width = output.value.type.width / 8;
+    Tensor &result =
+        results.emplace_back(output.value.type, Shape(rest.slice(3, rank)));
     for (int64_t i = 0; i < countElements(result.shape); ++i) {
       uint64_t bits = 0;
-      std::memcpy(&bits, llvm::bit_cast<char *>(rest[1]) + (rest[2] + i) * width, width);
+      std::memcpy(&bits,
+                  llvm::bit_cast<char *>(rest[1]) + (rest[2] + i) * width,
+                  width);
       result.cells.push_back(result.type.decode(bits));
     }
     rest = rest.drop_front(3 + 2 * rank);
@@ -91,23 +102,30 @@ static void agreeWithJit(const Family &family) {
   OwningOpRef<ModuleOp> lowered = lower(made.text);
   RC_PRE(bool(lowered));
 
-  std::string runtime = std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
+  std::string runtime =
+      std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
   SmallVector<StringRef> libraries = {runtime};
   auto engine = ExecutionEngine::create(
-      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None, .sharedLibPaths = libraries,
-                 .enableGDBNotificationListener = false, .enablePerfNotificationListener = false});
+      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None,
+                 .sharedLibPaths = libraries,
+                 .enableGDBNotificationListener = false,
+                 .enablePerfNotificationListener = false});
   if (!engine)
     RC_FAIL(toString(engine.takeError()));
   OwningOpRef<ModuleOp> original = evaluator.cloneUpTo(0);
   std::vector<Tensor> results =
-      call(**engine, getEntryPoints(*original).front().getArgumentTypes(), reference);
-  for (auto [output, result] : llvm::zip_equal(reference.execution.outputs, results)) {
+      call(**engine, getEntryPoints(*original).front().getArgumentTypes(),
+           reference);
+  for (auto [output, result] :
+       llvm::zip_equal(reference.execution.outputs, results)) {
     RC_ASSERT(joined(output.value.shape) == joined(result.shape));
-    for (auto [expected, actual] : llvm::zip_equal(output.value.cells, result.cells)) {
+    for (auto [expected, actual] :
+         llvm::zip_equal(output.value.cells, result.cells)) {
       // The compiled code may be as far off as the interpreter.
       actual.error = expected.error;
       if (!expected.poison && !agree(result.type, expected, actual))
-        RC_FAIL(output.name + " is " + result.print() + ", not " + output.value.print());
+        RC_FAIL(output.name + " is " + result.print() + ", not " +
+                output.value.print());
     }
   }
 }
@@ -118,7 +136,8 @@ static void checkFamilies(ArrayRef<StringRef> names) {
   registerBuiltinDialectTranslation(test::getContext());
   registerLLVMDialectTranslation(test::getContext());
   test::checkProperty(100, [&] {
-    StringRef name = names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
+    StringRef name =
+        names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
     RC_TAG(name.str());
     agreeWithJit(*findFamily(name));
   });
@@ -127,5 +146,6 @@ static void checkFamilies(ArrayRef<StringRef> names) {
 TEST(Jit, AgreesOnPairs) { checkFamilies({"pair"}); }
 
 TEST(Jit, AgreesOnTheOtherFamilies) {
-  checkFamilies({"containing", "tile-fuse", "consumer", "sibling", "reduction", "gpu-reduction"});
+  checkFamilies({"containing", "tile-fuse", "consumer", "sibling", "reduction",
+                 "gpu-reduction"});
 }

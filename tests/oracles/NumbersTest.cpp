@@ -9,7 +9,8 @@ static const ElementType kF32{32, &APFloat::IEEEsingle()};
 
 TEST(Numbers, ExactFloatsCompareByBits) {
   EXPECT_TRUE(agree(kF32, Scalar::ofFloat(1), Scalar::ofFloat(1)));
-  EXPECT_FALSE(agree(kF32, Scalar::ofFloat(1), Scalar::ofFloat(std::nextafter(1.0F, 2.0F))));
+  EXPECT_FALSE(agree(kF32, Scalar::ofFloat(1),
+                     Scalar::ofFloat(std::nextafter(1.0F, 2.0F))));
   EXPECT_FALSE(agree(kF32, Scalar::ofFloat(0.0), Scalar::ofFloat(-0.0)));
   EXPECT_TRUE(agree(kF32, Scalar::ofFloat(NAN), Scalar::ofFloat(-NAN)));
 }
@@ -24,20 +25,25 @@ TEST(Numbers, RoundedFloatsCompareWithinTheirBounds) {
 
 TEST(Numbers, RoundingToHalfTypesAgreesWithAPFloat) {
   test::checkProperty(2000, [] {
-    double value = std::ldexp(*rc::gen::resize(100, rc::gen::inRange(-5000, 5000)),
-                              *rc::gen::resize(100, rc::gen::inRange(-30, 8)));
-    for (const llvm::fltSemantics *semantics : {&APFloat::IEEEhalf(), &APFloat::BFloat()}) {
+    double value =
+        std::ldexp(*rc::gen::resize(100, rc::gen::inRange(-5000, 5000)),
+                   *rc::gen::resize(100, rc::gen::inRange(-30, 8)));
+    for (const llvm::fltSemantics *semantics :
+         {&APFloat::IEEEhalf(), &APFloat::BFloat()}) {
       APFloat expected(value);
       bool lost = false;
       expected.convert(*semantics, APFloat::rmNearestTiesToEven, &lost);
-      RC_ASSERT((ElementType{16, semantics}.round(value)) == expected.convertToDouble());
+      RC_ASSERT((ElementType{16, semantics}.round(value)) ==
+                expected.convertToDouble());
     }
   });
 }
 
 static std::vector<int64_t> listCells(const View &view) {
   std::vector<int64_t> cells;
-  forEachPoint(view.sizes, [&](ArrayRef<int64_t> point) { cells.push_back(view.locate(point)); });
+  forEachPoint(view.sizes, [&](ArrayRef<int64_t> point) {
+    cells.push_back(view.locate(point));
+  });
   return cells;
 }
 
