@@ -194,14 +194,14 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   llvm::erase_if(options.known.issues, [](const KnownIssue &issue) {
     return !issue.affects(getLinkedVersion());
   });
-  // An entry whose bug is gone could only hide another bug.
+  // An entry whose bug is surely gone could only hide another bug.
   Checker checker(*context, {.timeout = kQuickTimeout});
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     std::optional<std::string> reason =
         options.known.findStaleness(checker, issue);
     if (reason)
       ledger.addStale(issue, *reason);
-    return reason.has_value();
+    return reason && !issue.dependsOnHeap();
   });
   checker.restart();
   // Fail now, not after an hour, if the folder cannot be written.

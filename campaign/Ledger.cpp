@@ -107,7 +107,7 @@ Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
 void Ledger::addStale(const KnownIssue &issue, StringRef reason) {
   stale[issue.id] = reason;
   progress.say("warning: the known issue " + issue.id +
-               " is stale and is ignored: " + reason);
+               " is stale: " + reason);
 }
 
 json::Value Ledger::summarize() const {

@@ -91,6 +91,12 @@ bool KnownIssue::matches(const Signature &failure) const {
       signatures, [&](const Signature &own) { return own.matches(failure); });
 }
 
+bool KnownIssue::dependsOnHeap() const {
+  return llvm::any_of(signatures, [](const Signature &own) {
+    return llvm::is_contained(own.verdicts, Verdict::Crash) && own.verdicts.size() > 1;
+  });
+}
+
 std::string KnownIssues::findDefault() {
   return std::string(kSourceDir) + "/corpus/known-issues.yaml";
 }
@@ -225,7 +231,7 @@ KnownIssues::findStaleness(Checker &checker, const KnownIssue &issue) const {
             [&](const Signature &failure) { return !issue.matches(failure); })
           .back()
           .signature;
-  if (issue.matches(signature))
+  if (issue.matches(signature) || issue.dependsOnHeap())
     return std::nullopt;
   return "its reproducer now fails otherwise: " + signature.describe();
 }

@@ -22,6 +22,8 @@ struct KnownIssue {
 
   bool affects(StringRef version) const;
   bool matches(const Signature &failure) const;
+  /// Whether it is a memory error, which any one replay may fail to show.
+  bool dependsOnHeap() const;
 };
 
 struct KnownIssues {

@@ -70,7 +70,7 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
     return true;
   };
   for (int round = 0; round < 2; ++round) {
-    std::vector<uint32_t> before = record;
+    std::string before = best.text;
     for (size_t length : {8, 1})
       for (size_t i = 0; i + length <= record.size(); i += length) {
         std::vector<uint32_t> values = record;
@@ -80,7 +80,7 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
         values[i] = record[i] / 2;
         attempt(values);
       }
-    if (record == before)
+    if (best.text == before)
       return;
   }
 }

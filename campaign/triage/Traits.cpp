@@ -128,8 +128,9 @@ static bool isOutOfOrder(Operation *op) {
     auto insert = dyn_cast_if_present<tensor::ParallelInsertSliceOp>(op);
     return insert ? dyn_cast<BlockArgument>(insert.getDest()) : nullptr;
   };
-  BlockArgument own = getOutput(op), next = getOutput(op->getNextNode());
-  return own && next && own.getArgNumber() > next.getArgNumber();
+  BlockArgument own = getOutput(op);
+  BlockArgument next = own ? getOutput(op->getNextNode()) : nullptr;
+  return next && own.getArgNumber() > next.getArgNumber();
 }
 
 void TraitFinder::addOp(Operation *op) {

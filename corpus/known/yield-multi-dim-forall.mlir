@@ -1,17 +1,18 @@
 // RUN: mlir-opt %s --transform-interpreter
 // FORMAT: 1
-// EXPECT: crash, hang, invalid-ir
-func.func @f(%arg0: tensor<1x2x2xi32>) -> tensor<1x2x2xi32> {
-  %c1_i32 = arith.constant 1 : i32
-  %0 = linalg.fill {op2} ins(%c1_i32 : i32) outs(%arg0 : tensor<1x2x2xi32>) -> tensor<1x2x2xi32>
-  return %0 : tensor<1x2x2xi32>
+// EXPECT: crash, hang
+// Two tiled dimensions are enough, but it takes many to crash on any heap.
+!t = tensor<1x1x1x1x1x1x1x1x1x1x1x1xi32>
+func.func @f(%a: !t, %b: !t) -> !t {
+  %copy = linalg.copy ins(%a : !t) outs(%b : !t) -> !t
+  return %copy : !t
 }
 module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%arg0: !transform.any_op {transform.readonly}) {
-    %0 = transform.structured.match attributes {op2} in %arg0 : (!transform.any_op) -> !transform.any_op
-    %transfomed, %loops = transform.test.fuse_and_yield %0 [1, 0, 1] use_forall true : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    %1 = transform.structured.match ops{["func.func"]} in %arg0 : (!transform.any_op) -> !transform.any_op
-    %2 = transform.apply_registered_pass "loop-invariant-code-motion" to %1 : (!transform.any_op) -> !transform.any_op
-    transform.yield 
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.copy"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tiled, %loop = transform.test.fuse_and_yield %op [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1] use_forall true : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %f = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    %done = transform.apply_registered_pass "cse" to %f : (!transform.any_op) -> !transform.any_op
+    transform.yield
   }
 }

@@ -50,6 +50,8 @@ TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
               ElementsAre("repeated-read", "used-after"));
   EXPECT_THAT(blameUpstream("split-reduction-index").signature.traits,
               ElementsAre("index"));
+  EXPECT_THAT(blameUpstream("canon-cast-swaps-results").signature.traits,
+ ElementsAre("cast-operand", "multi-result", "reordered-inserts"));
   EXPECT_TRUE(llvm::is_sorted(getAllTraits()));
 }
 

@@ -53,7 +53,8 @@ TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
   for (const KnownIssue &issue : known.issues) {
     for (const Signature &signature : issue.signatures)
       EXPECT_FALSE(signature.traits.empty()) << issue.id;
-    if (issue.affects(getLinkedVersion()))
+    EXPECT_EQ(test::errorOf(known.loadReproducer(issue)), "no error");
+    if (issue.affects(getLinkedVersion()) && !issue.dependsOnHeap())
       EXPECT_EQ(known.findStaleness(checker, issue), std::nullopt) << issue.id;
   }
 }

@@ -2,6 +2,7 @@
 
 #include "campaign/Config.h"
 #include "campaign/triage/StockTools.h"
+#include "core/ChildProcess.h"
 #include "oracles/Compare.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
@@ -92,42 +93,42 @@ static std::vector<Tensor> call(ExecutionEngine &engine, ArrayRef<Type> types,
   return results;
 }
 
-static void agreeWithJit(const Family &family) {
-  Generated made = generate(family, Choices::replay(*test::choicesFor(family)));
-  RC_LOG() << made.text;
+static constexpr StringRef kAgrees = "agrees", kNotLowerable = "not lowerable";
+
+/// Says how the JIT's results compare with the interpreter's.
+static std::string compareWithJit(StringRef text) {
   CheckOptions options;
   Evaluator evaluator(test::getContext(), options);
-  RC_ASSERT(!evaluator.load({"case", made.text}));
+  if (std::optional<Outcome> problem = evaluator.load({"case", text.str()}))
+    return problem->message.text;
   const Reference &reference = evaluator.getReferences().front().second;
-  OwningOpRef<ModuleOp> lowered = lower(made.text);
-  RC_PRE(bool(lowered));
+  ChildProcess::enterPhase(kNotLowerable);
+  OwningOpRef<ModuleOp> lowered = lower(text);
+  if (!lowered)
+    return kNotLowerable.str();
 
-  std::string runtime =
-      std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
+  ChildProcess::enterPhase("jit");
+  std::string runtime = std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
   SmallVector<StringRef> libraries = {runtime};
   auto engine = ExecutionEngine::create(
-      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None,
-                 .sharedLibPaths = libraries,
-                 .enableGDBNotificationListener = false,
-                 .enablePerfNotificationListener = false});
+      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None, .sharedLibPaths = libraries,
+                 .enableGDBNotificationListener = false, .enablePerfNotificationListener = false});
   if (!engine)
-    RC_FAIL(toString(engine.takeError()));
+    return toString(engine.takeError());
   OwningOpRef<ModuleOp> original = evaluator.cloneUpTo(0);
   std::vector<Tensor> results =
-      call(**engine, getEntryPoints(*original).front().getArgumentTypes(),
-           reference);
-  for (auto [output, result] :
-       llvm::zip_equal(reference.execution.outputs, results)) {
-    RC_ASSERT(joined(output.value.shape) == joined(result.shape));
-    for (auto [expected, actual] :
-         llvm::zip_equal(output.value.cells, result.cells)) {
-      // The compiled code may be as far off as the interpreter.
-      actual.error = expected.error;
-      if (!expected.poison && !agree(result.type, expected, actual))
-        RC_FAIL(output.name + " is " + result.print() + ", not " +
-                output.value.print());
-    }
+      call(**engine, getEntryPoints(*original).front().getArgumentTypes(), reference);
+  for (auto [output, result] : llvm::zip_equal(reference.execution.outputs, results)) {
+    ElementType type = result.type;
+    if (output.value.shape != result.shape ||
+        !llvm::equal(output.value.cells, result.cells, [&](Scalar expected, Scalar actual) {
+          // The compiled code may be as far off as the interpreter.
+          actual.error = expected.error;
+          return expected.poison || agree(type, expected, actual);
+        }))
+      return output.name + " is " + result.print() + ", not " + output.value.print();
   }
+  return kAgrees.str();
 }
 
 static void checkFamilies(ArrayRef<StringRef> names) {
@@ -135,11 +136,18 @@ static void checkFamilies(ArrayRef<StringRef> names) {
   llvm::InitializeNativeTargetAsmPrinter();
   registerBuiltinDialectTranslation(test::getContext());
   registerLLVMDialectTranslation(test::getContext());
+  // MLIR's lowering crashes on some valid programs.
+  ChildProcess child(compareWithJit);
   test::checkProperty(100, [&] {
-    StringRef name =
-        names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
+    StringRef name = names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
+    const Family &family = *findFamily(name);
+    Generated made = generate(family, Choices::replay(*test::choicesFor(family)));
+    RC_LOG() << made.text;
+    child.send(made.text);
+    ChildProcess::Reply reply = child.receive();
+    RC_PRE(reply.text != kNotLowerable && reply.phase != kNotLowerable);
     RC_TAG(name.str());
-    agreeWithJit(*findFamily(name));
+    RC_ASSERT(reply.text == kAgrees.str());
   });
 }
 
