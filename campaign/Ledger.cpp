@@ -106,8 +106,7 @@ Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
 
 void Ledger::addStale(const KnownIssue &issue, StringRef reason) {
   stale[issue.id] = reason;
-  progress.say("warning: the known issue " + issue.id +
-               " is stale: " + reason);
+  progress.say("warning: the known issue " + issue.id + " is stale: " + reason);
 }
 
 json::Value Ledger::summarize() const {

@@ -38,8 +38,9 @@ bool forall::writesInPlace(OpOperand &destination) {
     if (!llvm::all_equal(use->get().getUsers()))
       return false;
     Value updated = getUpdated(*use);
+    // An op whose result nobody uses is dead, and writes nothing.
     if (!updated || updated.use_empty())
-      return true;
+      return !updated;
     use = &*updated.use_begin();
     for (OpOperand &other : updated.getUses())
       if (getUpdated(other))

@@ -93,7 +93,8 @@ bool KnownIssue::matches(const Signature &failure) const {
 
 bool KnownIssue::dependsOnHeap() const {
   return llvm::any_of(signatures, [](const Signature &own) {
-    return llvm::is_contained(own.verdicts, Verdict::Crash) && own.verdicts.size() > 1;
+    return llvm::is_contained(own.verdicts, Verdict::Crash) &&
+           own.verdicts.size() > 1;
   });
 }
 

@@ -137,14 +137,15 @@ static void decodePad(Decoder &d, tensor::PadOp op) {
                     strfmt("'tensor.pad' has a negative size: low [{0}], high "
                            "[{1}]",
                            joined(low), joined(high)));
-    if (!result || !allPoints(sizes, [&](ArrayRef<int64_t> point) {
-          for (size_t i = 0; i < point.size(); ++i)
-            inner[i] = point[i] - low[i];
-          if (!source->contains(inner))
-            return body.compute(w, *result, point);
-          result->at(point) = source->at(inner);
-          return true;
-        }))
+    auto setElement = [&](ArrayRef<int64_t> point) {
+      for (size_t i = 0; i < point.size(); ++i)
+        inner[i] = point[i] - low[i];
+      if (!source->contains(inner))
+        return body.compute(w, *result, point);
+      result->at(point) = source->at(inner);
+      return true;
+    };
+    if (!result || !allPoints(sizes, setElement))
       return Flow::Fault;
     return w.give(out, result);
   });

@@ -51,7 +51,7 @@ TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
   EXPECT_THAT(blameUpstream("split-reduction-index").signature.traits,
               ElementsAre("index"));
   EXPECT_THAT(blameUpstream("canon-cast-swaps-results").signature.traits,
- ElementsAre("cast-operand", "multi-result", "reordered-inserts"));
+              ElementsAre("cast-operand", "multi-result", "reordered-inserts"));
   EXPECT_TRUE(llvm::is_sorted(getAllTraits()));
 }
 

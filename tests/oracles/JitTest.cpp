@@ -108,25 +108,33 @@ static std::string compareWithJit(StringRef text) {
     return kNotLowerable.str();
 
   ChildProcess::enterPhase("jit");
-  std::string runtime = std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
+  std::string runtime =
+      std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
   SmallVector<StringRef> libraries = {runtime};
   auto engine = ExecutionEngine::create(
-      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None, .sharedLibPaths = libraries,
-                 .enableGDBNotificationListener = false, .enablePerfNotificationListener = false});
+      *lowered, {.jitCodeGenOptLevel = llvm::CodeGenOptLevel::None,
+                 .sharedLibPaths = libraries,
+                 .enableGDBNotificationListener = false,
+                 .enablePerfNotificationListener = false});
   if (!engine)
     return toString(engine.takeError());
   OwningOpRef<ModuleOp> original = evaluator.cloneUpTo(0);
   std::vector<Tensor> results =
-      call(**engine, getEntryPoints(*original).front().getArgumentTypes(), reference);
-  for (auto [output, result] : llvm::zip_equal(reference.execution.outputs, results)) {
+      call(**engine, getEntryPoints(*original).front().getArgumentTypes(),
+           reference);
+  for (auto [output, result] :
+       llvm::zip_equal(reference.execution.outputs, results)) {
     ElementType type = result.type;
     if (output.value.shape != result.shape ||
-        !llvm::equal(output.value.cells, result.cells, [&](Scalar expected, Scalar actual) {
-          // The compiled code may be as far off as the interpreter.
-          actual.error = expected.error;
-          return expected.poison || agree(type, expected, actual);
-        }))
-      return output.name + " is " + result.print() + ", not " + output.value.print();
+        !llvm::equal(output.value.cells, result.cells,
+                     [&](Scalar expected, Scalar actual) {
+                       // The compiled code may be as far off as the
+                       // interpreter.
+                       actual.error = expected.error;
+                       return expected.poison || agree(type, expected, actual);
+                     }))
+      return output.name + " is " + result.print() + ", not " +
+             output.value.print();
   }
   return kAgrees.str();
 }
@@ -139,9 +147,11 @@ static void checkFamilies(ArrayRef<StringRef> names) {
   // MLIR's lowering crashes on some valid programs.
   ChildProcess child(compareWithJit);
   test::checkProperty(100, [&] {
-    StringRef name = names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
+    StringRef name =
+        names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
     const Family &family = *findFamily(name);
-    Generated made = generate(family, Choices::replay(*test::choicesFor(family)));
+    Generated made =
+        generate(family, Choices::replay(*test::choicesFor(family)));
     RC_LOG() << made.text;
     child.send(made.text);
     ChildProcess::Reply reply = child.receive();
