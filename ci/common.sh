@@ -4,9 +4,6 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${FORALL_BUILD_DIR:-$root/build}
 
-build_packages=(cmake ninja-build clang-22 lld-22 llvm-22-dev libmlir-22-dev
-  mlir-22-tools libcli11-dev)
-
 say() { printf '%s\n' "$*" >&2; }
 
 # install_packages PACKAGE...: installs those that are missing.
@@ -38,13 +35,18 @@ install_packages() {
   fi
 }
 
-# build_project [CMAKE_FLAG...]: a failure is trouble (2), never a finding (1).
+# build_project TARGET [CMAKE_FLAG...]: a failure is trouble (2), never a
+# finding (1).
 build_project() {
+  local target=$1
+  shift
+  install_packages cmake ninja-build clang-22 lld-22 llvm-22-dev libmlir-22-dev \
+    mlir-22-tools libcli11-dev
   local generator=(-G Ninja)
   [[ ! -f $build/CMakeCache.txt ]] || generator=()
   say "Building in $build"
   {
     cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@" &&
-      cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]:-all}"
+      cmake --build "$build" --parallel "$(nproc)" --target "$target"
   } >&2 || exit 2
 }

@@ -5,7 +5,5 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}"
-targets=(forall-fuzz forall-opt)
-build_project
+build_project forall-tools
 exec "$build/bin/forall-fuzz" fuzz "$@"

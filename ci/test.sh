@@ -5,8 +5,7 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}" llvm-22-tools libgtest-dev libgmock-dev \
-  librapidcheck-dev python3
-build_project -DFORALL_BUILD_TESTS=ON -DFORALL_WERROR=ON
+install_packages llvm-22-tools libgtest-dev libgmock-dev librapidcheck-dev python3
+build_project all -DFORALL_BUILD_TESTS=ON -DFORALL_WERROR=ON
 "$root/ci/lint.sh"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error

@@ -13,3 +13,5 @@ set_source_files_properties(forall-fuzz.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 
 forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCompiler)
+
+add_custom_target(forall-tools DEPENDS forall-fuzz forall-opt)
