@@ -8,11 +8,11 @@ issues:
     upstream: https://github.com/llvm/llvm-project/issues/111830
     reproducer: upstream/tile-map-mod.mlir
     signatures:
-      - {step: tile, verdicts: [mismatch, undefined, race], traits: [mod-map]}
-      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [mod-map]}
-      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [mod-map]}
-      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [mod-map]}
-      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [mod-map]}
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
 
   - id: tile-floordiv-map
     title: Tiling takes wrong slices through an indexing map with floordiv
@@ -20,11 +20,11 @@ issues:
     upstream: https://github.com/llvm/llvm-project/pull/212240
     reproducer: known/tile-floordiv-map.mlir
     signatures:
-      - {step: tile, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
-      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
-      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
-      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
-      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [floordiv-map]}
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
 
   - id: tile-reversed-map
     title: Tiling takes wrong slices through an indexing map with a negative coefficient
@@ -32,16 +32,16 @@ issues:
     upstream: https://github.com/llvm/llvm-project/issues/113021
     reproducer: upstream/tile-map-reversed.mlir
     signatures:
-      - {step: tile, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
-      - {step: tile, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
-      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
-      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
-      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
-      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
-      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
-      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
-      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [reversed-map]}
-      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "wrong shape", traits: [reversed-map]}
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
+      - {step: tile, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
+      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
 
   - id: tile-empty-window
     title: An empty tile of an op with an offset or a window takes a slice out of bounds
@@ -117,6 +117,7 @@ issues:
     reproducer: upstream/into-overlap-accumulates.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [repeated-read, used-after]}
+      - {step: fuse-into-containing, verdicts: [race], traits: [unpack, used-after]}
 
   - id: into-for-yield
     title: fuse_into_containing_op crashes on an scf.for when the producer has later users
@@ -168,6 +169,7 @@ issues:
     reproducer: known/into-shared-init.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [shared-init]}
+      - {step: fuse-into-containing, verdicts: [mismatch, race], symptom: "only after lowering", traits: [used-after]}
 
   - id: fuse-init-into-reduction
     title: Tile-and-fuse puts the init of a reduction inside the reduction loop
