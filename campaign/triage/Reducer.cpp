@@ -89,6 +89,9 @@ void Reducer::shrinkIR() {
   auto tryText = [&](const std::string &text) { return keep(text); };
   // Smaller sizes make every later candidate cheaper, but fewer ops leave fewer
   // sizes that have to agree.
+  constexpr int64_t kLarge = 64;
+  if (measure(checker.getContext(), best).largestDim > kLarge)
+    shrinkNumbers(best.text, tryText);
   for (bool changed = true; changed && budget;) {
     changed = shrinkStructure(checker.getContext(), best.text, tryText);
     changed |= shrinkNumbers(best.text, tryText);
