@@ -5,22 +5,22 @@
 using namespace forall;
 using llvm::APFloat;
 
-static const ElementType kF32{32, &APFloat::IEEEsingle()};
+static ElementType getF32() { return {32, &APFloat::IEEEsingle()}; }
 
 TEST(Numbers, ExactFloatsCompareByBits) {
-  EXPECT_TRUE(agree(kF32, Scalar::ofFloat(1), Scalar::ofFloat(1)));
-  EXPECT_FALSE(agree(kF32, Scalar::ofFloat(1),
+  EXPECT_TRUE(agree(getF32(), Scalar::ofFloat(1), Scalar::ofFloat(1)));
+  EXPECT_FALSE(agree(getF32(), Scalar::ofFloat(1),
                      Scalar::ofFloat(std::nextafter(1.0F, 2.0F))));
-  EXPECT_FALSE(agree(kF32, Scalar::ofFloat(0.0), Scalar::ofFloat(-0.0)));
-  EXPECT_TRUE(agree(kF32, Scalar::ofFloat(NAN), Scalar::ofFloat(-NAN)));
+  EXPECT_FALSE(agree(getF32(), Scalar::ofFloat(0.0), Scalar::ofFloat(-0.0)));
+  EXPECT_TRUE(agree(getF32(), Scalar::ofFloat(NAN), Scalar::ofFloat(-NAN)));
 }
 
 TEST(Numbers, RoundedFloatsCompareWithinTheirBounds) {
   Scalar rounded = Scalar::ofFloat(1);
   rounded.error = 1e-6F;
-  EXPECT_TRUE(agree(kF32, rounded, Scalar::ofFloat(1 + 5e-7)));
-  EXPECT_FALSE(agree(kF32, rounded, Scalar::ofFloat(1 + 2e-6)));
-  EXPECT_FALSE(agree(kF32, rounded, Scalar::ofFloat(NAN)));
+  EXPECT_TRUE(agree(getF32(), rounded, Scalar::ofFloat(1 + 5e-7)));
+  EXPECT_FALSE(agree(getF32(), rounded, Scalar::ofFloat(1 + 2e-6)));
+  EXPECT_FALSE(agree(getF32(), rounded, Scalar::ofFloat(NAN)));
 }
 
 TEST(Numbers, RoundingToHalfTypesAgreesWithAPFloat) {
