@@ -287,7 +287,7 @@ issues:
     versions: ["22.1.8"]
     reproducer: upstream/split-scaling-matmul.mlir
     signatures:
-      - {step: split-reduction, verdicts: [invalid-ir, mismatch, undefined, race], symptom: "*", traits: [scaling]}
+      - {step: split-reduction, verdicts: [crash, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [scaling]}
 
   - id: tile-reduction-index
     title: Tiling a reduction does not offset linalg.index
