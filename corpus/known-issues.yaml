@@ -169,6 +169,7 @@ issues:
     reproducer: known/into-shared-init.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [shared-init]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "*", traits: [shared-init]}
       - {step: fuse-into-containing, verdicts: [mismatch, race], symptom: "only after lowering", traits: [used-after]}
 
   - id: fuse-init-into-reduction
