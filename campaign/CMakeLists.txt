@@ -1,7 +1,9 @@
 forall_library(ForallCampaign
   SOURCES
+    Bundler.cpp
     Campaign.cpp
     Checker.cpp
+    Devices.cpp
     Evaluator.cpp
     Lane.cpp
     Ledger.cpp

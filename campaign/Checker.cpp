@@ -18,7 +18,8 @@ constexpr double kHarnessTimeout = 300;
 Checker::Checker(mlir::MLIRContext &context, CheckOptions checkOptions)
     : timeout(checkOptions.timeout), context(context),
       options(std::move(checkOptions)), evaluator(context, options),
-      child([this](StringRef request) { return serve(request); }) {}
+      child([this](StringRef request) { return serve(request); }),
+      devices(options) {}
 
 void Checker::restart() {
   child.stop();
@@ -89,7 +90,8 @@ Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
 
 std::optional<json::Value> Checker::ask(Query query, const Case &input,
                                         json::Value details, Outcome *death) {
-  if (numServed >= kRequestsPerChild)
+  // Compiling takes up what the request before it left in the child.
+  if (numServed >= kRequestsPerChild && query != compileJob)
     restart();
   ++numServed;
   child.send(toJsonLine(json::Array{llvm::bit_cast<int64_t>(query),
@@ -155,11 +157,115 @@ static json::Value compareWith(Evaluator &evaluator, const Case &before,
                                     fields.getString("text")->str()});
 }
 
+std::optional<Compiled> Checker::askForJob(const Case &input,
+                                           json::Value request) {
+  Outcome death;
+  if (auto answer = ask(compileJob, input, std::move(request), &death))
+    return readJob(*answer);
+  return device::Result::skip(
+      "codegen", death.message.text + " while compiling the kernels" +
+                     (death.frames.empty() ? "" : ", in " + death.frames[0]));
+}
+
+std::optional<Compiled> Checker::compileLast(const Case &input,
+                                             StringRef executor) {
+  return askForJob(input, requestJob(executor));
+}
+
+Compiled Checker::compileOriginal(const Case &input, StringRef executor,
+                                  unsigned firstStep) {
+  return *askForJob(input, requestOriginalJob(executor, firstStep));
+}
+
+Checker::Staged Checker::stage(const Case &input, unsigned firstStep,
+                               Outcome outcome) {
+  Staged staged{&input, firstStep, std::move(outcome)};
+  if (staged.outcome.verdict != Verdict::Pass)
+    return staged;
+  for (StringRef executor : options.executors.getDevices())
+    if (std::optional<Compiled> kernels = compileLast(input, executor))
+      staged.kernels.emplace(executor, std::move(*kernels));
+    else if (!staged.kernels.empty())
+      // The child died of the first, and the lowered program with it.
+      staged.kernels.emplace(executor, staged.kernels.begin()->second);
+  return staged;
+}
+
+Checker::Staged Checker::stageSteps(const Case &input, StepRange steps,
+                                    bool withSim) {
+  return stage(input, steps.begin,
+               askForOutcome(checkSteps, input,
+                             json::Object{{"begin", steps.begin},
+                                          {"end", steps.end},
+                                          {"skip_sim", !withSim}}));
+}
+
+void Checker::runOnDevice(StringRef executor,
+                          llvm::MutableArrayRef<Staged> cases) {
+  std::vector<Staged *> waiting;
+  std::vector<const device::Job *> jobs;
+  for (Staged &staged : cases) {
+    auto found = staged.kernels.find(executor);
+    if (found == staged.kernels.end() ||
+        staged.outcome.verdict != Verdict::Pass)
+      continue;
+    if (auto *skip = std::get_if<device::Result>(&found->second)) {
+      devices.record(staged.outcome, executor, *skip, nullptr);
+      continue;
+    }
+    waiting.push_back(&staged);
+    jobs.push_back(&std::get<device::Job>(found->second));
+  }
+  for (auto [staged, job, result] :
+       llvm::zip_equal(waiting, jobs, devices.run(executor, jobs))) {
+    if (result.isFailure()) {
+      Compiled unfused =
+          compileOriginal(*staged->input, executor, staged->firstStep);
+      auto *baseline = std::get_if<device::Job>(&unfused);
+      result = device::attribute(
+          result, baseline ? devices.run(executor, {baseline}).front()
+                           : std::get<device::Result>(unfused));
+    }
+    devices.record(staged->outcome, executor, result, job);
+  }
+}
+
+std::vector<Outcome> Checker::finish(llvm::MutableArrayRef<Staged> cases) {
+  for (StringRef executor : options.executors.getDevices())
+    runOnDevice(executor, cases);
+  std::vector<Outcome> outcomes;
+  for (Staged &staged : cases)
+    outcomes.emplace_back(std::move(staged.outcome)).requireExecution();
+  return outcomes;
+}
+
 Outcome Checker::probe(const Case &input, StepRange steps, bool withSim) {
-  return askForOutcome(checkSteps, input,
-                       json::Object{{"begin", steps.begin},
-                                    {"end", steps.end},
-                                    {"skip_sim", !withSim}});
+  Staged staged = stageSteps(input, steps, withSim);
+  return std::move(finish(staged).front());
+}
+
+std::vector<Outcome> Checker::probeAll(ArrayRef<Case> inputs) {
+  std::vector<Staged> cases;
+  for (const Case &input : inputs)
+    cases.push_back(stageSteps(input, {}, /*withSim=*/true));
+  return finish(cases);
+}
+
+std::vector<Outcome> Checker::checkAll(ArrayRef<Case> inputs) {
+  if (inputs.size() == 1)
+    return {check(inputs.front())};
+  std::vector<Outcome> outcomes = probeAll(inputs);
+  // A failure may have damaged the child for all that came after it.
+  bool isSuspect = false;
+  for (auto [input, outcome] : llvm::zip_equal(inputs, outcomes)) {
+    if (!isFailure(outcome.verdict) &&
+        !(isSuspect && getExitCode(outcome.verdict) == ExitTrouble))
+      continue;
+    isSuspect = true;
+    restart();
+    outcome = check(input);
+  }
+  return outcomes;
 }
 
 Outcome Checker::check(const Case &input) {
@@ -176,7 +282,10 @@ Outcome Checker::check(const Case &input) {
 }
 
 Outcome Checker::compare(const Case &before, const Case &after) {
-  return askForOutcome(compareWith, before,
-                       json::Object{{"name", jsonText(after.name)},
-                                    {"text", jsonText(after.text)}});
+  Staged staged =
+      stage(before, 0,
+            askForOutcome(compareWith, before,
+                          json::Object{{"name", jsonText(after.name)},
+                                       {"text", jsonText(after.text)}}));
+  return std::move(finish(staged).front());
 }

@@ -3,7 +3,7 @@
 #ifndef FORALL_CAMPAIGN_CHECKER_H
 #define FORALL_CAMPAIGN_CHECKER_H
 
-#include "campaign/Evaluator.h"
+#include "campaign/Devices.h"
 #include "core/ChildProcess.h"
 
 namespace forall {
@@ -25,7 +25,18 @@ public:
   Outcome check(const Case &input);
   /// The same without that confirmation, for a part of the schedule.
   Outcome probe(const Case &input, StepRange steps = {}, bool withSim = true);
+  /// Each of `inputs` as `check` or `probe` would, but faster: their kernels
+  /// share a module.
+  std::vector<Outcome> checkAll(ArrayRef<Case> inputs);
+  std::vector<Outcome> probeAll(ArrayRef<Case> inputs);
+  /// How many cases are worth giving to those two at once.
+  size_t getBatchSize() const { return options.executors.cuda ? 32 : 1; }
   Outcome compare(const Case &before, const Case &after);
+
+  /// The kernels of the program that was checked last, if it was lowered.
+  std::optional<Compiled> compileLast(const Case &input, StringRef executor);
+  Compiled compileOriginal(const Case &input, StringRef executor,
+                           unsigned firstStep = 0);
 
   /// Runs `query` in the child. If the child dies, gives nothing, and says why
   /// in `death`.
@@ -44,7 +55,21 @@ public:
   double timeout;
 
 private:
+  /// A case that the child has judged, and that waits for the devices.
+  struct Staged {
+    const Case *input;
+    unsigned firstStep;
+    Outcome outcome;
+    std::map<StringRef, Compiled> kernels;
+  };
+
   std::string serve(StringRef request);
+  Staged stage(const Case &input, unsigned firstStep, Outcome outcome);
+  Staged stageSteps(const Case &input, StepRange steps, bool withSim);
+  void runOnDevice(StringRef executor, llvm::MutableArrayRef<Staged> cases);
+  std::vector<Outcome> finish(llvm::MutableArrayRef<Staged> cases);
+  std::optional<Compiled> askForJob(const Case &input,
+                                    llvm::json::Value request);
   Outcome askForOutcome(Query query, const Case &input,
                         llvm::json::Object details);
   Outcome explainDeath(const ChildProcess::Reply &reply) const;
@@ -54,6 +79,7 @@ private:
   /// Used only in the child.
   Evaluator evaluator;
   ChildProcess child;
+  Devices devices;
   unsigned numServed = 0;
 };
 

@@ -13,18 +13,39 @@ using namespace mlir;
 using namespace forall;
 
 Expected<Executors> Executors::parse(StringRef list) {
-  Executors chosen{false, false};
+  Executors chosen{.interp = false, .sim = false, .isAuto = false};
   for (StringRef item : llvm::split(list, ',')) {
-    StringRef name = item.trim();
-    if (name == "host" || name == "cuda")
-      return makeError("--exec " + name +
-                       " is not in this release, which has interp and sim");
-    if (name != "auto" && name != "interp" && name != "sim")
-      return makeError("--exec takes auto, interp or sim, not '" + name + "'");
-    chosen.interp |= name != "sim";
-    chosen.sim |= name != "interp";
+    bool *flag = llvm::StringSwitch<bool *>(item.trim())
+                     .Case("auto", &chosen.isAuto)
+                     .Case("interp", &chosen.interp)
+                     .Case("sim", &chosen.sim)
+                     .Case("host", &chosen.host)
+                     .Case("cuda", &chosen.cuda)
+                     .Default(nullptr);
+    if (!flag)
+      return makeError("--exec takes auto, interp, sim, host or cuda, not '" +
+                       item.trim() + "'");
+    *flag = true;
   }
+  chosen.interp |= chosen.isAuto;
+  chosen.sim |= chosen.isAuto;
   return chosen;
+}
+
+SmallVector<StringRef> Executors::getDevices() const {
+  SmallVector<StringRef> names;
+  if (host)
+    names.push_back("host");
+  if (cuda)
+    names.push_back("cuda");
+  return names;
+}
+
+SmallVector<StringRef> Executors::getLowered() const {
+  SmallVector<StringRef> names = getDevices();
+  if (sim)
+    names.insert(names.begin(), "sim");
+  return names;
 }
 
 static Outcome at(StringRef stage, Outcome outcome) {
@@ -152,20 +173,29 @@ static bool accepts(func::FuncOp function, const Reference &reference) {
                      });
 }
 
-std::optional<Outcome> Evaluator::interpret(ModuleOp version) const {
+func::FuncOp Evaluator::findCounterpart(ModuleOp version,
+                                        StringRef name) const {
   SmallVector<func::FuncOp> functions = getEntryPoints(version);
+  for (const auto &[own, reference] : references)
+    for (func::FuncOp function : functions)
+      if (own == name &&
+          (function.getName() == name ||
+           (functions.size() == 1 && references.size() == 1)) &&
+          accepts(function, reference))
+        return function;
+  return nullptr;
+}
+
+std::optional<Outcome> Evaluator::interpret(ModuleOp version) const {
   for (const auto &[name, reference] : references) {
-    auto *found = llvm::find_if(functions, [&](func::FuncOp function) {
-      return function.getName() == name ||
-             (functions.size() == 1 && references.size() == 1);
-    });
-    if (found == functions.end() || !accepts(*found, reference))
+    func::FuncOp function = findCounterpart(version, name);
+    if (!function)
       return Outcome::make(Verdict::Unsupported,
                            "'func.func' @" + name +
                                " is gone, or takes other arguments");
     std::optional<Outcome> failure = forall::compare(
         reference.execution,
-        Interpreter(*found).run(reference.arguments, {options.limits}));
+        Interpreter(function).run(reference.arguments, {options.limits}));
     if (!failure)
       continue;
     failure->args = reference.args;
@@ -176,69 +206,89 @@ std::optional<Outcome> Evaluator::interpret(ModuleOp version) const {
   return std::nullopt;
 }
 
-/// Lowers `version` in place and runs it. What cannot be lowered is
-/// `unsupported`.
-std::optional<Outcome> Evaluator::simulate(ModuleOp version) const {
+/// Lowers `version` in place. What cannot be lowered is `unsupported`.
+std::optional<Outcome> Evaluator::lower(ModuleOp version) const {
   ChildProcess::enterPhase("lower");
   DiagnosticLog log(&context);
   if (failed(lowerToGpu(version)))
     return at("lower", log.toOutcome(Verdict::Unsupported, "lowering failed"));
-  if (std::optional<Outcome> invalid = findInvalidIR(version)) {
-    invalid->verdict = Verdict::Unsupported;
-    return at("lower", *invalid);
-  }
+  std::optional<Outcome> invalid = findInvalidIR(version);
+  if (!invalid)
+    return std::nullopt;
+  invalid->verdict = Verdict::Unsupported;
+  return at("lower", *invalid);
+}
+
+std::optional<Outcome>
+Evaluator::lowerOriginal(OwningOpRef<ModuleOp> &result) const {
+  result = original.get().clone();
+  return lower(*result);
+}
+
+OwningOpRef<ModuleOp> Evaluator::cloneLowered() const {
+  return lowered ? lowered.get().clone() : nullptr;
+}
+
+std::optional<Outcome> Evaluator::simulate(ModuleOp version) const {
   ChildProcess::enterPhase("sim");
   std::optional<Outcome> failure = interpret(version);
   return failure ? std::optional(at("sim", *failure)) : std::nullopt;
 }
 
-Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
-  Outcome passed = at("interp", Outcome::make(Verdict::Pass, ""));
-  auto conclude = [&](Outcome outcome) {
-    outcome.executed = passed.executed;
-    if (outcome.args.empty())
-      outcome.args = references.front().second.args;
-    return outcome;
-  };
-  if (options.executors.interp) {
-    ChildProcess::enterPhase("interp");
-    std::optional<Outcome> failure = interpret(*version);
-    if (!failure || isFailure(failure->verdict))
-      passed.executed.emplace_back("interp");
-    if (failure)
-      return conclude(at("interp", *failure));
-  }
-  if (!options.executors.sim || (!withSim && options.executors.interp))
-    return conclude(passed);
+std::optional<Outcome> Evaluator::simulateOriginal() const {
+  OwningOpRef<ModuleOp> version;
+  std::optional<Outcome> obstacle = lowerOriginal(version);
+  return obstacle ? obstacle : simulate(*version);
+}
 
-  // Why `sim` has nothing to say.
-  std::optional<Outcome> obstacle;
+void Evaluator::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
+  SmallVector<StringRef> all = options.executors.getLowered();
   if (!isGpuMapped(*version)) {
-    if (options.executors.interp)
-      return conclude(passed);
-    obstacle =
-        Outcome::make(Verdict::Unsupported, "no loop is mapped to a GPU");
-  } else if (skipsSim) {
-    obstacle =
-        Outcome::make(Verdict::Unsupported, "lowering crashes on the original");
-  } else if (std::optional<Outcome> failure = simulate(*version); !failure) {
-    passed.executed.emplace_back("sim");
-    return conclude(at("sim", passed));
-  } else if (!isFailure(failure->verdict)) {
-    obstacle = failure;
-  } else if ((obstacle = simulate(*OwningOpRef(original->clone())))) {
-    obstacle->verdict = Verdict::Unsupported;
-    obstacle->message.text.insert(0,
-                                  "the original does not survive lowering: ");
-  } else {
-    passed.executed.emplace_back("sim");
-    return conclude(*failure);
+    if (!options.executors.interp)
+      outcome.skip(all, "not-mapped", {"no loop is mapped to a GPU"});
+    return;
   }
-  if (!options.executors.interp)
-    return conclude(at("lower", *obstacle));
-  obstacle->message.text.insert(0, "sim was skipped: ");
-  passed.notes.push_back(obstacle->message);
-  return conclude(passed);
+  if (skipsSim)
+    return outcome.skip(all, "lowering", {"lowering crashes on the original"});
+  if (std::optional<Outcome> obstacle = lower(*version))
+    return outcome.skip(all, "lowering", obstacle->message);
+  lowered = std::move(version);
+  if (!options.executors.sim)
+    return;
+
+  std::optional<Outcome> failure = simulate(*lowered);
+  if (failure && !isFailure(failure->verdict))
+    return outcome.skip({"sim"}, "unsupported", failure->message);
+  if (std::optional<Outcome> own = failure ? simulateOriginal() : failure) {
+    lowered = nullptr;
+    own->message.text.insert(0, "the original does not survive lowering: ");
+    return outcome.skip(all, "lowering", own->message);
+  }
+  if (failure) {
+    failure->executed = std::move(outcome.executed);
+    outcome = std::move(*failure);
+  }
+  outcome.stage = "sim";
+  outcome.executed.emplace_back("sim");
+}
+
+Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
+  const Executors &executors = options.executors;
+  Outcome outcome = at("interp", Outcome::make(Verdict::Pass, ""));
+  if (executors.interp) {
+    ChildProcess::enterPhase("interp");
+    outcome = at("interp", interpret(*version).value_or(outcome));
+    if (getExitCode(outcome.verdict) != ExitTrouble)
+      outcome.executed.emplace_back("interp");
+  }
+  if (outcome.verdict == Verdict::Pass && !executors.getLowered().empty() &&
+      (withSim || !executors.interp))
+    judgeLowered(std::move(version), outcome);
+  if (executors.getDevices().empty())
+    outcome.requireExecution();
+  if (outcome.args.empty())
+    outcome.args = references.front().second.args;
+  return outcome;
 }
 
 Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
@@ -260,6 +310,7 @@ Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
 }
 
 Outcome Evaluator::check(const Case &input, StepRange steps) {
+  lowered = nullptr;
   if (std::optional<Outcome> problem = load(input, steps.begin))
     return *problem;
   if (!options.pipeline.empty())
@@ -277,6 +328,7 @@ Outcome Evaluator::check(const Case &input, StepRange steps) {
 }
 
 Outcome Evaluator::compare(const Case &before, const Case &after) {
+  lowered = nullptr;
   if (std::optional<Outcome> problem = load(before))
     return *problem;
   ChildProcess::enterPhase("input");
@@ -303,6 +355,5 @@ Outcome Evaluator::compare(const Case &before, const Case &after) {
 Outcome Evaluator::checkOriginalUnderSim(const Case &input) {
   if (std::optional<Outcome> problem = load(input))
     return *problem;
-  return simulate(*OwningOpRef(original->clone()))
-      .value_or(Outcome::make(Verdict::Pass, ""));
+  return simulateOriginal().value_or(Outcome::make(Verdict::Pass, ""));
 }

@@ -14,8 +14,16 @@ struct Executors {
   bool interp = true;
   bool sim = true;
 
-  /// Reads a comma list, or "auto".
+  bool host = false;
+  bool cuda = false;
+  /// Whether "auto" chose them, and the user did not.
+  bool isAuto = true;
+
+  /// Reads a comma list, or "auto", which leaves `cuda` for the caller to add.
   static Expected<Executors> parse(StringRef list);
+  /// The names of those that run a lowered program, and compiled kernels.
+  SmallVector<StringRef> getLowered() const;
+  SmallVector<StringRef> getDevices() const;
 };
 
 struct CheckOptions {
@@ -26,6 +34,10 @@ struct CheckOptions {
   /// A schedule, or a pass pipeline, to use in place of each case's own.
   std::optional<Case> script;
   std::string pipeline;
+  /// The name of the device that `cuda` uses.
+  std::string gpu;
+  /// The path of compute-sanitizer, to ask about each failure under `cuda`.
+  std::string sanitizer;
 };
 
 /// A part of a schedule. The program after the first `begin` steps is taken as
@@ -64,9 +76,20 @@ public:
   /// A copy of the case's module, with its schedule cut after `count` steps.
   mlir::OwningOpRef<mlir::ModuleOp> cloneUpTo(unsigned count) const;
 
+  /// The function of `version` that stands for the entry point `name`, if it
+  /// takes the same arguments.
+  mlir::func::FuncOp findCounterpart(mlir::ModuleOp version,
+                                     StringRef name) const;
+  /// The program of the last `check` or `compare` after `lowerToGpu`, or null
+  /// if it did not come that far.
+  mlir::OwningOpRef<mlir::ModuleOp> cloneLowered() const;
+  /// Sets `result` to the original after `lowerToGpu`, or gives the obstacle.
+  std::optional<Outcome>
+  lowerOriginal(mlir::OwningOpRef<mlir::ModuleOp> &result) const;
+
   const CheckOptions &getOptions() const { return options; }
 
-  /// Leaves out `sim`, where its lowering crashes or its answer is not needed.
+  /// Leaves out the lowering, where it crashes or its answer is not needed.
   bool skipsSim = false;
 
 private:
@@ -75,12 +98,17 @@ private:
   Outcome checkUpTo(unsigned count, bool isLast);
   Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool withSim);
   std::optional<Outcome> interpret(mlir::ModuleOp version) const;
+  std::optional<Outcome> lower(mlir::ModuleOp version) const;
   std::optional<Outcome> simulate(mlir::ModuleOp version) const;
+  std::optional<Outcome> simulateOriginal() const;
+  /// Lowers `version`, and adds what `sim` makes of it to `outcome`.
+  void judgeLowered(mlir::OwningOpRef<mlir::ModuleOp> version,
+                    Outcome &outcome);
 
   mlir::MLIRContext &context;
   const CheckOptions &options;
   /// The whole case, and the payload that is the original.
-  mlir::OwningOpRef<mlir::ModuleOp> module, original;
+  mlir::OwningOpRef<mlir::ModuleOp> module, original, lowered;
   std::vector<std::pair<std::string, Reference>> references;
   /// What was loaded last. Blame asks about one case several times.
   std::optional<std::tuple<std::string, std::string, unsigned>> loaded;

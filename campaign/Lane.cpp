@@ -10,12 +10,16 @@ namespace json = llvm::json;
 
 namespace forall {
 static json::Value toJSON(const CaseRecord &record) {
-  return json::Object{
-      {"index", record.index},          {"family", record.family},
-      {"features", record.features},    {"executed", record.executed},
-      {"verdict", record.verdict},      {"message", jsonText(record.message)},
-      {"injected", record.wasInjected}, {"failures", record.failures},
-      {"triage", record.triageSeconds}};
+  return json::Object{{"index", record.index},
+                      {"family", record.family},
+                      {"features", record.features},
+                      {"executed", record.executed},
+                      {"verdict", record.verdict},
+                      {"message", jsonText(record.message)},
+                      {"injected", record.wasInjected},
+                      {"failures", record.failures},
+                      {"triage", record.triageSeconds},
+                      {"skipped", jsonObject(record.skipped)}};
 }
 
 static bool fromJSON(const json::Value &value, CaseRecord &record,
@@ -25,6 +29,7 @@ static bool fromJSON(const json::Value &value, CaseRecord &record,
          fields.map("family", record.family) &&
          fields.map("features", record.features) &&
          fields.map("executed", record.executed) &&
+         fields.map("skipped", record.skipped) &&
          fields.map("verdict", record.verdict) &&
          fields.map("message", record.message) &&
          fields.map("injected", record.wasInjected) &&
@@ -53,17 +58,21 @@ json::Value Lane::serve(const json::Object &request) {
   json::Object answer;
   std::vector<CaseRecord> records;
   std::optional<int64_t> budget = request.getInteger("budget");
+  std::vector<Generated> cases;
+  std::vector<Case> inputs;
   for (const json::Value &item : *request.getArray("indices")) {
     int64_t index = *item.getAsInteger();
-    Generated made =
-        generate(options.families, options.seed, index, options.fault);
-    Case input{"case.mlir", made.text};
-    CaseRecord &record =
-        records.emplace_back(index, made.family->name.str(), made.features);
-
-    checker.timeout = budget ? options.check.timeout
-                             : std::min(options.check.timeout, kQuickTimeout);
-    Outcome outcome = budget ? Outcome() : checker.probe(input);
+    const Generated &made = cases.emplace_back(
+        generate(options.families, options.seed, index, options.fault));
+    inputs.push_back({"case.mlir", made.text});
+    records.emplace_back(index, made.family->name.str(), made.features);
+  }
+  checker.timeout = budget ? options.check.timeout
+                           : std::min(options.check.timeout, kQuickTimeout);
+  std::vector<Outcome> outcomes =
+      budget ? std::vector<Outcome>(inputs.size()) : checker.probeAll(inputs);
+  for (auto [made, input, outcome, record] :
+       llvm::zip_equal(cases, inputs, outcomes, records)) {
     Clock::time_point start = Clock::now();
     if (budget) {
       Triaged result =
@@ -87,8 +96,10 @@ json::Value Lane::serve(const json::Object &request) {
     record.triageSeconds = secondsSince(start);
     record.verdict = outcome.verdict;
     record.executed = outcome.executed;
-    if (getExitCode(outcome.verdict) == ExitTrouble)
-      record.message = outcome.message.text;
+    record.skipped = outcome.skipped;
+    if (getExitCode(outcome.verdict) == ExitTrouble && !outcome.isSkipped())
+      record.message =
+          outcome.message.text.empty() ? "?" : outcome.message.text;
     record.wasInjected = llvm::any_of(outcome.warnings, [](StringRef warning) {
       return warning.starts_with(kInjectedWarning);
     });

@@ -13,8 +13,10 @@ struct CaseRecord {
   int64_t index = 0;
   std::string family;
   std::vector<std::string> features, executed;
+  /// The executors that could not run, and why.
+  std::map<std::string, std::string> skipped;
   Verdict verdict = Verdict::Error;
-  /// Only for a verdict that is the harness's fault.
+  /// Set if, and only if, the verdict is the harness's fault.
   std::string message;
   /// Whether the fault that was asked for found a place.
   bool wasInjected = false;

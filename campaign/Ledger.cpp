@@ -80,7 +80,7 @@ Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
 /// A generated case is valid and supported, so any other verdict is our fault.
 Error Ledger::addTrouble(const CaseRecord &record) {
   constexpr int64_t kMostKept = 10;
-  if (tally.total.count(ExitTrouble) > kMostKept)
+  if (tally.troubles > kMostKept)
     return Error::success();
   std::string path = strfmt("{0}/errors/{1}.mlir", options.out, record.index);
   progress.say(path + ": " + getName(record.verdict) + ": " + record.message);
@@ -97,7 +97,7 @@ Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
   if (finding)
     if (Error error = addFinding(record, std::move(*finding)))
       return error;
-  if (getExitCode(record.verdict) == ExitTrouble)
+  if (!record.message.empty())
     if (Error error = addTrouble(record))
       return error;
   constexpr double kSaveSeconds = 10;
@@ -140,6 +140,8 @@ json::Value Ledger::summarize() const {
   summary["fault"] = options.fault;
   summary["target"] = kLinkedTarget;
   summary["target_version"] = getLinkedVersion();
+  if (tally.executed.contains("cuda"))
+    summary["device"] = jsonText(options.check.gpu);
   summary["seconds"] = getSeconds();
   summary["triage_share"] = triageSeconds / (getSeconds() * options.jobs);
   summary["unconfirmed"] = unconfirmed;
@@ -178,7 +180,11 @@ void Ledger::printSummary(llvm::raw_ostream &os) const {
   for (const auto &[name, count] : tally.executed)
     ran.push_back(strfmt("{0} {1}", name, count));
   os << "executed: " << (ran.empty() ? "nothing" : joined(ran))
-     << "; no GPU was used\n";
+     << (tally.executed.contains("cuda") ? "; on " + options.check.gpu
+                                         : "; no GPU was used")
+     << "\n";
+  for (const auto &[name, count] : tally.skipped)
+    os << "skipped by " << name << " " << count << "\n";
   if (tally.families.size() > 1)
     for (const auto &[name, counts] : tally.families)
       os << strfmt(
@@ -205,11 +211,15 @@ void Ledger::printSummary(llvm::raw_ostream &os) const {
 }
 
 std::optional<std::string> Ledger::findTrouble() const {
-  if (int64_t count = tally.total.count(ExitTrouble))
+  if (int64_t count = tally.troubles)
     return strfmt("the harness could not judge {0} cases; see {1}/errors",
                   count, options.out);
   if (tally.total.getTransformed() == 0)
     return "nothing was tested: no case was transformed";
+  if (const Executors &executors = options.check.executors; !executors.isAuto)
+    for (StringRef name : executors.getLowered())
+      if (!tally.executed.contains(name.str()))
+        return "nothing was tested under " + name.str() + ": no case ran there";
   if (!options.fault.empty() && tally.injected == 0)
     return "nothing was tested: no case had a place for the fault";
   return std::nullopt;

@@ -1,5 +1,7 @@
 #include "campaign/Tally.h"
 
+#include "core/Files.h"
+
 using namespace forall;
 namespace json = llvm::json;
 
@@ -29,6 +31,9 @@ void Tally::add(const CaseRecord &record) {
   families[record.family].add(record.verdict);
   for (const std::string &name : record.executed)
     ++executed[name];
+  for (const auto &[name, reason] : record.skipped)
+    ++skipped[name + ": " + reason];
+  troubles += !record.message.empty();
   for (auto [i, name] : llvm::enumerate(record.features)) {
     features[name].add(record.verdict);
     llvm::StringMap<int64_t> &row = pairs[name];
@@ -65,10 +70,8 @@ json::Object Tally::toJSON() const {
     together[name] = std::move(others);
   }
   json::Object object = describe(total);
-  json::Object ran;
-  for (const auto &[name, count] : executed)
-    ran[name] = count;
-  object["executed"] = std::move(ran);
+  object["executed"] = jsonObject(executed);
+  object["skipped"] = jsonObject(skipped);
   object["families"] = describeEach(families);
   object["features"] = describeEach(features);
   object["feature_pairs"] = std::move(together);

@@ -26,6 +26,10 @@ struct Tally {
   Counts total;
   std::map<std::string, Counts> families, features;
   std::map<std::string, int64_t> executed;
+  /// By executor and reason, as in "cuda: threads".
+  std::map<std::string, int64_t> skipped;
+  /// The cases that the harness could not judge, by its own fault.
+  int64_t troubles = 0;
   /// How often two features were in one case. The first is the lesser.
   std::map<std::string, llvm::StringMap<int64_t>> pairs;
   int64_t injected = 0;

@@ -42,7 +42,8 @@ build_project() {
   shift
   # LLVM's CMake package insists on a file from clang-tools-22.
   install_packages cmake ninja-build clang-22 clang-tools-22 lld-22 llvm-22-dev \
-    libmlir-22-dev mlir-22-tools libcli11-dev
+    libmlir-22-dev mlir-22-tools libcli11-dev libboost-context-dev \
+    nlohmann-json3-dev libzstd-dev
   local generator=(-G Ninja)
   [[ ! -f $build/CMakeCache.txt ]] || generator=()
   say "Building in $build"
@@ -50,4 +51,32 @@ build_project() {
     cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@" &&
       cmake --build "$build" --parallel "$(nproc)" --target "$target"
   } >&2 || exit 2
+}
+
+# find_tools: sets $bin to the folder of forall-fuzz. That is $FORALL_BIN if it
+# is set, and otherwise the tools are built.
+find_tools() {
+  [[ -z ${bin:-} ]] || return 0
+  [[ -n ${FORALL_BIN:-} ]] || build_project forall-tools
+  bin=${FORALL_BIN:-$build/bin}
+}
+
+# install_wheel DIR REQUIREMENT: unpacks a package from PyPI into DIR, once.
+install_wheel() {
+  [[ ! -d $1 ]] || return 0
+  install_packages python3-pip
+  say "Installing: $2, into $1"
+  rm -rf "$1.part"
+  /usr/bin/python3 -m pip install --quiet --no-deps --root-user-action=ignore \
+    --target "$1.part" "$2" >&2 || exit 2
+  mv "$1.part" "$1"
+}
+
+# install_ptxas: exports CUDA_HOME. Without a toolkit, NVIDIA's wheel of ptxas
+# and libdevice serves as one.
+install_ptxas() {
+  export CUDA_HOME=${CUDA_HOME:-/usr/local/cuda}
+  [[ ! -x $CUDA_HOME/bin/ptxas ]] || return 0
+  install_wheel "$build/nvcc" nvidia-cuda-nvcc-cu12==12.9.86
+  CUDA_HOME=$build/nvcc/nvidia/cuda_nvcc
 }

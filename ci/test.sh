@@ -6,6 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 install_packages llvm-22-tools libgtest-dev libgmock-dev librapidcheck-dev python3
+install_ptxas
 build_project all -DFORALL_BUILD_TESTS=ON -DFORALL_WERROR=ON
 "$root/ci/lint.sh"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error

@@ -27,9 +27,13 @@ forall_library(ForallCompiler
     TransformOps.cpp
     WarpDistribution.cpp
     lowering/Distribute.cpp
+    lowering/HostWork.cpp
     lowering/KernelMemory.cpp
     lowering/LaunchScope.cpp
     lowering/Lowering.cpp
     lowering/MaterializeShared.cpp
+    lowering/Nvvm.cpp
+    lowering/PrivateMemory.cpp
+    lowering/Views.cpp
   LINK "${FORALL_TILING_TEST_OPS}")
 add_dependencies(ForallCompiler ForallTableGen)

@@ -3,5 +3,6 @@ forall_library(ForallCore SOURCES
   ChildProcess.cpp
   Choices.cpp
   Files.cpp
+  Pool.cpp
   Tensor.cpp
   Verdict.cpp)

@@ -26,6 +26,15 @@ Expected<std::vector<std::string>> findCaseFiles(ArrayRef<std::string> paths);
 /// `text` as a JSON string, with invalid UTF-8 replaced.
 llvm::json::Value jsonText(StringRef text);
 
+/// The entries of `map`, whose keys must be valid UTF-8.
+template <typename Map>
+llvm::json::Object jsonObject(const Map &map) {
+  llvm::json::Object object;
+  for (const auto &[key, value] : map)
+    object[key] = value;
+  return object;
+}
+
 /// `value` as one line of JSON.
 std::string toJsonLine(const llvm::json::Value &value);
 

@@ -72,6 +72,25 @@ Remark forall::makeRemark(mlir::Location loc, const Twine &text) {
           int(place.getColumn())};
 }
 
+void Outcome::skip(ArrayRef<StringRef> executors, StringRef reason,
+                   Remark why) {
+  for (StringRef executor : executors)
+    skipped[executor.str()] = reason;
+  why.text.insert(0, joined(executors) +
+                         (executors.size() > 1 ? " were" : " was") +
+                         " skipped: ");
+  notes.push_back(std::move(why));
+}
+
+void Outcome::requireExecution() {
+  if (verdict != Verdict::Pass || !executed.empty() || skipped.empty())
+    return;
+  verdict = Verdict::Unsupported;
+  stage = "lower";
+  message = std::move(notes.front());
+  notes.erase(notes.begin());
+}
+
 json::Value forall::toJSON(Verdict verdict) { return getName(verdict); }
 
 json::Value forall::toJSON(const Remark &remark) {
@@ -105,6 +124,8 @@ json::Value forall::toJSON(const Outcome &outcome) {
     object["location"] = json::Object{{"file", jsonText(outcome.message.file)},
                                       {"line", outcome.message.line},
                                       {"column", outcome.message.column}};
+  if (!outcome.skipped.empty())
+    object["skipped"] = jsonObject(outcome.skipped);
   if (!outcome.notes.empty())
     object["notes"] = outcome.notes;
   if (!outcome.warnings.empty())
@@ -163,6 +184,7 @@ bool forall::fromJSON(const json::Value &value, Outcome &outcome,
          fields.map("message", outcome.message.text) &&
          fields.map("executed", outcome.executed) &&
          fields.mapOptional("args", outcome.args) &&
+         fields.mapOptional("skipped", outcome.skipped) &&
          fields.mapOptional("notes", outcome.notes) &&
          fields.mapOptional("warnings", outcome.warnings) &&
          fields.mapOptional("frames", outcome.frames) &&

@@ -8,6 +8,7 @@
 #include "mlir/IR/Location.h"
 #include "llvm/Support/JSON.h"
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -79,13 +80,15 @@ struct OutputReport {
 struct Outcome {
   Verdict verdict = Verdict::Error;
   /// Where the verdict first appeared: "input", "reference", "transform",
-  /// "verify", "interp", "lower" or "sim".
+  /// "verify", "interp", "lower", "sim", "host" or "cuda".
   std::string stage;
   /// What happened, and where.
   Remark message;
   std::vector<Remark> notes;
   /// The ways of executing that really ran.
   std::vector<std::string> executed;
+  /// Those that were asked for and could not run, each with a reason's name.
+  std::map<std::string, std::string> skipped;
   /// What the compiler under test warned of.
   std::vector<std::string> warnings;
   /// The arguments used, as an ARGS line spells them.
@@ -96,6 +99,18 @@ struct Outcome {
 
   static Outcome make(Verdict verdict, const Twine &message) {
     return {.verdict = verdict, .message = {message.str()}};
+  }
+
+  void skip(ArrayRef<StringRef> executors, StringRef reason, Remark why);
+  /// Turns a pass for which nothing was executed into `unsupported`.
+  void requireExecution();
+  /// Whether the verdict is `unsupported` only because all was skipped.
+  bool isSkipped() const {
+    return verdict == Verdict::Unsupported && !skipped.empty();
+  }
+  /// Whether the stage is the lowering to a GPU, or a later one.
+  bool isAfterLowering() const {
+    return llvm::is_contained({"lower", "sim", "host", "cuda"}, stage);
   }
 };
 

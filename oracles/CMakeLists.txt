@@ -1,3 +1,7 @@
+add_subdirectory(device)
+
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+
 forall_library(ForallOracles
   SOURCES
     AffineFunction.cpp
@@ -24,4 +28,12 @@ forall_library(ForallOracles
     dialects/Tensor.cpp
     dialects/Vector.cpp
     dialects/VectorMemory.cpp
-  LINK ForallCore ForallCompiler)
+    kernels/Codegen.cpp
+    kernels/Fibers.cpp
+    kernels/Host.cpp
+    kernels/Plan.cpp
+    kernels/Retarget.cpp
+  LINK ForallCore ForallCompiler ForallDevice)
+# Its compile definitions would not match the precompiled header.
+target_link_libraries(ForallOracles INTERFACE $<LINK_ONLY:Boost::context>)
+target_include_directories(ForallOracles SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

@@ -105,10 +105,8 @@ std::optional<Outcome> forall::compare(const Execution &expected,
   std::optional<Outcome> worst;
   for (const Output &want : expected.outputs) {
     // Bufferization turns tensor arguments into outputs, which do not count.
-    auto have = llvm::find_if(actual.outputs, [&](const Output &output) {
-      return output.name == want.name;
-    });
-    if (have == actual.outputs.end())
+    const Output *have = actual.findOutput(want.name);
+    if (!have)
       return Outcome::make(Verdict::Unsupported,
                            "'func.func' no longer gives " + want.name);
     std::optional<Outcome> found = compareOutput(want, *have, actual.history);

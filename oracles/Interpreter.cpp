@@ -12,9 +12,19 @@ Interpreter::Interpreter(mlir::func::FuncOp function)
 
 Interpreter::~Interpreter() = default;
 
-static Output makeOutput(std::string name, mlir::Type type, const View &view) {
+const Output *Execution::findOutput(StringRef name) const {
+  auto found = llvm::find_if(
+      outputs, [&](const Output &output) { return output.name == name; });
+  return found == outputs.end() ? nullptr : &*found;
+}
+
+static Output makeOutput(const Machine &machine, std::string name,
+                         mlir::Type type, const View &view) {
   Output output{std::move(name),
                 {ElementType::get(type).value_or(ElementType()), view.sizes}};
+  if (machine.options.onLaunch)
+    output.place =
+        View::make(view.buffer, view.offset, view.sizes, view.strides);
   const Buffer &buffer = *view.buffer;
   output.value.cells.reserve(countElements(view.sizes));
   forEachPoint(view.sizes, [&](ArrayRef<int64_t> point) {
@@ -86,10 +96,10 @@ static void runOnce(Machine &machine, mlir::func::FuncOp function,
   for (auto [number, slot, type] :
        llvm::enumerate(program.results, function.getResultTypes()))
     outputs.push_back(makeOutput(
-        strfmt("result {0}", number), type,
+        machine, strfmt("result {0}", number), type,
         slot.isShaped ? *host.view(slot) : *wrap({.cells = {host[slot]}})));
   for (auto &[number, view] : memrefs)
-    outputs.push_back(makeOutput(strfmt("argument {0}", number),
+    outputs.push_back(makeOutput(machine, strfmt("argument {0}", number),
                                  function.getArgumentTypes()[number], *view));
 }
 

@@ -3,14 +3,11 @@
 #ifndef FORALL_ORACLES_INTERPRETER_H
 #define FORALL_ORACLES_INTERPRETER_H
 
-#include "oracles/History.h"
+#include "oracles/Program.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace forall {
-
-struct Program;
-struct View;
 
 struct Limits {
   /// Instructions executed, plus elements allocated or copied, in one run.
@@ -30,6 +27,8 @@ struct RunOptions {
   /// Is told of each slice that `op` takes of `whole`, or writes to it.
   std::function<void(mlir::Operation *op, const View &whole, const View &part)>
       onSlice;
+  /// Stands for `gpu.launch_func`, which has no semantics without it.
+  std::function<Flow(Worker &host, ArrayRef<Slot> operands)> onLaunch;
 };
 
 /// A result of a function, or what a memref argument holds at the end.
@@ -39,6 +38,8 @@ struct Output {
   Tensor value;
   /// The last worker to write each cell. Empty if no parallel loop wrote it.
   std::vector<StrandId> writers;
+  /// Where it lies in memory. Only set in a run with `onLaunch`.
+  ViewPtr place = nullptr;
 };
 
 struct Execution {
@@ -49,6 +50,9 @@ struct Execution {
   int64_t steps = 0;
   /// Explains the poison and the writers in `outputs`.
   History history;
+
+  /// The output called `name`, or null.
+  const Output *findOutput(StringRef name) const;
 };
 
 /// Runs one function, whose IR must outlive it and its executions.

@@ -13,7 +13,23 @@ forall_executable(forall-tests
     oracles/JitTest.cpp
     oracles/NumbersTest.cpp
   LINK ForallCampaign GTest::gtest_main GTest::gmock rapidcheck)
+
+find_package(CUDAToolkit QUIET)
+add_library(ForallStandInDriver MODULE oracles/device/StandInDriver.cpp)
+add_executable(forall-device-tests
+  oracles/device/DriverTest.cpp
+  oracles/device/RunnerTest.cpp)
+target_link_libraries(forall-device-tests PRIVATE
+  ForallDevice GTest::gtest_main GTest::gmock)
+target_include_directories(forall-device-tests SYSTEM PRIVATE
+  ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(forall-device-tests PRIVATE
+  FORALL_WORKER="$<TARGET_FILE:forall-gpu-worker>"
+  FORALL_STAND_IN="$<TARGET_FILE:ForallStandInDriver>")
+add_dependencies(forall-device-tests forall-gpu-worker ForallStandInDriver)
+
 include(GoogleTest)
+gtest_discover_tests(forall-device-tests DISCOVERY_MODE PRE_TEST)
 gtest_discover_tests(forall-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 find_program(FORALL_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)

@@ -18,7 +18,13 @@ config.test_exec_root = str(build / "tests" / "lit")
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), str(llvm), os.environ["PATH"]]
 )
+# The tests give the same results on a machine with a GPU.
+config.environment["FORALL_CUDA_DRIVER"] = "/nonexistent/libcuda.so.1"
+toolkit = os.environ.get("CUDA_HOME", "/usr/local/cuda")
+config.environment["CUDA_HOME"] = toolkit
 config.substitutions += [
+    ("%ptxas", f"{toolkit}/bin/ptxas"),
+    ("%stand-in", str(build / "tests" / "libForallStandInDriver.so")),
     ("%corpus", str(tests.parent / "corpus")),
     # `%exits 1 COMMAND` passes only if COMMAND exits with exactly that code.
     ("%exits", 'bash -c \'"${@:2}"; test $? = "$1"\' exits'),

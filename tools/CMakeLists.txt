@@ -9,9 +9,14 @@ forall_executable(forall-fuzz
     TriageCommands.cpp
     forall-fuzz.cpp
   LINK ForallCampaign CLI11::CLI11)
-set_source_files_properties(forall-fuzz.cpp PROPERTIES
+set_source_files_properties(forall-fuzz.cpp forall-gpu-worker.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 
 forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCompiler)
 
-add_custom_target(forall-tools DEPENDS forall-fuzz forall-opt)
+# It is copied to machines that have a driver and little else.
+add_executable(forall-gpu-worker forall-gpu-worker.cpp)
+target_link_libraries(forall-gpu-worker PRIVATE ForallDevice CLI11::CLI11)
+target_link_options(forall-gpu-worker PRIVATE -static-libstdc++ -static-libgcc)
+
+add_custom_target(forall-tools DEPENDS forall-fuzz forall-opt forall-gpu-worker)

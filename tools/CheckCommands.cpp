@@ -2,6 +2,7 @@
 
 #include "tools/Commands.h"
 
+#include "campaign/Bundler.h"
 #include "campaign/Checker.h"
 #include "campaign/Render.h"
 #include "compiler/Registration.h"
@@ -112,14 +113,23 @@ Action forall::addCheck(CLI::App &command) {
     auto context = createContext();
     Checker checker(*context, options);
     Results results(flags->json, flags->expects);
+    std::vector<Case> batch;
+    auto flush = [&] {
+      for (auto [input, outcome] :
+           llvm::zip_equal(batch, checker.checkAll(batch)))
+        results.add(outcome, {input, options.script.value_or(Case())});
+      batch.clear();
+    };
     for (const std::string &file : files) {
       Expected<Case> input = Case::load(file);
+      if (input)
+        batch.push_back(std::move(*input));
+      if (!input || batch.size() >= checker.getBatchSize())
+        flush();
       if (!input)
         results.add(unreadable(input.takeError()), Case{file});
-      else
-        results.add(checker.check(*input),
-                    {*input, options.script.value_or(Case())});
     }
+    flush();
     return results.finish();
   };
 }
@@ -151,6 +161,32 @@ Action forall::addCompare(CLI::App &command) {
     results.add(Checker(*context, options).compare(before, after),
                 {after, before});
     return results.finish();
+  };
+}
+
+Action forall::addBundle(CLI::App &command) {
+  struct Flags : CheckFlags {
+    std::vector<std::string> paths;
+    BundleOptions bundle;
+  };
+  auto flags = std::make_shared<Flags>();
+  command.add_option("PATH", flags->paths, "Case files, or folders of them")
+      ->required();
+  command.add_option("--out", flags->bundle.out, "The folder to write to")
+      ->required();
+  addJobs(command, flags->bundle.jobs);
+  flags->addSchedule(command);
+  flags->addTarget(command);
+  return [flags]() -> Expected<ExitCode> {
+    BundleOptions &options = flags->bundle;
+    options.json = flags->json;
+    if (options.out.empty())
+      return makeError("--out needs the name of a folder");
+    if (Error error = flags->get().moveInto(options.check))
+      return error;
+    if (Error error = findCaseFiles(flags->paths).moveInto(options.files))
+      return error;
+    return writeBundle(options);
   };
 }
 

@@ -22,6 +22,7 @@ Action addFuzz(CLI::App &command);
 Action addReduce(CLI::App &command);
 Action addReport(CLI::App &command);
 Action addAccept(CLI::App &command);
+Action addBundle(CLI::App &command);
 Action addList(CLI::App &command);
 Action addDoctor(CLI::App &command);
 
@@ -30,7 +31,9 @@ class CheckFlags {
 public:
   /// `--json` and the interpreter's limits.
   void addBasic(CLI::App &command);
-  /// Those, and `--target`, `--exec` and `--timeout`.
+  /// Those, and `--target` and `--timeout`.
+  void addTarget(CLI::App &command);
+  /// Those, and `--exec` and `--sanitize`.
   void addAll(CLI::App &command);
   /// `--script` and `--pass-pipeline`.
   void addSchedule(CLI::App &command);
@@ -40,7 +43,8 @@ public:
 
 private:
   CheckOptions options;
-  std::string target = kLinkedTarget.str(), exec = "auto", script;
+  std::string target = kLinkedTarget.str(), exec = "interp", script;
+  bool sanitizes = false;
 };
 
 /// The flags that say which cases are generated.
@@ -56,6 +60,9 @@ public:
 private:
   std::vector<std::string> families;
 };
+
+/// Adds `--jobs`, and sets `jobs` to its default.
+void addJobs(CLI::App &command, unsigned &jobs);
 
 /// Accepts only digits, so that "-1" is not read as a huge number.
 CLI::Validator wholeNumber(uint64_t least, uint64_t most = INT64_MAX);

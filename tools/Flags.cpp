@@ -1,8 +1,10 @@
 #include "tools/Commands.h"
 
+#include "campaign/Devices.h"
 #include "compiler/Faults.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Threading.h"
 
 using namespace forall;
 
@@ -23,6 +25,13 @@ CLI::Validator forall::wholeNumber(uint64_t least, uint64_t most) {
           ""};
 }
 
+void forall::addJobs(CLI::App &command, unsigned &jobs) {
+  jobs = llvm::hardware_concurrency().compute_thread_count();
+  command
+      .add_option("--jobs", jobs, "Processes to use; one per core by default")
+      ->transform(wholeNumber(1, 1024));
+}
+
 void CheckFlags::addBasic(CLI::App &command) {
   command.add_flag("--json", json, "Print JSON, one object per line");
   Limits &limits = options.limits;
@@ -37,20 +46,45 @@ void CheckFlags::addBasic(CLI::App &command) {
   addLimit("--max-workers", limits.workers, "Iterations of one parallel loop");
 }
 
-void CheckFlags::addAll(CLI::App &command) {
+void CheckFlags::addTarget(CLI::App &command) {
   addBasic(command);
   command.add_option("--target", target, "The compiler under test")
       ->capture_default_str();
   command
-      .add_option("--exec", exec,
-                  "How to execute: auto, or a comma list of interp and sim")
-      ->capture_default_str();
-  command
       .add_option("--timeout", options.timeout,
-                  "Processor seconds after which the compiler hangs")
+                  "Seconds after which the compiler, or a kernel, hangs")
       ->check(CLI::Range(0.01, 1e6).description(""))
       ->capture_default_str()
       ->group("Limits");
+}
+
+void CheckFlags::addAll(CLI::App &command) {
+  addTarget(command);
+  exec = "auto";
+  command
+      .add_option(
+          "--exec", exec,
+          "How to execute: auto, or a comma list of interp, sim, host and cuda")
+      ->capture_default_str();
+  command.add_flag("--sanitize", sanitizes,
+                   "Ask compute-sanitizer about each failure under cuda");
+}
+
+/// Settles whether `options` use a GPU. One that was asked for must be there.
+static Error chooseGpu(CheckOptions &options, bool sanitizes) {
+  Executors &executors = options.executors;
+  if (executors.cuda || executors.isAuto) {
+    Error error = findGpu().moveInto(options.gpu);
+    if (error && executors.cuda)
+      return makeError("--exec cuda: " + toString(std::move(error)));
+    executors.cuda = !llvm::errorToBool(std::move(error));
+  }
+  if (!sanitizes)
+    return Error::success();
+  if (!executors.cuda)
+    return makeError("--sanitize needs a GPU, and cuda in --exec");
+  options.sanitizer = device::findSanitizer();
+  return Error::success();
 }
 
 void CheckFlags::addSchedule(CLI::App &command) {
@@ -69,6 +103,8 @@ Expected<CheckOptions> CheckFlags::get() const {
                      "with; use `compare` on another tool's output");
   CheckOptions result = options;
   if (Error error = Executors::parse(exec).moveInto(result.executors))
+    return error;
+  if (Error error = chooseGpu(result, sanitizes))
     return error;
   if (!script.empty())
     if (Error error = Case::load(script).moveInto(result.script))

@@ -6,7 +6,6 @@
 #include "core/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Threading.h"
 
 #include <random>
 
@@ -71,7 +70,7 @@ struct FuzzFlags {
   std::optional<std::string> time;
   std::string shard = "0/1", out = "forall-fuzz-out",
               known = KnownIssues::findDefault();
-  unsigned jobs = llvm::hardware_concurrency().compute_thread_count();
+  unsigned jobs = 1;
   bool noKnown = false;
 };
 } // namespace
@@ -108,10 +107,7 @@ Action forall::addFuzz(CLI::App &command) {
   command.add_option(
       "--time", flags->time,
       "Stop after this long, such as 90s or 2h; 60s if there is no --cases");
-  command
-      .add_option("--jobs", flags->jobs,
-                  "Processes to use; one per core by default")
-      ->transform(wholeNumber(1, 1024));
+  addJobs(command, flags->jobs);
   command.add_option("--out", flags->out, "The folder to write to")
       ->capture_default_str();
   command.add_option("--shard", flags->shard,

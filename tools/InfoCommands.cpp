@@ -7,6 +7,7 @@
 #include "campaign/triage/StockTools.h"
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
+#include "oracles/kernels/Codegen.h"
 
 #include "llvm/Support/Threading.h"
 
@@ -52,15 +53,15 @@ Action forall::addList(CLI::App &command) {
 }
 
 /// Checks a case that must pass, and the same case with a fault that must not.
-static Error testSelf() {
+static Error testSelf(StringRef executors) {
   auto context = createContext();
-  Checker checker(*context, {});
+  Checker checker(*context, {llvm::cantFail(Executors::parse(executors))});
   for (StringRef fault : {"", "wrong-loop-start"}) {
     Outcome outcome = checker.check(
         {"self-test",
          generate(*findFamily("pair"), Choices::replay({}), fault).text});
     if (fault.empty()
-            ? outcome.executed.size() < 2 || outcome.verdict != Verdict::Pass
+            ? !outcome.skipped.empty() || outcome.verdict != Verdict::Pass
             : !isFailure(outcome.verdict))
       return makeError(strfmt("a {0} fusion got the verdict {1}: {2}",
                               fault.empty() ? "correct" : "faulty",
@@ -83,12 +84,29 @@ Action forall::addDoctor(CLI::App &command) {
     };
     show("target", kLinkedTarget + ", MLIR " + getLinkedVersion());
     show("cores", Twine(llvm::hardware_concurrency().compute_thread_count()));
-    if (Error error = testSelf())
-      showBroken("interp, sim", std::move(error));
+    auto showTest = [&](StringRef executors, const Twine &where) {
+      if (Error error = testSelf(executors))
+        showBroken(executors, std::move(error));
+      else
+        show(executors,
+             "ok" + where +
+                 ": a correct fusion passes, and a faulty one is caught");
+    };
+    showTest("interp, sim", "");
+    showTest("host", "");
+    if (Expected<std::string> gpu = findGpu())
+      showTest("cuda", " on " + *gpu);
     else
-      show("interp, sim",
-           "ok: they pass a correct fusion and catch a faulty one");
-    show("host, cuda", "not in this release: nothing runs on a GPU");
+      show("cuda", "missing: " + toString(gpu.takeError()));
+    show("libdevice",
+         findLibdevice().value_or(
+             "missing: cuda and bundle skip kernels with math functions; "
+             "install the CUDA toolkit, or set CUDA_HOME"));
+    try {
+      show("sanitizer", device::findSanitizer());
+    } catch (const std::runtime_error &error) {
+      show("sanitizer", Twine("missing, for --sanitize: ") + error.what());
+    }
 
     Expected<KnownIssues> known = KnownIssues::load(KnownIssues::findDefault());
     if (!known)

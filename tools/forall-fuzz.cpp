@@ -26,6 +26,8 @@ static constexpr Command kCommands[] = {
     {"reduce", "Shrink a failing case", addReduce},
     {"report", "Write DIR/report.html for a campaign", addReport},
     {"accept", "Add findings to the known issues", addAccept},
+    {"bundle", "Compile cases for forall-gpu-worker to check on a GPU",
+     addBundle},
     {"list", "List the families, faults or ops", addList},
     {"doctor", "Show what is installed, and what is missing for what",
      addDoctor},

@@ -73,7 +73,7 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
   Outcome last = outcome;
   for (unsigned base = 0;;) {
     Failure failure{base, base};
-    bool withSim = last.stage == "sim" || last.stage == "lower";
+    bool withSim = last.isAfterLowering();
     for (; failure.step + 1 < steps.size(); ++failure.step) {
       failure.outcome =
           checker.probe(input, {base, failure.step + 1},

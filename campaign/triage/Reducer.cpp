@@ -23,8 +23,8 @@ bool Reducer::keep(const std::string &text) {
     return false;
   --budget;
   Case candidate{best.name, text};
-  bool needsSim = outcome.stage == "sim" || outcome.stage == "lower" ||
-                  failure.outcome.stage == "sim";
+  bool needsSim =
+      outcome.isAfterLowering() || failure.outcome.isAfterLowering();
   // A candidate that hangs is of no use, and need not be waited for.
   llvm::SaveAndRestore timeout(checker.timeout);
   if (outcome.verdict != Verdict::Hang)

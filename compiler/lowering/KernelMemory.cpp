@@ -9,9 +9,6 @@
 using namespace mlir;
 using namespace forall;
 
-/// Views of the dynamic shared memory start at multiples of this many bytes.
-constexpr int64_t kAlignment = 16;
-
 static MemRefType inWorkgroupSpace(MemRefType type) {
   return MemRefType::Builder(type).setMemorySpace(gpu::AddressSpaceAttr::get(
       type.getContext(), gpu::AddressSpace::Workgroup));
@@ -23,12 +20,16 @@ static void eraseDeallocs(Value buffer) {
       user->erase();
 }
 
-/// Whether a loop may hand `buffer` to its next iteration.
-static bool isCarried(Value buffer) {
+bool forall::isCarried(Value buffer) {
   return llvm::any_of(buffer.getUsers(), [](Operation *user) {
-    if (isa<scf::YieldOp>(user))
-      return isa<LoopLikeOpInterface>(user->getParentOp());
-    return isa<ViewLikeOpInterface>(user) && isCarried(user->getResult(0));
+    if (user->hasTrait<OpTrait::IsTerminator>()) {
+      user = user->getParentOp();
+      if (isa<LoopLikeOpInterface>(user))
+        return true;
+    }
+    return llvm::any_of(user->getResults(), [](Value result) {
+      return isa<MemRefType>(result.getType()) && isCarried(result);
+    });
   });
 }
 
@@ -46,15 +47,7 @@ LogicalResult KernelMemory::share(memref::AllocOp alloc, Value warp,
     Value count = host.getProductBound(alloc.getMixedSizes());
     if (!count)
       return alloc.emitError("the host cannot bound this buffer's size");
-    Type element = type.getElementType();
-    int64_t width =
-        element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 64;
-    int64_t perUnit = kAlignment / int64_t(llvm::PowerOf2Ceil((width + 7) / 8));
-    Value units = host.apply<arith::AddIOp>(
-        host.apply<arith::DivUIOp>(count, host.constant(perUnit)),
-        host.constant(1));
-    Value bytes = host.apply<arith::MulIOp>(units, host.constant(kAlignment));
-
+    Value bytes = host.getAlignedBytes(count, type.getElementType());
     Value start = dynamicBytes ? dynamicBytes : host.constant(0);
     Value offset = start;
     if (warp) {

@@ -10,6 +10,9 @@
 
 namespace forall {
 
+/// Whether a loop may hand `buffer` to its next iteration.
+bool isCarried(mlir::Value buffer);
+
 /// A `memref.alloc` left in a kernel silently becomes a `malloc` in each
 /// thread. This class replaces every one by workgroup or stack memory.
 class KernelMemory {

@@ -32,6 +32,15 @@ Value LaunchScope::compute(Value value) {
   return computed.lookupOrDefault(value);
 }
 
+SmallVector<int64_t> forall::getKeptDims(memref::SubViewOp view) {
+  ArrayRef<int64_t> shape = view.getType().getShape();
+  SmallVector<int64_t> kept;
+  for (auto [dim, size] : llvm::enumerate(view.getStaticSizes()))
+    if (kept.size() < shape.size() && size == shape[kept.size()])
+      kept.push_back(int64_t(dim));
+  return kept;
+}
+
 /// The size of dimension `dim` of `buffer`, from the op that set it.
 static OpFoldResult traceSize(Value buffer, int64_t dim) {
   Operation *op = buffer.getDefiningOp();
@@ -39,12 +48,15 @@ static OpFoldResult traceSize(Value buffer, int64_t dim) {
     return traceSize(op->getOperand(0), dim);
   if (auto alloc = dyn_cast_if_present<memref::AllocOp>(op))
     return alloc.getMixedSizes()[dim];
-  if (auto view = dyn_cast_if_present<memref::SubViewOp>(op)) {
-    llvm::SmallBitVector dropped = view.getDroppedDims();
-    for (auto [position, size] : llvm::enumerate(view.getMixedSizes()))
-      if (!dropped[position] && dim-- == 0)
-        return size;
-  }
+  if (auto alloca = dyn_cast_if_present<memref::AllocaOp>(op))
+    return alloca.getMixedSizes()[dim];
+  if (auto view = dyn_cast_if_present<memref::ViewOp>(op))
+    return getMixedValues(view.getType().getShape(), view.getSizes(),
+                          view.getContext())[dim];
+  if (auto cast = dyn_cast_if_present<memref::ReinterpretCastOp>(op))
+    return cast.getMixedSizes()[dim];
+  if (auto view = dyn_cast_if_present<memref::SubViewOp>(op))
+    return view.getMixedSizes()[getKeptDims(view)[dim]];
   return nullptr;
 }
 
@@ -63,18 +75,33 @@ Value LaunchScope::getUpperBound(OpFoldResult size) {
   if (succeeded(bound))
     return constant(*bound);
 
-  // A ragged tile: any term of a minimum that the host knows is a bound.
-  auto minimum = value.getDefiningOp<affine::AffineMinOp>();
-  for (unsigned i = 0; minimum && i < minimum.getMap().getNumResults(); ++i) {
-    AffineMap term = minimum.getMap().getSubMap(i);
-    SmallVector<Value> operands = minimum.getOperands();
-    affine::canonicalizeMapAndOperands(&term, &operands);
-    if (llvm::all_of(operands, [&](Value v) { return isComputable(v); }))
-      return affine::AffineApplyOp::create(
-          builder, term,
-          llvm::map_to_vector(operands, [&](Value v) { return compute(v); }));
+  // A ragged tile. Any term of a minimum bounds it, and all of a maximum do.
+  Operation *op = value.getDefiningOp();
+  bool isMinimum = isa_and_nonnull<affine::AffineMinOp, arith::MinSIOp>(op);
+  if (!isMinimum && !isa_and_nonnull<affine::AffineMaxOp, arith::MaxSIOp>(op))
+    return nullptr;
+  auto terms = op->getAttrOfType<AffineMapAttr>("map");
+  AffineMap map = terms ? terms.getValue() : builder.getMultiDimIdentityMap(2);
+  Value most;
+  for (unsigned i = 0; i < map.getNumResults(); ++i) {
+    Value term = getTermBound(map.getSubMap(i), op->getOperands());
+    if (isMinimum == bool(term))
+      return term;
+    if (term)
+      most = most ? apply<arith::MaxSIOp>(most, term) : term;
   }
-  return nullptr;
+  return most;
+}
+
+Value LaunchScope::getTermBound(AffineMap term, SmallVector<Value> operands) {
+  affine::canonicalizeMapAndOperands(&term, &operands);
+  if (llvm::all_of(operands, [&](Value v) { return isComputable(v); }))
+    return affine::AffineApplyOp::create(
+        builder, term,
+        llvm::map_to_vector(operands, [&](Value v) { return compute(v); }));
+  return isa<AffineDimExpr, AffineSymbolExpr>(term.getResult(0))
+             ? getUpperBound(operands.front())
+             : nullptr;
 }
 
 Value LaunchScope::getProductBound(ArrayRef<OpFoldResult> sizes) {
@@ -87,4 +114,13 @@ Value LaunchScope::getProductBound(ArrayRef<OpFoldResult> sizes) {
                                    apply<arith::MaxSIOp>(bound, constant(0)));
   }
   return product;
+}
+
+Value LaunchScope::getAlignedBytes(Value count, Type element) {
+  constexpr int64_t kAlignment = 16;
+  int64_t width = element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 64;
+  int64_t perUnit = kAlignment / int64_t(llvm::PowerOf2Ceil((width + 7) / 8));
+  Value units = apply<arith::AddIOp>(
+      apply<arith::DivUIOp>(count, constant(perUnit)), constant(1));
+  return apply<arith::MulIOp>(units, constant(kAlignment));
 }

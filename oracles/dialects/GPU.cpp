@@ -97,6 +97,16 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
   d.emit(Team::join);
 }
 
+static void decodeLaunchFunc(Decoder &d, gpu::LaunchFuncOp op) {
+  d.emit([operands = d.slots(op.getOperands())](Worker &w) {
+    const auto &onLaunch = w.machine.options.onLaunch;
+    return onLaunch ? onLaunch(w, operands)
+                    : w.fail(Verdict::Unsupported,
+                             "'gpu.launch_func' has no semantics here; give "
+                             "the program before its kernels are outlined");
+  });
+}
+
 /// Wraps the semantics of an op that has a meaning only in a launch.
 static Semantics::DecodeFn inLaunch(void (*decode)(Decoder &, Operation *,
                                                    const LaunchSlots &)) {
@@ -252,6 +262,7 @@ static void decodeWarpExecute(Decoder &d, gpu::WarpExecuteOnLane0Op op) {
 
 void forall::addGpuOps(Semantics &s) {
   s.add(decodeLaunch);
+  s.add(decodeLaunchFunc);
   s.add(decodeShuffle);
   s.add(decodeSubgroupReduce);
   s.add(decodeWarpExecute);

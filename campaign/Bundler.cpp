@@ -1,0 +1,140 @@
+#include "campaign/Bundler.h"
+
+#include "campaign/Checker.h"
+#include "campaign/Progress.h"
+#include "campaign/Render.h"
+#include "compiler/Registration.h"
+#include "core/Files.h"
+#include "core/Pool.h"
+#include "oracles/device/Codec.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+/// Adds `file` to `cases`, or gives the reason that it is left out.
+static std::optional<Outcome> addCase(Checker &checker, const std::string &file,
+                                      std::vector<device::BundledCase> &cases) {
+  Expected<Case> input = Case::load(file);
+  if (!input)
+    return Outcome::make(Verdict::BadInput, toString(input.takeError()));
+  Outcome outcome = checker.probe(*input);
+  std::optional<Compiled> fused = checker.compileLast(*input, "cuda");
+  if (!fused)
+    return isFailure(outcome.verdict) ? checker.check(*input) : outcome;
+  if (auto *skip = std::get_if<device::Result>(&*fused)) {
+    Outcome skipped = Outcome::make(Verdict::Unsupported, skip->message);
+    skipped.skipped["cuda"] = skip->skipped;
+    return skipped;
+  }
+  cases.push_back({jsonText(file).getAsString()->str(),
+                   getName(outcome.verdict).str(),
+                   std::get<device::Job>(std::move(*fused))});
+  Compiled unfused = checker.compileOriginal(*input, "cuda");
+  if (auto *job = std::get_if<device::Job>(&unfused))
+    cases.back().unfused = std::move(*job);
+  return std::nullopt;
+}
+
+/// Runs in a job's process. Says what it wrote, and what it left out.
+static json::Value writePart(Checker &checker, ArrayRef<std::string> files,
+                             StringRef out) {
+  std::vector<device::BundledCase> cases;
+  json::Object leftOut;
+  for (const std::string &file : files)
+    if (std::optional<Outcome> reason = addCase(checker, file, cases))
+      leftOut[jsonText(file).getAsString()->str()] = *reason;
+  json::Object answer{{"left_out", std::move(leftOut)},
+                      {"cases", int64_t(cases.size())}};
+  if (cases.empty())
+    return answer;
+  // Named by its contents, so that it never spoils an older bundle's part.
+  std::string bytes = device::packPart(cases);
+  std::string name = strfmt("part-{0:x-16}.cbor.zst", llvm::xxh3_64bits(bytes));
+  answer["file"] = name;
+  if (Error error = writeFile(out + "/" + name, bytes))
+    answer["error"] = jsonText(toString(std::move(error)));
+  return answer;
+}
+
+/// Removes the parts of a bundle that `manifest` has replaced.
+static void removeOldParts(StringRef out, const device::Manifest &manifest) {
+  std::error_code error;
+  for (llvm::sys::fs::directory_iterator file(out, error), end;
+       !error && file != end; file.increment(error)) {
+    StringRef name = llvm::sys::path::filename(file->path());
+    if (name.starts_with("part-") && name.ends_with(".cbor.zst") &&
+        llvm::none_of(manifest.parts,
+                      [&](const auto &part) { return part.file == name; }))
+      (void)llvm::sys::fs::remove(file->path());
+  }
+}
+
+Expected<ExitCode> forall::writeBundle(BundleOptions options) {
+  options.check.executors = {.interp = false, .sim = true};
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Checker checker(*context, options.check);
+  device::Manifest manifest{.target = kLinkedTarget.str(),
+                            .targetVersion = getLinkedVersion()};
+  Progress progress;
+  ExitCode code = ExitOk;
+  int64_t total = 0;
+  std::map<std::string, int64_t> counts;
+  auto work = [&](size_t part) {
+    return writePart(checker,
+                     ArrayRef(options.files)
+                         .drop_front(part * device::kCasesPerPart)
+                         .take_front(device::kCasesPerPart),
+                     options.out);
+  };
+  auto collect = [&](const json::Value &answer) -> Error {
+    const json::Object &fields = *answer.getAsObject();
+    if (std::optional<StringRef> problem = fields.getString("error"))
+      return makeError(*problem);
+    total += *fields.getInteger("cases");
+    if (std::optional<StringRef> file = fields.getString("file"))
+      manifest.parts.push_back({file->str(), *fields.getInteger("cases")});
+    std::map<std::string, Outcome> leftOut;
+    json::Path::Root root;
+    fromJSON(*fields.get("left_out"), leftOut, root);
+    for (const auto &[file, reason] : leftOut) {
+      bool isSkip = !reason.skipped.empty();
+      ++counts[isSkip ? reason.skipped.begin()->second
+                      : getName(reason.verdict).str()];
+      code = combine(code, isSkip ? ExitOk : getExitCode(reason.verdict));
+      if (reason.verdict != Verdict::Declined)
+        progress.say(file + ": left out: " + summarize(reason) + ": " +
+                     reason.message.text);
+    }
+    progress.update([&] { return strfmt("{0} cases bundled", total); });
+    return Error::success();
+  };
+  Error error =
+      runInOrder(llvm::divideCeil(options.files.size(), device::kCasesPerPart),
+                 options.jobs, work, collect);
+  progress.clear();
+  if (error)
+    return error;
+
+  SmallVector<std::string> parts;
+  json::Object leftOut;
+  for (const auto &[reason, count] : counts) {
+    parts.push_back(strfmt("{0} {1}", count, reason));
+    leftOut[reason] = count;
+  }
+  std::string rest = parts.empty() ? "" : "; left out: " + joined(parts);
+  if (total == 0)
+    return makeError("no case gave a kernel, so nothing was written" + rest);
+  if ((error = writeFile(options.out + "/bundle.json",
+                         device::printManifest(manifest))))
+    return error;
+  removeOldParts(options.out, manifest);
+  if (options.json)
+    llvm::outs() << json::Value(
+        json::Object{{"cases", total}, {"left_out", std::move(leftOut)}});
+  else
+    llvm::outs() << "bundled " << total << " cases in " << options.out << rest;
+  llvm::outs() << "\n";
+  return code;
+}

@@ -1,0 +1,45 @@
+// The executors that run compiled kernels: `host` and `cuda`.
+
+#ifndef FORALL_CAMPAIGN_DEVICES_H
+#define FORALL_CAMPAIGN_DEVICES_H
+
+#include "campaign/Evaluator.h"
+#include "oracles/device/Runner.h"
+
+namespace forall {
+
+/// The name of the GPU that `cuda` would use, or what is missing for it.
+Expected<std::string> findGpu();
+
+/// A program compiled for an executor, or the reason that it is skipped.
+using Compiled = std::variant<device::Job, device::Result>;
+
+/// A `Checker::Query` for the program that `evaluator` judged last, or for the
+/// original. It gives null if there is none to run.
+llvm::json::Value compileJob(Evaluator &evaluator, const Case &input,
+                             const llvm::json::Value &request);
+llvm::json::Value requestJob(StringRef executor);
+llvm::json::Value requestOriginalJob(StringRef executor, unsigned firstStep);
+std::optional<Compiled> readJob(const llvm::json::Value &answer);
+
+/// The processes that run kernels. They outlive the child that compiles.
+class Devices {
+public:
+  explicit Devices(const CheckOptions &options);
+
+  /// One result for each of `jobs`, whose kernels share a module.
+  std::vector<device::Result> run(StringRef executor,
+                                  const std::vector<const device::Job *> &jobs);
+
+  /// Adds what `executor` made of `job` to `outcome`, which is a pass so far.
+  void record(Outcome &outcome, StringRef executor,
+              const device::Result &result, const device::Job *job) const;
+
+private:
+  device::Runner host, cuda;
+  std::string sanitizer;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_DEVICES_H

@@ -1,0 +1,15 @@
+# What forall-gpu-worker is made of. It must run where there is only a driver,
+# so it uses no LLVM, and takes zstd from the static library if there is one.
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_library(FORALL_ZSTD NAMES libzstd.a zstd REQUIRED)
+
+add_library(ForallDevice STATIC
+  Bundle.cpp
+  Codec.cpp
+  Cuda.cpp
+  Job.cpp
+  Runner.cpp
+  Trial.cpp)
+target_link_libraries(ForallDevice PRIVATE
+  nlohmann_json::nlohmann_json "${FORALL_ZSTD}" Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,64 @@
+// Something that runs kernels, and the trial that a job gets on it.
+
+#ifndef FORALL_ORACLES_DEVICE_DEVICE_H
+#define FORALL_ORACLES_DEVICE_DEVICE_H
+
+#include "oracles/device/Job.h"
+
+#include <memory>
+#include <optional>
+
+namespace forall::device {
+
+/// How many times a job is run.
+constexpr int kNumRounds = 4;
+
+/// The byte that all undefined memory holds in a round. The last round differs,
+/// which tells a cell that nothing wrote from one that happens to look so.
+constexpr uint8_t getPattern(int round) {
+  return round + 1 < kNumRounds ? 0xa5 : 0x5a;
+}
+
+/// The limits of a device. The defaults are those of sm_80.
+struct Capacity {
+  int64_t threads = 1024;
+  Dim3 block = {1024, 1024, 64}, grid = {INT32_MAX, 65535, 65535};
+  int64_t staticShared = 49152, shared = 166912;
+};
+
+class Device {
+public:
+  virtual ~Device() = default;
+
+  /// Loads the code of `jobs` in place of what was loaded. Gives the reason if
+  /// any of it is refused.
+  virtual std::optional<std::string>
+  load(const std::vector<const Job *> &jobs) = 0;
+
+  /// Copies `memory` to the device, and gives its address there.
+  virtual uint64_t upload(const Bytes &memory) = 0;
+  virtual void download(Bytes &memory) = 0;
+
+  /// Runs a kernel of the loaded job number `job` to its end. `params` points
+  /// to each parameter, as for `cuLaunchKernel`.
+  virtual Result launch(size_t job, const Launch &launch, void **params,
+                        int round) = 0;
+
+  std::string name;
+  Capacity capacity;
+};
+
+/// The first CUDA device. Throws what is missing if there is none. The variable
+/// FORALL_CUDA_DRIVER names a library to use in place of libcuda.so.1.
+std::unique_ptr<Device> openCuda();
+
+/// The reason to skip `job`, if it needs more than `capacity`.
+std::optional<Result> findExcess(const Job &job, const Capacity &capacity);
+
+/// Runs `job`, which is loaded as number `index`, in several rounds between
+/// guard bands, and compares its outputs with those expected.
+Result runTrial(Device &device, size_t index, const Job &job);
+
+} // namespace forall::device
+
+#endif // FORALL_ORACLES_DEVICE_DEVICE_H

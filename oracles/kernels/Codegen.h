@@ -1,0 +1,35 @@
+// Turns a lowered program into a job for a device.
+
+#ifndef FORALL_ORACLES_KERNELS_CODEGEN_H
+#define FORALL_ORACLES_KERNELS_CODEGEN_H
+
+#include "oracles/Inputs.h"
+#include "oracles/device/Job.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "llvm/IR/Module.h"
+
+namespace forall {
+
+/// The kernels as LLVM IR for NVPTX, with `device::kSymbolPrefix` in front of
+/// each name that they define.
+Expected<std::unique_ptr<llvm::Module>>
+translateKernels(mlir::gpu::GPUModuleOp kernels, llvm::LLVMContext &context);
+
+/// Optimizes `module`, and gives PTX for sm_80 and later.
+Expected<device::Bytes> emitPtx(llvm::Module &module);
+device::Bytes emitBitcode(const llvm::Module &module);
+
+/// The CUDA toolkit's library of math functions, which PTX for them needs.
+std::optional<std::string> findLibdevice();
+
+/// Runs `host`, a function after `lowerToNvvm`, and adds what it allocates and
+/// launches to `job`. Its outputs must come to equal those of `reference`.
+/// `simulated` is a run of the same kernels, which says how far they may round.
+Error planLaunches(mlir::func::FuncOp host, const llvm::Module &kernels,
+                   const Reference &reference, const Execution &simulated,
+                   const Limits &limits, device::Job &job);
+
+} // namespace forall
+
+#endif // FORALL_ORACLES_KERNELS_CODEGEN_H

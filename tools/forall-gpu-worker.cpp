@@ -1,0 +1,244 @@
+// Checks bundles on a GPU. It needs a CUDA driver, and nothing else.
+
+#include "oracles/device/Codec.h"
+#include "oracles/device/Runner.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <atomic>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+#include <thread>
+
+using namespace forall::device;
+
+namespace {
+struct Flags {
+  std::vector<std::string> folders;
+  std::string ptxFolder;
+  double timeout = 10;
+  unsigned jobs = std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
+  bool json = false, sanitizes = false, serves = false;
+};
+
+struct Task {
+  std::string folder;
+  Manifest::Part part;
+};
+
+/// Checks parts on several threads, each with a worker process of its own.
+class Session {
+public:
+  Session(const Flags &flags, std::vector<Task> tasks)
+      : flags(flags), tasks(std::move(tasks)) {}
+  /// Gives the exit code.
+  int run();
+
+private:
+  void work(Runner &runner);
+  void checkPart(Runner &runner, const Task &task);
+  void report(const BundledCase &subject, const Result &result);
+
+  const Flags &flags;
+  std::vector<Task> tasks;
+  std::vector<std::string> command = {
+      std::filesystem::read_symlink("/proc/self/exe"), "--serve"};
+  std::string device, sanitizer;
+  std::atomic<size_t> next = 0;
+  /// Guards the output and what follows.
+  std::mutex lock;
+  std::map<std::string, int64_t> verdicts, skipped;
+  int64_t total = 0, failures = 0, simulatedFailures = 0;
+  bool hasTrouble = false;
+};
+} // namespace
+
+static int fail(const std::string &message) {
+  std::cerr << "forall-gpu-worker: error: " << message << "\n";
+  return 2;
+}
+
+static std::vector<const Job *>
+getFusedJobs(const std::vector<BundledCase> &cases) {
+  std::vector<const Job *> jobs;
+  jobs.reserve(cases.size());
+  for (const BundledCase &item : cases)
+    jobs.push_back(&item.fused);
+  return jobs;
+}
+
+static bool failsUnderSim(const BundledCase &subject) {
+  return subject.simulated != "pass" && subject.simulated != "unsupported";
+}
+
+void Session::report(const BundledCase &subject, const Result &result) {
+  std::scoped_lock guard(lock);
+  ++total;
+  ++(result.skipped.empty() ? verdicts[result.verdict]
+                            : skipped[result.skipped]);
+  failures += result.isFailure();
+  simulatedFailures += failsUnderSim(subject);
+  hasTrouble |= result.verdict == "error";
+  if (flags.json) {
+    std::cout << printResult(subject, result, device) << std::flush;
+  } else if (!result.isPass() || !result.notes.empty()) {
+    std::cout << subject.file << ": "
+              << (result.skipped.empty() ? result.verdict
+                                         : "skipped (" + result.skipped + ")")
+              << (result.message.empty() ? "" : ": ") << result.message << "\n";
+    for (const std::string &note : result.notes)
+      std::cout << "note: " << note << "\n";
+    std::cout << "note: under sim: " << subject.simulated << "\n" << std::flush;
+  }
+}
+
+void Session::checkPart(Runner &runner, const Task &task) {
+  std::vector<BundledCase> cases = readPart(task.folder, task.part);
+  std::vector<Result> results = runner.run(getFusedJobs(cases));
+  std::vector<const Job *> unfused;
+  for (size_t i = 0; i < cases.size(); ++i)
+    if (results[i].isFailure() && !cases[i].unfused.outputs.empty())
+      unfused.push_back(&cases[i].unfused);
+  std::vector<Result> baselines = runner.run(unfused);
+  for (size_t i = 0, baseline = 0; i < cases.size(); ++i) {
+    Result &result = results[i];
+    bool isSuspect =
+        result.isFailure() || (result.isPass() && failsUnderSim(cases[i]));
+    if (result.isFailure())
+      result =
+          attribute(result, cases[i].unfused.outputs.empty()
+                                ? Result::skip("lowering", "it has no kernels")
+                                : baselines[baseline++]);
+    if (flags.sanitizes && isSuspect)
+      for (std::string &opinion :
+           Runner::sanitize(sanitizer, command, cases[i].fused))
+        result.notes.push_back(std::move(opinion));
+    report(cases[i], result);
+  }
+}
+
+void Session::work(Runner &runner) {
+  for (size_t index = 0; (index = next++) < tasks.size();) {
+    try {
+      checkPart(runner, tasks[index]);
+    } catch (const std::exception &error) {
+      std::scoped_lock guard(lock);
+      fail(error.what());
+      hasTrouble = true;
+    }
+  }
+}
+
+int Session::run() {
+  auto start = std::chrono::steady_clock::now();
+  if (flags.sanitizes)
+    sanitizer = findSanitizer();
+  Runner first(command, flags.timeout);
+  device = first.getDeviceName();
+  std::ostream &summary = flags.json ? std::cerr : std::cout;
+  summary << "device: " << device << "\n" << std::flush;
+  if (flags.folders.empty())
+    return 0;
+  {
+    std::vector<std::jthread> threads;
+    for (size_t i = 1; i < std::min<size_t>(flags.jobs, tasks.size()); ++i)
+      threads.emplace_back([this] {
+        Runner runner(command, flags.timeout);
+        work(runner);
+      });
+    work(first);
+  }
+  std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+
+  summary << std::fixed << std::setprecision(1) << total << " cases in "
+          << time.count() << " s, " << double(total) / time.count()
+          << " a second";
+  const char *separator = ": ";
+  for (const auto &[name, count] : verdicts)
+    summary << std::exchange(separator, ", ") << count << " " << name;
+  for (const auto &[name, count] : skipped)
+    summary << std::exchange(separator, ", ") << count << " skipped (" << name
+            << ")";
+  summary << "\nfailing: " << failures << " on the device, "
+          << simulatedFailures << " under sim\n";
+  if (!std::cout.flush())
+    return fail("cannot write the results");
+  if (failures)
+    return 1;
+  if (!hasTrouble && !verdicts.contains("pass"))
+    return fail("nothing was tested: no case ran to its end");
+  return hasTrouble ? 2 : 0;
+}
+
+static void writePtx(const std::vector<Task> &tasks, const std::string &out) {
+  std::filesystem::create_directories(out);
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    std::string path = out + "/" + std::to_string(i) + ".ptx";
+    std::vector<BundledCase> cases = readPart(tasks[i].folder, tasks[i].part);
+    std::vector<const Job *> jobs = getFusedJobs(cases);
+    for (const BundledCase &item : cases)
+      if (!item.unfused.outputs.empty())
+        jobs.push_back(&item.unfused);
+    std::erase_if(jobs, [](const Job *job) { return findExcess(*job, {}); });
+    if (!jobs.empty() && !(std::ofstream(path) << mergePtx(jobs) << std::flush))
+      throw std::runtime_error("cannot write " + path);
+  }
+}
+
+static int run(int argc, char **argv) {
+  Flags flags;
+  bool showsDevice = false;
+  CLI::App app("Checks the bundles of `forall-fuzz bundle` on a GPU.",
+               "forall-gpu-worker");
+  app.set_version_flag("--version", "forall-gpu-worker " FORALL_VERSION);
+  app.footer("Exit code: 0 if nothing failed, 1 if a kernel disagrees with "
+             "the reference, 2 for anything else.");
+  CLI::Option *folders = app.add_option("DIR", flags.folders, "Bundles");
+  app.add_flag("--json", flags.json, "Print JSON, one object per case");
+  app.add_option("--jobs", flags.jobs, "Processes that share the device")
+      ->check(CLI::Range(1, 64).description(""));
+  app.add_option("--timeout", flags.timeout,
+                 "Seconds after which the kernels of a case hang")
+      ->check(CLI::Range(0.01, 1e6).description(""))
+      ->capture_default_str();
+  app.add_flag("--sanitize", flags.sanitizes,
+               "Ask compute-sanitizer about cases that fail here or under sim");
+  app.add_option("--write-ptx", flags.ptxFolder,
+                 "Write the PTX to this folder, and run nothing")
+      ->needs(folders);
+  app.add_flag("--device", showsDevice, "Name the device, and run nothing")
+      ->excludes(folders);
+  app.add_flag("--serve", flags.serves)->group("");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError &error) {
+    return error.get_exit_code() == 0
+               ? app.exit(error)
+               : fail(error.what() + std::string("; see --help"));
+  }
+  if (flags.serves)
+    serve(0, openCuda);
+  if (flags.folders.empty() && !showsDevice)
+    return fail("name the folder of a bundle; see --help");
+
+  std::vector<Task> tasks;
+  for (const std::string &folder : flags.folders)
+    for (const Manifest::Part &part : readManifest(folder).parts)
+      tasks.push_back({folder, part});
+  if (flags.ptxFolder.empty())
+    return Session(flags, std::move(tasks)).run();
+  writePtx(tasks, flags.ptxFolder);
+  return 0;
+}
+
+int main(int argc, char **argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception &error) {
+    return fail(error.what());
+  }
+}
