@@ -42,6 +42,11 @@ static json::Value writePart(Checker &checker, ArrayRef<std::string> files,
                              StringRef out) {
   std::vector<device::BundledCase> cases;
   json::Object leftOut;
+  std::vector<Case> inputs;
+  for (const std::string &file : files)
+    if (auto input = llvm::expectedToOptional(Case::load(file)))
+      inputs.push_back(std::move(*input));
+  checker.prefetch(inputs, /*forBlame=*/false);
   for (const std::string &file : files)
     if (std::optional<Outcome> reason = addCase(checker, file, cases))
       leftOut[jsonText(file).getAsString()->str()] = *reason;
@@ -75,8 +80,8 @@ Expected<ExitCode> forall::writeBundle(BundleOptions options) {
   options.check.executors = {.interp = false, .sim = true};
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Checker checker(*context, options.check);
-  device::Manifest manifest{.target = kLinkedTarget.str(),
-                            .targetVersion = getLinkedVersion()};
+  device::Manifest manifest{.target = options.check.target->name,
+                            .targetVersion = options.check.target->version};
   Progress progress;
   ExitCode code = ExitOk;
   int64_t total = 0;

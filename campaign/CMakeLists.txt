@@ -2,6 +2,7 @@ forall_library(ForallCampaign
   SOURCES
     Bundler.cpp
     Campaign.cpp
+    CaseRecord.cpp
     Checker.cpp
     Devices.cpp
     Evaluator.cpp
@@ -10,11 +11,16 @@ forall_library(ForallCampaign
     Progress.cpp
     Render.cpp
     Tally.cpp
+    gate/Gate.cpp
+    gate/GateResult.cpp
+    gate/Referee.cpp
     report/Report.cpp
     triage/Blame.cpp
     triage/BugReport.cpp
     triage/Finding.cpp
+    triage/FindingSet.cpp
     triage/KnownIssues.cpp
+    triage/LoopTraits.cpp
     triage/Reducer.cpp
     triage/ShrinkIR.cpp
     triage/ShrinkNumbers.cpp

@@ -9,15 +9,13 @@
 #include "campaign/Progress.h"
 #include "campaign/triage/Triage.h"
 #include "compiler/Registration.h"
+#include "core/Files.h"
 
 #include <csignal>
 #include <deque>
 #include <list>
 
 using namespace forall;
-
-/// Cases in one request to a lane.
-constexpr uint64_t kBatchSize = 16;
 
 /// Among this many cases, one failure that is on record is reduced anyway. A
 /// new bug that shares a case with a known trigger shows up this way.
@@ -70,6 +68,19 @@ private:
 };
 } // namespace
 
+void CampaignOptions::describe(llvm::json::Object &summary) const {
+  summary["format"] = kCampaignFormat;
+  // As text: not every reader of JSON keeps 64 bits.
+  summary["seed"] = std::to_string(source.seed);
+  summary["shard"] = strfmt("{0}/{1}", shard, numShards);
+  summary["jobs"] = jobs;
+  summary["fault"] = source.fault;
+  summary["target"] = jsonText(check.target->name);
+  summary["target_version"] = check.target->version;
+  if (check.executors.cuda)
+    summary["device"] = jsonText(check.gpu);
+}
+
 bool Campaign::needsTriage(const Pending &entry) const {
   return entry.state == Pending::Checked && !entry.record.failures.empty() &&
          (entry.isAudit || !ledger.explains(entry.record.failures.back()));
@@ -93,15 +104,16 @@ void Campaign::dispatch(Job &job) {
       continue;
     entry.state = Pending::InTriage;
     job.indices = {index};
-    return job.lane.startTriage(index,
-                                interrupted ? 0 : TriageOptions().budget);
+    return job.lane.startTriage(
+        index, interrupted ? 0 : getDefaultBudget(*options.check.target));
   }
   // Whatever is checked has to be settled before the run ends, so stay close.
-  if (pending.size() > 4 * kBatchSize * options.jobs &&
+  if (pending.size() > 4 * job.lane.getBatchSize() * options.jobs &&
       llvm::any_of(pending,
                    [&](auto &item) { return needsTriage(item.second); }))
     return;
-  for (; !isOver && next < options.cases && job.indices.size() < kBatchSize;
+  for (; !isOver && next < options.cases &&
+         job.indices.size() < job.lane.getBatchSize();
        next += options.numShards) {
     job.indices.push_back(int64_t(next));
     pending[int64_t(next)];
@@ -187,15 +199,16 @@ static void catchInterrupts() {
 Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Progress progress;
-  progress.say(strfmt("fuzzing {0} MLIR {1} with seed {2} on {3} job{4}",
-                      kLinkedTarget, getLinkedVersion(), options.seed,
+  progress.say(strfmt("fuzzing {0} with seed {1} on {2} job{3}",
+                      options.check.target->describe(), options.source.seed,
                       options.jobs, options.jobs == 1 ? "" : "s"));
   Ledger ledger(options, progress);
-  llvm::erase_if(options.known.issues, [](const KnownIssue &issue) {
-    return !issue.affects(getLinkedVersion());
+  llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
+    return !issue.affects(options.check.target->version);
   });
   // An entry whose bug is surely gone could only hide another bug.
-  Checker checker(*context, {.timeout = kQuickTimeout});
+  Checker checker(*context,
+                  {.target = options.check.target, .timeout = kQuickTimeout});
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     std::optional<std::string> reason =
         options.known.findStaleness(checker, issue);

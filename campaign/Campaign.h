@@ -10,9 +10,7 @@ namespace forall {
 
 struct CampaignOptions {
   CheckOptions check;
-  std::vector<const Family *> families;
-  std::string fault;
-  uint64_t seed = 0;
+  Source source;
   /// It ends after the cases with lower numbers than this, or after this long.
   uint64_t cases = UINT64_MAX;
   double seconds = std::numeric_limits<double>::infinity();
@@ -23,6 +21,9 @@ struct CampaignOptions {
   KnownIssues known;
   /// Print the summary as JSON.
   bool json = false;
+
+  /// Adds the fields of `summary.json` that say what was run.
+  void describe(llvm::json::Object &summary) const;
 };
 
 /// Runs until the budget is spent or the user interrupts. Results depend on the

@@ -9,9 +9,6 @@ namespace json = llvm::json;
 /// A context never frees the types and attributes that it has seen.
 constexpr unsigned kRequestsPerChild = 10000;
 
-/// How many of a crash's functions an outcome keeps.
-constexpr size_t kNumFrames = 8;
-
 /// The interpreter has a step limit, so this only catches faults of our own.
 constexpr double kHarnessTimeout = 300;
 
@@ -33,6 +30,8 @@ std::string Checker::serve(StringRef request) {
   json::Value parsed = llvm::cantFail(json::parse(header));
   const json::Array &fields = *parsed.getAsArray();
   auto query = llvm::bit_cast<Query>(*fields[0].getAsInteger());
+  options.target->timeout = *fields[3].getAsNumber();
+  options.target->scribbles = *fields[4].getAsBoolean();
   return toJsonLine(query(
       evaluator, {fields[1].getAsString()->str(), text.str()}, fields[2]));
 }
@@ -43,46 +42,37 @@ static bool isCompilerPhase(StringRef phase) {
 
 Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
   bool hung = reply.status == ChildProcess::Reply::TimedOut;
-  Outcome outcome;
-  if (isCompilerPhase(reply.phase))
-    outcome =
-        hung ? Outcome::make(Verdict::Hang,
-                             strfmt("the compiler ran for more than {0} s; "
-                                    "see --timeout",
-                                    llvm::format("%g", timeout)))
-             : Outcome::make(Verdict::Crash,
-                             "the compiler died of " + reply.text);
-  else if (reply.phase == "input")
-    outcome =
-        Outcome::make(Verdict::BadInput,
-                      "MLIR's parser cannot take this input: it " +
-                          (hung ? "does not finish" : "dies of " + reply.text));
-  else
-    outcome = Outcome::make(
-        Verdict::Error,
-        "the harness " + (hung ? "ran out of time" : "died of " + reply.text));
-  // Whether the verifier reports a dangling operand or dies of it depends on
-  // what the heap holds.
-  if (outcome.verdict == Verdict::Crash && reply.phase != "lower" &&
-      llvm::is_contained(reply.frames, "mlir::verify")) {
-    outcome = Outcome::make(Verdict::InvalidIR, kDanglingMessage +
-                                                    ": the verifier dies of " +
-                                                    reply.text);
-    outcome.stage = "verify";
+  Outcome outcome =
+      explainCompilerDeath(hung, timeout, reply.text, reply.frames);
+  if (outcome.verdict == Verdict::InvalidIR && isCompilerPhase(reply.phase) &&
+      reply.phase != "lower")
     return outcome;
-  }
-  // Bufferization is MLIR's. The rest of the lowering is ours.
-  if (reply.phase == "lower" &&
-      llvm::none_of(reply.frames, [](StringRef frame) {
-        return frame.starts_with("mlir::bufferization::");
-      }))
-    outcome = Outcome::make(Verdict::Error,
-                            "the lowering for sim ended with " + reply.text);
+  auto replace = [&](Verdict verdict, const Twine &message) {
+    outcome.verdict = verdict;
+    outcome.message = {message.str()};
+  };
   // The kernel's out-of-memory killer, or a user, but not the compiler itself.
-  if (!hung && reply.text == "signal SIGKILL")
-    outcome = Outcome::make(Verdict::Error, "the worker process was killed");
+  if (!hung && reply.text == "signal SIGKILL") {
+    replace(Verdict::Error, "the worker process was killed");
+  } else if (reply.phase == "input") {
+    replace(Verdict::BadInput,
+            "MLIR's parser cannot take this input: it " +
+                (hung ? "does not finish" : "dies of " + reply.text));
+  } else if (reply.phase == "exchange") {
+    replace(Verdict::Unsupported,
+            "reading the target's output ends with " + reply.text);
+    outcome.skipped["target"] = "output";
+  } else if (!isCompilerPhase(reply.phase)) {
+    replace(Verdict::Error, "the harness " + (hung ? "ran out of time"
+                                                   : "died of " + reply.text));
+  } else if (reply.phase == "lower" &&
+             llvm::none_of(reply.frames, [](StringRef frame) {
+               return frame.starts_with("mlir::bufferization::");
+             })) {
+    // Bufferization is MLIR's. The rest of the lowering is ours.
+    replace(Verdict::Error, "the lowering for sim ended with " + reply.text);
+  }
   outcome.stage = reply.phase;
-  outcome.frames = ArrayRef(reply.frames).take_front(kNumFrames);
   if (!reply.printed.empty())
     outcome.notes.push_back({"it printed: " + reply.printed});
   return outcome;
@@ -95,10 +85,12 @@ std::optional<json::Value> Checker::ask(Query query, const Case &input,
     restart();
   ++numServed;
   child.send(toJsonLine(json::Array{llvm::bit_cast<int64_t>(query),
-                                    jsonText(input.name), std::move(details)}) +
+                                    jsonText(input.name), std::move(details),
+                                    timeout, scribbles}) +
              "\n" + input.text);
   ChildProcess::Reply reply = child.receive([&](StringRef phase) {
-    return isCompilerPhase(phase) ? timeout : kHarnessTimeout;
+    return isCompilerPhase(phase) ? timeout
+                                  : std::max(kHarnessTimeout, timeout);
   });
   if (reply.status == ChildProcess::Reply::Answered) {
     Expected<json::Value> answer = json::parse(reply.text);
@@ -134,7 +126,9 @@ Outcome Checker::askForOutcome(Query query, const Case &input,
   if (numServed > 0 || outcome.stage != "lower")
     return outcome;
 
-  if (attempt(checkOriginal).verdict != Verdict::Pass) {
+  // Our MLIR's bufferization is no part of another compiler.
+  if (options.target->isExternal() ||
+      attempt(checkOriginal).verdict != Verdict::Pass) {
     details["skip_sim"] = true;
     return attempt(query);
   }
@@ -244,7 +238,30 @@ Outcome Checker::probe(const Case &input, StepRange steps, bool withSim) {
   return std::move(finish(staged).front());
 }
 
+static json::Value prefetchCases(Evaluator &evaluator, const Case &,
+                                 const json::Value &details) {
+  const json::Array &fields = *details.getAsArray();
+  std::vector<Case> inputs;
+  for (size_t i = 1; i < fields.size(); i += 2)
+    inputs.push_back(
+        {fields[i].getAsString()->str(), fields[i + 1].getAsString()->str()});
+  evaluator.prefetch(inputs, *fields[0].getAsBoolean());
+  return nullptr;
+}
+
+void Checker::prefetch(ArrayRef<Case> inputs, bool forBlame) {
+  if (!options.target->isExternal() || inputs.empty())
+    return;
+  json::Array fields{forBlame};
+  for (const Case &input : inputs) {
+    fields.push_back(jsonText(input.name));
+    fields.push_back(jsonText(input.text));
+  }
+  ask(prefetchCases, {}, std::move(fields));
+}
+
 std::vector<Outcome> Checker::probeAll(ArrayRef<Case> inputs) {
+  prefetch(inputs, /*forBlame=*/false);
   std::vector<Staged> cases;
   for (const Case &input : inputs)
     cases.push_back(stageSteps(input, {}, /*withSim=*/true));

@@ -30,7 +30,11 @@ public:
   std::vector<Outcome> checkAll(ArrayRef<Case> inputs);
   std::vector<Outcome> probeAll(ArrayRef<Case> inputs);
   /// How many cases are worth giving to those two at once.
-  size_t getBatchSize() const { return options.executors.cuda ? 32 : 1; }
+  size_t getBatchSize() const {
+    return options.target->isExternal() ? 64 : options.executors.cuda ? 32 : 1;
+  }
+  /// See `Evaluator::prefetch`. It lasts until the child is restarted.
+  void prefetch(ArrayRef<Case> inputs, bool forBlame);
   Outcome compare(const Case &before, const Case &after);
 
   /// The kernels of the program that was checked last, if it was lowered.
@@ -53,6 +57,8 @@ public:
   /// The processor seconds after which the compiler hangs. At first, those of
   /// the options.
   double timeout;
+  /// See `Target::scribbles`.
+  bool scribbles = false;
 
 private:
   /// A case that the child has judged, and that waits for the devices.

@@ -1,5 +1,6 @@
 #include "campaign/Evaluator.h"
 
+#include "compiler/IREECodegen.h"
 #include "compiler/lowering/Lowering.h"
 #include "core/ChildProcess.h"
 #include "oracles/Compare.h"
@@ -80,11 +81,6 @@ static OwningOpRef<ModuleOp> clonePayload(ModuleOp module) {
   return payload;
 }
 
-static bool isSame(ModuleOp lhs, ModuleOp rhs) {
-  return OperationEquivalence::isEquivalentTo(
-      lhs, rhs, OperationEquivalence::IgnoreLocations);
-}
-
 std::optional<Outcome> Evaluator::parse(const Case &input) {
   Outcome problem;
   if (!(module = parseCase(context, input, problem)))
@@ -142,7 +138,7 @@ std::optional<Outcome> Evaluator::load(const Case &input, unsigned firstStep) {
   if (firstStep == 0) {
     original = clonePayload(*module);
   } else {
-    Transformed earlier = applyLinked(cloneUpTo(firstStep), "");
+    Transformed earlier = apply(cloneUpTo(firstStep));
     if (earlier.stop)
       return badInput("the earlier steps give no program to start from");
     original = std::move(earlier.module);
@@ -151,6 +147,33 @@ std::optional<Outcome> Evaluator::load(const Case &input, unsigned firstStep) {
     return problem;
   loaded = {input.name, input.text, firstStep};
   return std::nullopt;
+}
+
+Transformed Evaluator::apply(OwningOpRef<ModuleOp> whole) const {
+  return options.target->apply(std::move(whole), options.pipeline);
+}
+
+void Evaluator::prefetch(ArrayRef<Case> inputs, bool forBlame) {
+  loaded.reset();
+  std::vector<OwningOpRef<ModuleOp>> wanted;
+  for (const Case &input : inputs) {
+    ChildProcess::enterPhase("input");
+    if (parse(input) || (options.pipeline.empty() && !findSchedule(*module)))
+      continue;
+    wanted.push_back(cloneUpTo(UINT_MAX));
+    if (!options.pipeline.empty())
+      continue;
+    for (unsigned count : getCheckpoints(*module))
+      wanted.push_back(cloneUpTo(count));
+    for (unsigned step = 0; forBlame && step < getSteps(*module).size();
+         ++step) {
+      wanted.push_back(cloneUpTo(step + 1));
+      markOperands(*wanted.emplace_back(cloneUpTo(UINT_MAX)), step);
+    }
+  }
+  options.target->prefetch(
+      llvm::map_to_vector(wanted, [](auto &owner) { return owner.get(); }),
+      options.pipeline);
 }
 
 OwningOpRef<ModuleOp> Evaluator::cloneUpTo(unsigned count) const {
@@ -274,6 +297,8 @@ void Evaluator::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
 
 Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
   const Executors &executors = options.executors;
+  bool isRestructured = differInStructure(*original, *version);
+  wrapKernelsInLaunches(*version);
   Outcome outcome = at("interp", Outcome::make(Verdict::Pass, ""));
   if (executors.interp) {
     ChildProcess::enterPhase("interp");
@@ -284,6 +309,7 @@ Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
   if (outcome.verdict == Verdict::Pass && !executors.getLowered().empty() &&
       (withSim || !executors.interp))
     judgeLowered(std::move(version), outcome);
+  outcome.isRestructured = isRestructured;
   if (executors.getDevices().empty())
     outcome.requireExecution();
   if (outcome.args.empty())
@@ -292,7 +318,7 @@ Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
 }
 
 Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
-  Transformed result = applyLinked(cloneUpTo(count), options.pipeline);
+  Transformed result = apply(cloneUpTo(count));
   Outcome outcome;
   if (result.stop) {
     outcome = *result.stop;
@@ -300,10 +326,22 @@ Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
     // Broken use lists make even the destruction of the IR unsafe.
     if (outcome.verdict == Verdict::InvalidIR)
       (void)result.module.release();
-  } else if (isSame(*original, *result.module)) {
+  } else if (isSameProgram(*original, *result.module)) {
     outcome = result.refusal;
   } else {
     outcome = judge(std::move(result.module), isLast);
+  }
+  if (isFailure(outcome.verdict) && !outcome.executed.empty() && result.echo &&
+      !findInvalidIR(*result.echo) &&
+      !isSameProgram(*clonePayload(*module), *result.echo,
+                     /*ignoresHints=*/true) &&
+      interpret(*result.echo)) {
+    outcome = at(
+        "transform",
+        Outcome::make(
+            Verdict::Unsupported,
+            "the target changes what this program means just by reading it"));
+    outcome.skipped["target"] = "input";
   }
   outcome.warnings = std::move(result.warnings);
   return outcome;
@@ -346,7 +384,7 @@ Outcome Evaluator::compare(const Case &before, const Case &after) {
     return at("verify", *invalid);
   if (getEntryPoints(*version).empty())
     return badInput(after.name + " has no func.func with a body");
-  if (isSame(*original, *version))
+  if (isSameProgram(*original, *version))
     return at("transform", Outcome::make(Verdict::Declined,
                                          "the two programs are the same"));
   return judge(std::move(version), /*withSim=*/true);

@@ -5,7 +5,7 @@
 
 #include "core/Case.h"
 #include "oracles/Inputs.h"
-#include "targets/Linked.h"
+#include "targets/Target.h"
 
 namespace forall {
 
@@ -28,6 +28,7 @@ struct Executors {
 
 struct CheckOptions {
   Executors executors;
+  std::shared_ptr<Target> target = getLinkedTarget();
   Limits limits;
   /// The processor seconds after which the compiler under test hangs.
   double timeout = 10;
@@ -66,6 +67,12 @@ public:
   Outcome compare(const Case &before, const Case &after);
   /// Whether the original program alone gets through `sim` unharmed.
   Outcome checkOriginalUnderSim(const Case &input);
+
+  /// Has an external target work on all of `inputs` at once, ahead of `check`
+  /// or, if `forBlame`, of the questions that `blame` asks.
+  void prefetch(ArrayRef<Case> inputs, bool forBlame);
+  /// Gives `module` to the compiler under test.
+  Transformed apply(mlir::OwningOpRef<mlir::ModuleOp> module) const;
 
   /// Runs the original program. The rest is of use only after this succeeds.
   std::optional<Outcome> load(const Case &input, unsigned firstStep = 0);

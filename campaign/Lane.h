@@ -4,27 +4,10 @@
 #define FORALL_CAMPAIGN_LANE_H
 
 #include "campaign/Campaign.h"
+#include "campaign/CaseRecord.h"
 #include "campaign/triage/Finding.h"
 
 namespace forall {
-
-/// What became of one case.
-struct CaseRecord {
-  int64_t index = 0;
-  std::string family;
-  std::vector<std::string> features, executed;
-  /// The executors that could not run, and why.
-  std::map<std::string, std::string> skipped;
-  Verdict verdict = Verdict::Error;
-  /// Set if, and only if, the verdict is the harness's fault.
-  std::string message;
-  /// Whether the fault that was asked for found a place.
-  bool wasInjected = false;
-  /// All but the last are known issues.
-  std::vector<Signature> failures;
-  /// The seconds that blaming took.
-  double triageSeconds = 0;
-};
 
 /// The work itself runs in a further child, so a lane outlives any crash of the
 /// compiler under test.
@@ -42,6 +25,11 @@ public:
     std::optional<Finding> finding;
   };
   Expected<Result> receive();
+
+  /// How many cases are worth one `startChecks`.
+  size_t getBatchSize() const {
+    return std::max<size_t>(checker.getBatchSize(), 16);
+  }
 
   ChildProcess process;
 

@@ -2,20 +2,11 @@
 
 #include "core/Files.h"
 
-#include "llvm/Support/FileSystem.h"
-
 using namespace forall;
 namespace json = llvm::json;
 
 bool Ledger::explains(const Signature &failure) const {
-  return options.known.find(failure) ||
-         llvm::any_of(findings, [&](const Finding &finding) {
-           return finding.matches(failure);
-         });
-}
-
-std::string Ledger::getFolder(const Finding &finding) const {
-  return options.out + "/findings/" + finding.id;
+  return options.known.find(failure) || findings.explains(failure);
 }
 
 bool Ledger::addHit(const Signature &failure) {
@@ -24,57 +15,18 @@ bool Ledger::addHit(const Signature &failure) {
       hits.firstAfter = getSeconds();
     return true;
   }
-  auto finding = llvm::find_if(
-      findings, [&](Finding &item) { return item.matches(failure); });
-  if (finding != findings.end())
-    ++finding->hits;
-  return finding != findings.end();
+  return findings.addHit(failure);
 }
 
 Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
-  Signature pattern = finding.signatures.front();
-  // A pattern lists several verdicts, and a failure has one.
-  Signature reduced = pattern;
-  if (llvm::is_contained(pattern.verdicts, finding.outcome.verdict))
-    reduced.verdicts = {finding.outcome.verdict};
-  if (addHit(reduced))
+  if (addHit(finding.getFailure()))
     return Error::success();
-  auto same = llvm::find_if(
-      findings, [&](Finding &other) { return other.id == finding.id; });
-  if (same == findings.end()) {
-    finding.family = record.family;
-    finding.caseIndex = record.index;
-    finding.foundAfter = getSeconds();
-    progress.say("new finding " + finding.id + ": " + finding.cause);
-    same = findings.insert(same, std::move(finding));
-  } else {
-    // Another symptom of one cause. Its case is kept, in case it is not.
-    same->signatures.push_back(pattern);
-    same->files[strfmt("variant-{0}.mlir", same->signatures.size())] =
-        finding.files["case.mlir"];
-  }
-  ++same->hits;
-
-  // An earlier finding that this one covers had traits that it did not need.
-  // Had this one come first, those failures would have been its hits.
-  for (Finding &other : findings)
-    if (&other != &*same &&
-        llvm::all_of(other.signatures, [&](const Signature &signature) {
-          return same->matches(signature);
-        })) {
-      same->hits += other.hits;
-      same->foundAfter = std::min(same->foundAfter, other.foundAfter);
-      same->files["merged-" + other.id + ".mlir"] = other.files["case.mlir"];
-      progress.say("finding " + other.id + " is a case of " + same->id);
-      other.hits = 0;
-    }
-  if (Error error = same->save(getFolder(*same)))
-    return error;
-  llvm::erase_if(findings, [&](const Finding &other) {
-    return other.hits == 0 &&
-           !llvm::sys::fs::remove_directories(getFolder(other));
-  });
-  return Error::success();
+  finding.hits = 1;
+  finding.family = record.family;
+  finding.caseIndex = record.index;
+  finding.foundAfter = getSeconds();
+  return findings.add(std::move(finding),
+                      [&](const Twine &news) { progress.say(news); });
 }
 
 /// A generated case is valid and supported, so any other verdict is our fault.
@@ -84,9 +36,7 @@ Error Ledger::addTrouble(const CaseRecord &record) {
     return Error::success();
   std::string path = strfmt("{0}/errors/{1}.mlir", options.out, record.index);
   progress.say(path + ": " + getName(record.verdict) + ": " + record.message);
-  return writeFile(path, generate(options.families, options.seed, record.index,
-                                  options.fault)
-                             .text);
+  return writeFile(path, options.source.generate(record.index).text);
 }
 
 Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
@@ -111,7 +61,7 @@ void Ledger::addStale(const KnownIssue &issue, StringRef reason) {
 
 json::Value Ledger::summarize() const {
   json::Object summary = tally.toJSON();
-  json::Array known, found;
+  json::Array known;
   for (const KnownIssue &issue : options.known.issues) {
     auto hits = knownHits.find(issue.id);
     if (hits == knownHits.end())
@@ -127,25 +77,14 @@ json::Value Ledger::summarize() const {
                       .value_or(Case())
                       .text)}});
   }
-  for (const Finding &finding : findings)
-    found.push_back(finding.id);
   json::Object gone;
   for (const auto &[id, reason] : stale)
     gone[id] = jsonText(reason);
-  summary["format"] = kCampaignFormat;
-  // As text: not every reader of JSON keeps 64 bits.
-  summary["seed"] = std::to_string(options.seed);
-  summary["shard"] = strfmt("{0}/{1}", options.shard, options.numShards);
-  summary["jobs"] = options.jobs;
-  summary["fault"] = options.fault;
-  summary["target"] = kLinkedTarget;
-  summary["target_version"] = getLinkedVersion();
-  if (tally.executed.contains("cuda"))
-    summary["device"] = jsonText(options.check.gpu);
+  options.describe(summary);
   summary["seconds"] = getSeconds();
   summary["triage_share"] = triageSeconds / (getSeconds() * options.jobs);
   summary["unconfirmed"] = unconfirmed;
-  summary["findings"] = std::move(found);
+  summary["findings"] = findings.getIds();
   summary["known"] = std::move(known);
   summary["stale"] = std::move(gone);
   return summary;
@@ -153,9 +92,8 @@ json::Value Ledger::summarize() const {
 
 Error Ledger::save() {
   lastSaved = Clock::now();
-  for (const Finding &finding : findings)
-    if (Error error = finding.update(getFolder(finding)))
-      return error;
+  if (Error error = findings.update())
+    return error;
   return writeJsonFile(options.out + "/summary.json", summarize());
 }
 
@@ -165,24 +103,18 @@ std::string Ledger::describeProgress() const {
                 "failing, {5} new findings",
                 getSeconds(), total.cases, double(total.cases) / getSeconds(),
                 total.getTransformedShare(), total.count(ExitFailure),
-                findings.size());
+                findings.get().size());
 }
 
 void Ledger::printSummary(llvm::raw_ostream &os) const {
   const Counts &total = tally.total;
   os << strfmt("{0} cases in {1:f1} s, seed {2}; {3:p1} were really fused or "
                "transformed\n",
-               total.cases, getSeconds(), options.seed,
+               total.cases, getSeconds(), options.source.seed,
                total.getTransformedShare());
   for (auto [verdict, count] : total.verdicts)
     os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
-  SmallVector<std::string> ran;
-  for (const auto &[name, count] : tally.executed)
-    ran.push_back(strfmt("{0} {1}", name, count));
-  os << "executed: " << (ran.empty() ? "nothing" : joined(ran))
-     << (tally.executed.contains("cuda") ? "; on " + options.check.gpu
-                                         : "; no GPU was used")
-     << "\n";
+  os << "executed: " << tally.describeExecuted(options.check.gpu) << "\n";
   for (const auto &[name, count] : tally.skipped)
     os << "skipped by " << name << " " << count << "\n";
   if (tally.families.size() > 1)
@@ -191,8 +123,8 @@ void Ledger::printSummary(llvm::raw_ostream &os) const {
           "  {0,-14} {1,7} cases, {2,6:p1} transformed, {3,6} failing\n", name,
           counts.cases, counts.getTransformedShare(),
           counts.count(ExitFailure));
-  if (!options.fault.empty())
-    os << "the fault " << options.fault << " was injected into "
+  if (!options.source.fault.empty())
+    os << "the fault " << options.source.fault << " was injected into "
        << tally.injected << " cases\n";
   if (unconfirmed)
     os << unconfirmed
@@ -203,10 +135,11 @@ void Ledger::printSummary(llvm::raw_ostream &os) const {
     os << strfmt("  {0,7}  {1}\n", hits.count, id);
   for (const auto &[id, reason] : stale)
     os << "stale known issue " << id << ": " << reason << "\n";
-  os << (findings.empty() ? "no new findings\n" : "new findings, by hits:\n");
-  for (const Finding &finding : findings)
+  os << (findings.get().empty() ? "no new findings\n"
+                                : "new findings, by hits:\n");
+  for (const Finding &finding : findings.get())
     os << strfmt("  {0,7}  {1}/case.mlir{2}\n           {3}\n", finding.hits,
-                 getFolder(finding), finding.isFlaky ? " (flaky)" : "",
+                 findings.getFolder(finding), finding.isFlaky ? " (flaky)" : "",
                  finding.cause);
 }
 
@@ -216,13 +149,9 @@ std::optional<std::string> Ledger::findTrouble() const {
                   count, options.out);
   if (tally.total.getTransformed() == 0)
     return "nothing was tested: no case was transformed";
-  if (const Executors &executors = options.check.executors; !executors.isAuto)
-    for (StringRef name : executors.getLowered())
-      if (!tally.executed.contains(name.str()))
-        return "nothing was tested under " + name.str() + ": no case ran there";
-  if (!options.fault.empty() && tally.injected == 0)
+  if (!options.source.fault.empty() && tally.injected == 0)
     return "nothing was tested: no case had a place for the fault";
-  return std::nullopt;
+  return tally.findIdleExecutor(options.check.executors);
 }
 
 ExitCode Ledger::conclude() const {
@@ -234,5 +163,5 @@ ExitCode Ledger::conclude() const {
   std::optional<std::string> trouble = findTrouble();
   if (trouble)
     progress.say("error: " + *trouble);
-  return !findings.empty() ? ExitFailure : trouble ? ExitTrouble : ExitOk;
+  return !findings.get().empty() ? ExitFailure : trouble ? ExitTrouble : ExitOk;
 }

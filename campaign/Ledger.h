@@ -3,15 +3,17 @@
 #ifndef FORALL_CAMPAIGN_LEDGER_H
 #define FORALL_CAMPAIGN_LEDGER_H
 
+#include "campaign/Lane.h"
 #include "campaign/Progress.h"
 #include "campaign/Tally.h"
+#include "campaign/triage/FindingSet.h"
 
 namespace forall {
 
 class Ledger {
 public:
   Ledger(const CampaignOptions &options, Progress &progress)
-      : options(options), progress(progress) {}
+      : options(options), progress(progress), findings(options.out) {}
 
   /// Whether `failure` is a hit of a known issue or of a finding.
   bool explains(const Signature &failure) const;
@@ -38,7 +40,6 @@ private:
   bool addHit(const Signature &failure);
   Error addFinding(const CaseRecord &record, Finding finding);
   Error addTrouble(const CaseRecord &record);
-  std::string getFolder(const Finding &finding) const;
   llvm::json::Value summarize() const;
   void printSummary(llvm::raw_ostream &os) const;
   /// Why the run proves nothing, if it does not.
@@ -48,7 +49,7 @@ private:
   Progress &progress;
   Clock::time_point start = Clock::now(), lastSaved = start;
   Tally tally;
-  std::vector<Finding> findings;
+  FindingSet findings;
   struct KnownHits {
     int64_t count = 0;
     double firstAfter = 0;

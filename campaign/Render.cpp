@@ -1,7 +1,6 @@
 #include "campaign/Render.h"
 
 #include "core/Files.h"
-#include "targets/Linked.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -69,12 +68,12 @@ std::string forall::summarize(const Outcome &outcome) {
   return text;
 }
 
-llvm::json::Object forall::toResultJSON(StringRef file,
+llvm::json::Object forall::toResultJSON(const Target &target, StringRef file,
                                         const Outcome &outcome) {
   llvm::json::Object object = std::move(*toJSON(outcome).getAsObject());
   object.erase("output");
   object["file"] = jsonText(file);
-  object["target"] = kLinkedTarget;
-  object["target_version"] = getLinkedVersion();
+  object["target"] = jsonText(target.name);
+  object["target_version"] = target.version;
   return object;
 }

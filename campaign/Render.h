@@ -4,6 +4,7 @@
 #define FORALL_CAMPAIGN_RENDER_H
 
 #include "core/Case.h"
+#include "targets/Target.h"
 
 namespace forall {
 
@@ -16,7 +17,8 @@ void printDiagnostics(llvm::raw_ostream &os, const Outcome &outcome,
 std::string summarize(const Outcome &outcome);
 
 /// The object that `--json` prints for the case in `file`.
-llvm::json::Object toResultJSON(StringRef file, const Outcome &outcome);
+llvm::json::Object toResultJSON(const Target &target, StringRef file,
+                                const Outcome &outcome);
 
 } // namespace forall
 

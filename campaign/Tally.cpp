@@ -5,9 +5,10 @@
 using namespace forall;
 namespace json = llvm::json;
 
-void Counts::add(Verdict verdict) {
+void Counts::add(const CaseRecord &record) {
   ++cases;
-  ++verdicts[verdict];
+  ++verdicts[record.verdict];
+  restructured += record.isRestructured;
 }
 
 int64_t Counts::count(ExitCode code) const {
@@ -27,20 +28,37 @@ double Counts::getTransformedShare() const {
 }
 
 void Tally::add(const CaseRecord &record) {
-  total.add(record.verdict);
-  families[record.family].add(record.verdict);
+  total.add(record);
+  families[record.family].add(record);
   for (const std::string &name : record.executed)
     ++executed[name];
   for (const auto &[name, reason] : record.skipped)
     ++skipped[name + ": " + reason];
   troubles += !record.message.empty();
   for (auto [i, name] : llvm::enumerate(record.features)) {
-    features[name].add(record.verdict);
+    features[name].add(record);
     llvm::StringMap<int64_t> &row = pairs[name];
     for (const std::string &other : llvm::drop_begin(record.features, i + 1))
       ++row[other];
   }
   injected += record.wasInjected;
+}
+
+std::string Tally::describeExecuted(StringRef gpu) const {
+  SmallVector<std::string> ran;
+  for (const auto &[name, count] : executed)
+    ran.push_back(strfmt("{0} {1}", name, count));
+  return (ran.empty() ? "nothing" : joined(ran)) + (executed.contains("cuda")
+                                                        ? "; on " + gpu.str()
+                                                        : "; no GPU was used");
+}
+
+std::optional<std::string>
+Tally::findIdleExecutor(const Executors &executors) const {
+  for (StringRef name : executors.getLowered())
+    if (!executors.isAuto && !executed.contains(name.str()))
+      return "nothing was tested under " + name.str() + ": no case ran there";
+  return std::nullopt;
 }
 
 static json::Object describe(const Counts &counts) {
@@ -51,6 +69,7 @@ static json::Object describe(const Counts &counts) {
     verdicts[getName(verdict)] = number;
   return json::Object{{"cases", counts.cases},
                       {"transformed", counts.getTransformed()},
+                      {"restructured", counts.restructured},
                       {"transformed_share", counts.getTransformedShare()},
                       {"verdicts", std::move(verdicts)}};
 }

@@ -3,15 +3,16 @@
 #ifndef FORALL_CAMPAIGN_TALLY_H
 #define FORALL_CAMPAIGN_TALLY_H
 
-#include "campaign/Lane.h"
+#include "campaign/CaseRecord.h"
+#include "campaign/Evaluator.h"
 
 namespace forall {
 
 struct Counts {
-  int64_t cases = 0;
+  int64_t cases = 0, restructured = 0;
   std::map<Verdict, int64_t> verdicts;
 
-  void add(Verdict verdict);
+  void add(const CaseRecord &record);
   int64_t count(ExitCode code) const;
   /// The cases in which the compiler did something: those that pass or fail.
   int64_t getTransformed() const;
@@ -22,6 +23,10 @@ struct Tally {
   void add(const CaseRecord &record);
   /// The fields of `summary.json` that are counts.
   llvm::json::Object toJSON() const;
+  /// Such as "interp 90, sim 80; no GPU was used".
+  std::string describeExecuted(StringRef gpu) const;
+  /// The complaint if the user named an executor that ran no case.
+  std::optional<std::string> findIdleExecutor(const Executors &executors) const;
 
   Counts total;
   std::map<std::string, Counts> families, features;

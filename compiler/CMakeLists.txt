@@ -19,6 +19,7 @@ forall_library(ForallCompiler
     Faults.cpp
     Fusion.cpp
     FusionLegality.cpp
+    IREECodegen.cpp
     IREEGPUOps.cpp
     Loops.cpp
     Passes.cpp

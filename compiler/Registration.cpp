@@ -1,5 +1,6 @@
 #include "compiler/Registration.h"
 
+#include "compiler/IREECodegen.h"
 #include "compiler/IREEGPUOps.h"
 #include "compiler/TransformOps.h"
 
@@ -49,6 +50,7 @@ void forall::registerEverything(DialectRegistry &registry) {
   registerAllExtensions(registry);
   test::registerTestTilingInterfaceTransformDialectExtension(registry);
   insertPayloadDialects(registry);
+  registry.insert<IREECodegenDialect>();
   registerTransformOps(registry);
 }
 

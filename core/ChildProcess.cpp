@@ -109,7 +109,14 @@ static std::vector<std::string> nameFrames(ArrayRef<void *> frames) {
   return names;
 }
 
-static double getProcessorSeconds(int pid) {
+std::string forall::describeEnd(int status) {
+  if (!WIFSIGNALED(status))
+    return strfmt("exit code {0}", WEXITSTATUS(status));
+  const char *signal = sigabbrev_np(WTERMSIG(status));
+  return strfmt("signal SIG{0}", signal ? signal : "RT");
+}
+
+double forall::getProcessorSeconds(int pid) {
   clockid_t clock = 0;
   timespec time = {};
   if (clock_getcpuclockid(pid, &clock) == 0)
@@ -228,11 +235,7 @@ ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
   RetryAfterSignal(-1, waitpid, pid, &code, 0);
   pid = 0;
 
-  Reply reply{.status = status, .phase = lastWords->phase};
-  const char *signal = WIFSIGNALED(code) ? sigabbrev_np(WTERMSIG(code)) : "";
-  reply.text = WIFSIGNALED(code)
-                   ? strfmt("signal SIG{0}", signal ? signal : "RT")
-                   : strfmt("exit code {0}", WEXITSTATUS(code));
+  Reply reply{status, describeEnd(code), lastWords->phase};
   reply.frames =
       nameFrames(ArrayRef(lastWords->frames).take_front(lastWords->numFrames));
   char tail[512];

@@ -11,6 +11,11 @@
 
 namespace forall {
 
+/// The processor time that the process `pid` has used.
+double getProcessorSeconds(int pid);
+/// Such as "signal SIGSEGV" or "exit code 3", for a status from `waitpid`.
+std::string describeEnd(int status);
+
 /// Runs a handler in a forked copy of this process, which must have only one
 /// thread. The child starts at the first request, starts again after it has
 /// died, and never outlives its parent.

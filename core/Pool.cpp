@@ -12,7 +12,7 @@ namespace json = llvm::json;
 Error forall::runInOrder(size_t count, unsigned jobs,
                          function_ref<json::Value(size_t)> work,
                          function_ref<Error(const json::Value &)> collect,
-                         function_ref<bool()> isOver) {
+                         function_ref<bool(size_t)> isOver) {
   std::list<ChildProcess> processes;
   for (unsigned i = 0; i < jobs; ++i)
     processes.emplace_back([&](StringRef number) {
@@ -23,7 +23,7 @@ Error forall::runInOrder(size_t count, unsigned jobs,
   for (size_t next = 0, collected = 0;;) {
     for (ChildProcess &process : processes)
       if (next < count && !running.contains(&process) &&
-          !(isOver && isOver())) {
+          !(isOver && isOver(next))) {
         process.send(std::to_string(next));
         running[&process] = next++;
       }

@@ -124,6 +124,8 @@ json::Value forall::toJSON(const Outcome &outcome) {
     object["location"] = json::Object{{"file", jsonText(outcome.message.file)},
                                       {"line", outcome.message.line},
                                       {"column", outcome.message.column}};
+  if (outcome.isRestructured)
+    object["restructured"] = true;
   if (!outcome.skipped.empty())
     object["skipped"] = jsonObject(outcome.skipped);
   if (!outcome.notes.empty())
@@ -184,6 +186,7 @@ bool forall::fromJSON(const json::Value &value, Outcome &outcome,
          fields.map("message", outcome.message.text) &&
          fields.map("executed", outcome.executed) &&
          fields.mapOptional("args", outcome.args) &&
+         fields.mapOptional("restructured", outcome.isRestructured) &&
          fields.mapOptional("skipped", outcome.skipped) &&
          fields.mapOptional("notes", outcome.notes) &&
          fields.mapOptional("warnings", outcome.warnings) &&

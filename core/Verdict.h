@@ -91,6 +91,8 @@ struct Outcome {
   std::map<std::string, std::string> skipped;
   /// What the compiler under test warned of.
   std::vector<std::string> warnings;
+  /// Whether loops or the ops in them have moved, and not only been folded.
+  bool isRestructured = false;
   /// The arguments used, as an ARGS line spells them.
   std::string args;
   /// The innermost functions of a crash.
@@ -107,6 +109,10 @@ struct Outcome {
   /// Whether the verdict is `unsupported` only because all was skipped.
   bool isSkipped() const {
     return verdict == Verdict::Unsupported && !skipped.empty();
+  }
+  /// Whether the case could not be judged, and was not merely skipped.
+  bool isTrouble() const {
+    return getExitCode(verdict) == ExitTrouble && !isSkipped();
   }
   /// Whether the stage is the lowering to a GPU, or a later one.
   bool isAfterLowering() const {

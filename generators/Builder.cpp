@@ -115,6 +115,13 @@ Value Builder::argument(ArrayRef<Index> dims, Element element, StringRef stem) {
   return value;
 }
 
+std::string Builder::parameter(StringRef type) {
+  std::string name = fresh("buffer");
+  parameters.push_back(name + ": " + type.str());
+  args.emplace_back("_");
+  return name;
+}
+
 std::string Builder::constant(int64_t value, Element element) {
   std::string text = strfmt("arith.constant {0}{1} : {2}", value,
                             element.isFloat ? ".0" : "", element.name);
@@ -218,7 +225,9 @@ void Builder::closeForall(ArrayRef<std::string> insertions,
 std::string Builder::finish(ArrayRef<Value> results) {
   return (needsArgs ? "// ARGS: " + joined(args) + "\n" : "") +
          (needsModule ? "module @payload {\n" : "") + "func.func @f(" +
-         joined(parameters) + ") -> (" + types(results) + ") {\n" + prologue +
-         body + "  return " + typed(results) + "\n}\n" +
+         joined(parameters) + ") -> (" + types(results) + ") " +
+         (attributes.empty() ? "" : "attributes {" + attributes + "} ") +
+         "{\n" + prologue + body + "  return" +
+         (results.empty() ? "" : " " + typed(results)) + "\n}\n" +
          (needsModule ? "}\n" : "");
 }

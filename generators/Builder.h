@@ -89,6 +89,8 @@ public:
 
   // Values.
   Value argument(ArrayRef<Index> dims, Element element, StringRef stem = "in");
+  /// An argument of any static `type`. Gives its name.
+  std::string parameter(StringRef type);
   std::string constant(int64_t value, Element element);
   /// A literal or a name, where the syntax takes both.
   std::string mixed(const Index &index);
@@ -113,6 +115,8 @@ public:
   std::set<std::string> features;
   /// Puts the function in a module of its own, for steps that take a module.
   bool needsModule = false;
+  /// The inside of the function's attribute dictionary.
+  std::string attributes;
 
 private:
   std::string describe(ArrayRef<Range> ranges);

@@ -9,6 +9,8 @@ forall_library(ForallGenerators
     GraphGeneric.cpp
     GraphLoops.cpp
     GraphNamedOps.cpp
+    IreeDistribute.cpp
+    IreeFusion.cpp
     Pair.cpp
     PairLoop.cpp
     Reduction.cpp

@@ -17,6 +17,12 @@ static constexpr Family kFamilies[] = {
     {"reduction", "reductions split or tiled", gen::generateReduction, 5},
     {"gpu-reduction", "the seven-step GPU schedule for a reduction",
      gen::generateGpuReduction, 1},
+    {"iree-pair", "pairs of loops for IREE's transform op and pass",
+     gen::generateIreePair, 16},
+    {"iree-hoist", "a loop that IREE hoists, merges or gives more work",
+     gen::generateIreeHoist, 16},
+    {"iree-distribute", "loops on buffers that IREE spreads over threads",
+     gen::generateIreeDistribute, 6},
 };
 
 ArrayRef<Family> forall::getFamilies() { return kFamilies; }
@@ -44,13 +50,42 @@ Generated forall::generate(const Family &family, Choices choices,
           choices.getRecord()};
 }
 
-Generated forall::generate(ArrayRef<const Family *> families, uint64_t seed,
-                           uint64_t index, StringRef fault) {
+bool Source::allows(StringRef text) const {
+  return llvm::none_of(avoids,
+                       [&](StringRef word) { return text.contains(word); });
+}
+
+/// The first allowed draw, or else the last.
+static Generated draw(const Source &source, const Family &family,
+                      uint64_t index) {
+  constexpr uint64_t kMostDraws = 64, kStride = 0x9e3779b97f4a7c15;
+  for (uint64_t attempt = 0;;) {
+    Generated made = generate(
+        family, Choices::fromSeed(source.seed + attempt * kStride, index),
+        source.fault);
+    if (source.allows(made.text) || ++attempt == kMostDraws)
+      return made;
+  }
+}
+
+std::vector<const Family *> Source::dropUnsupported() {
+  Source fixed{.fault = fault, .avoids = avoids};
+  std::vector<const Family *> dropped;
+  llvm::erase_if(families, [&](const Family *family) {
+    if (allows(draw(fixed, *family, 0).text))
+      return false;
+    dropped.push_back(family);
+    return true;
+  });
+  return dropped;
+}
+
+Generated Source::generate(uint64_t index) const {
   // The family has a stream of its own, so that a case's choices do not depend
   // on which other families run.
   unsigned picked =
       Choices::fromSeed(~seed, index)
           .weighted(llvm::map_to_vector(
               families, [](const Family *family) { return family->weight; }));
-  return generate(*families[picked], Choices::fromSeed(seed, index), fault);
+  return draw(*this, *families[picked], index);
 }

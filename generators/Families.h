@@ -14,7 +14,8 @@ struct Value;
 /// Writes a payload and its schedule, and returns the function's results.
 using Generator = SmallVector<Value, 2>(Builder &, Script &);
 Generator generatePair, generateContaining, generateTileFuse, generateConsumer,
-    generateSibling, generateReduction, generateGpuReduction;
+    generateSibling, generateReduction, generateGpuReduction, generateIreePair,
+    generateIreeHoist, generateIreeDistribute;
 } // namespace gen
 
 struct Family {
@@ -41,9 +42,22 @@ struct Generated {
 /// If `fault` is given, its schedule ends by injecting that fault.
 Generated generate(const Family &family, Choices choices, StringRef fault = "");
 
-/// Case number `index` of `seed`, from one of `families`.
-Generated generate(ArrayRef<const Family *> families, uint64_t seed,
-                   uint64_t index, StringRef fault = "");
+/// Decides an endless list of cases.
+struct Source {
+  std::vector<const Family *> families;
+  uint64_t seed = 0;
+  std::string fault;
+  /// Words that no case may contain, because the compiler lacks what they name.
+  /// A case that has one is drawn again.
+  std::vector<std::string> avoids;
+
+  bool allows(StringRef text) const;
+  /// Removes the families that have next to no allowed case, and returns them.
+  std::vector<const Family *> dropUnsupported();
+
+  /// Case number `index`, from one of `families`.
+  Generated generate(uint64_t index) const;
+};
 
 } // namespace forall
 

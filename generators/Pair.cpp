@@ -4,54 +4,12 @@
 // The consumer's tiling and body decide the sizes of its operands. Each
 // producer then spreads its own number of workers over such a shape.
 
+#include "generators/Pair.h"
+
 #include "generators/Families.h"
-#include "generators/PairLoop.h"
-#include "generators/Script.h"
 
 using namespace forall;
 using namespace forall::gen;
-
-namespace {
-enum class Form : uint8_t { WriteRegion, ReadRegion, Shuffle };
-/// A flaw in the first producer, for which the fusion must be declined.
-enum class NearMiss : uint8_t { None, Ascending, Unnormalized, SecondUser };
-
-class PairGenerator {
-public:
-  PairGenerator(Builder &b, Script &script)
-      : b(b), choices(b.choices), script(script) {}
-  SmallVector<Value, 2> run();
-
-private:
-  PairLoop planConsumer();
-  int64_t chooseProducerCount(Form form);
-  PairLoop planProducer(ArrayRef<Index> dims, int64_t count, bool isFlawed);
-  void finishPlan(PairLoop &loop, bool ascends = false);
-  Value input(ArrayRef<Index> dims);
-  Value produce(ArrayRef<Index> dims, Form form, unsigned depth);
-  Value produceReshaped(ArrayRef<Index> dims, Form form, unsigned depth);
-  Value emitPair(PairLoop &consumer, const Value &init);
-  Value emitInFor(PairLoop &consumer, const Value &init);
-  Value emitInBlocks(PairLoop &consumer, ArrayRef<Index> dims);
-  void emitSchedule();
-
-  Builder &b;
-  Choices &choices;
-  Script &script;
-  Element element;
-  bool usesWarps = false, usesPass = false;
-  bool dynamicBounds = false, dynamicShapes = false;
-  Form mainForm = Form::WriteRegion;
-  NearMiss nearMiss = NearMiss::None;
-  int64_t numWorkers = 1, numTrips = 1;
-  /// The enclosing loops, each of which gives every input one more dimension.
-  Dims outerCounts, outerIds;
-  /// The tag and form of each fusion, in the order in which they are applied.
-  SmallVector<std::pair<std::string, Form>> fusions;
-  /// Set when the original program may define no element of the result.
-  bool hasEmptyProducer = false;
-};
-} // namespace
 
 static SmallVector<int64_t> factorize(int64_t number) {
   SmallVector<int64_t> factors;
@@ -94,7 +52,7 @@ void PairGenerator::finishPlan(PairLoop &loop, bool ascends) {
 PairLoop PairGenerator::planConsumer() {
   PairLoop loop;
   loop.tag = "consumer";
-  unsigned level = choices.weighted({14, 3, 3});
+  unsigned level = choices.weighted(levelWeights);
   usesWarps = level == 1;
   b.note(level == 0 ? "threads" : usesWarps ? "warps" : "lanes");
   unsigned size = choices.weighted({76, 20, 3, 1});
@@ -198,6 +156,11 @@ Value PairGenerator::input(ArrayRef<Index> dims) {
   return b.extractSlice(argument, ranges);
 }
 
+Value PairGenerator::prepareProducer(PairLoop &, ArrayRef<Index> dims) {
+  return b.empty(dims, element,
+                 !outerIds.empty() && b.feature("hoisted-empty", 50));
+}
+
 Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
   bool isFlawed = fusions.empty() && nearMiss != NearMiss::None;
   std::string tag = "producer" + std::to_string(fusions.size());
@@ -219,16 +182,13 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
         isChained && operands.empty()
             ? produceReshaped(shape, Form::WriteRegion, depth + 1)
             : input(shape));
-  bool hoists = !outerIds.empty() && b.feature("hoisted-empty", 50);
-  Value result = loop.emit(b, operands, b.empty(dims, element, hoists));
+  Value result = loop.emit(b, operands, prepareProducer(loop, dims));
   if (isFlawed && nearMiss == NearMiss::SecondUser)
     emitNamed(b, "copy", result, b.empty(dims, element), result.bound);
   return result;
 }
 
-/// "[[0], [1, 2], [3]]" for `rank` dimensions, of which `dim` and the next
-/// merge.
-static std::string makeGroups(size_t rank, size_t dim) {
+std::string gen::makeGroups(size_t rank, size_t dim) {
   SmallVector<std::string> groups;
   for (size_t i = 0; i < rank; i += i == dim ? 2 : 1)
     groups.push_back(i == dim ? strfmt("[{0}, {1}]", i, i + 1)
@@ -274,23 +234,29 @@ Value PairGenerator::emitPair(PairLoop &consumer, const Value &init) {
   SmallVector<Value> operands;
   for (const Dims &shape : consumer.planBody(b)) {
     bool isFused = operands.empty() || b.feature("several-producers", 60);
-    operands.push_back(isFused ? produceReshaped(shape, mainForm, 0)
-                               : input(shape));
+    operands.push_back(isFused
+                           ? adaptOperand(produceReshaped(shape, mainForm, 0))
+                           : input(shape));
   }
   return consumer.emit(b, operands, init);
 }
 
-Value PairGenerator::emitInFor(PairLoop &consumer, const Value &init) {
-  if (numTrips == 1)
-    return emitPair(consumer, init);
+Index PairGenerator::openFor(const Value &init, Value &carried, Value &result) {
   outerCounts.emplace_back(numTrips, dynamicBounds);
   outerIds.emplace_back(numTrips - 1, true, b.fresh("trip"));
-  Value carried = init, result = init;
   carried.name = b.fresh("sum");
   std::string low = b.ssa(0), high = b.ssa(outerCounts.back());
   b.open(b.nameResults("r", result) + "scf.for " + outerIds.back().name +
          " = " + low + " to " + high + " step " + b.ssa(1) + " iter_args(" +
          carried.name + " = " + init.name + ") -> " + init.type() + " {");
+  return outerIds.back();
+}
+
+Value PairGenerator::emitInFor(PairLoop &consumer, const Value &init) {
+  if (numTrips == 1)
+    return emitPair(consumer, init);
+  Value carried = init, result = init;
+  openFor(init, carried, result);
   b.line("scf.yield " + typed(emitPair(consumer, carried)));
   b.close();
   return result;

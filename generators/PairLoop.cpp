@@ -205,19 +205,25 @@ Value PairLoop::emitLanes(Builder &b, ArrayRef<Value> operands,
                     : emitRange(b, split, ids[dim], 0));
     warpRanges.back().isDropped = false;
   }
-  Value part = b.extractSlice(output, warpRanges), shared = part, result = part;
+  SmallVector<Value> sources(operands);
+  if (inWarp)
+    sources[0] = inWarp(sources[0], ids[last]);
+  Value part = b.extractSlice(output, warpRanges);
+  if (fillsWarpTile)
+    part = fill(b, part, 1);
+  Value shared = part, result = part;
   shared.name = b.fresh("out");
   Index lane(lanes - 1, true, b.fresh("lane"));
   b.open(b.nameResults("r", result) + "scf.forall (" + lane.name + ") in (" +
-         Twine(lanes) + ") shared_outs(" + shared.name + " = " + part.name +
-         ") -> " + part.type() + " {");
+         Twine(lanes - idleLanes) + ") shared_outs(" + shared.name + " = " +
+         part.name + ") -> " + part.type() + " {");
   ids[last] = b.affine("apply", strfmt("d0 * {0} + d1", lanes),
                        {ids[last], lane}, splits[last].count.value - 1);
   Ranges ranges = emitRanges(b, ids, 0), local = ranges;
   for (Range &range : local)
     range = {0, range.size, 1, range.isDropped};
   local[last].offset = b.scale(lane, tile);
-  Value value = emitTile(b, operands, ranges, shared, local);
+  Value value = emitTile(b, sources, ranges, shared, local);
   b.closeForall(b.insertion(value, shared, local),
                 tag + ", mapping = [#iree_gpu.lane_id<0>]");
   result.bound = value.bound;
@@ -257,13 +263,15 @@ Value PairLoop::emit(Builder &b, ArrayRef<Value> operands, const Value &init) {
   first = b.scale(first, 1, -lowerBound);
 
   SmallVector<std::string> insertions;
-  for (int64_t piece = 0; piece < pieces; ++piece) {
+  for (int64_t piece = 0; piece < pieces && !insertsNothing; ++piece) {
     Ranges ranges = lanes ? Ranges() : emitRanges(b, ids, piece);
     Value value = lanes ? emitLanes(b, operands, shared, ids, ranges)
                         : emitTile(b, operands, ranges, shared, ranges);
     insertions.push_back(b.insertion(value, shared, ranges));
     result.bound = std::max(result.bound, value.bound);
   }
-  b.closeForall(insertions, (lanes ? "" : tag + ", ") + "mapping = " + mapping);
+  b.closeForall(insertions, mapping.empty() ? tag
+                                            : (lanes ? "" : tag + ", ") +
+                                                  "mapping = " + mapping);
   return result;
 }

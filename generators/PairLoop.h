@@ -54,6 +54,12 @@ public:
   /// If not 0, the last dimension with a loop is split over warps of this many
   /// lanes, and `mapping` is that of the warps.
   int64_t lanes = 0;
+  /// With lanes: how many of them the loop leaves out, whether it starts from a
+  /// filled tile, and what a warp makes of the first operand before it.
+  int64_t idleLanes = 0;
+  bool fillsWarpTile = false;
+  std::function<Value(const Value &operand, const Index &warp)> inWarp;
+  bool insertsNothing = false;
   /// The loop starts here, in its first dimension.
   int64_t lowerBound = 0;
   /// Whether the result is added to the init.

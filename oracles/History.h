@@ -18,6 +18,10 @@ struct Strand {
   StrandId parent = 0;
   /// Shared by the strands of one team between the same two barriers.
   uint32_t epoch = 0;
+  /// The same, counting only the barriers that order global memory too.
+  uint32_t globalEpoch = 0;
+  /// The worker's place in its team.
+  uint32_t place = 0;
   uint32_t depth = 0;
   /// What diagnostics call the worker. They skip it if `index` is negative.
   int32_t index = -1;
@@ -48,7 +52,7 @@ public:
   /// Two strands are concurrent if they descend from different workers of one
   /// team, with no barrier of that team in between. This depends on the
   /// program alone, not on the order in which the workers were run.
-  bool areConcurrent(StrandId lhs, StrandId rhs) const {
+  bool areConcurrent(StrandId lhs, StrandId rhs, bool inWorkgroupMemory) const {
     if (!lhs || !rhs || lhs == rhs)
       return false;
     while (strands[lhs].depth > strands[rhs].depth)
@@ -56,7 +60,10 @@ public:
     while (strands[rhs].depth > strands[lhs].depth)
       rhs = strands[rhs].parent;
     for (; lhs != rhs; lhs = strands[lhs].parent, rhs = strands[rhs].parent)
-      if (strands[lhs].epoch == strands[rhs].epoch)
+      if (inWorkgroupMemory
+              ? strands[lhs].epoch == strands[rhs].epoch
+              : strands[lhs].globalEpoch == strands[rhs].globalEpoch &&
+                    strands[lhs].place != strands[rhs].place)
         return true;
     return false;
   }

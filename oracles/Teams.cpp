@@ -1,5 +1,7 @@
 #include "oracles/Teams.h"
 
+#include "compiler/IREECodegen.h"
+
 using namespace forall;
 
 Flow Team::fork(Worker &parent, Spec spec) {
@@ -41,6 +43,8 @@ StrandId Team::makeStrand(History &history, StrandId parent,
   return history.addStrand(
       {.parent = parent,
        .epoch = epoch,
+       .globalEpoch = globalEpoch,
+       .place = uint32_t(place),
        .index = int32_t(spec.firstIndex < 0 ? -1 : spec.firstIndex + place),
        .level = spec.level});
 }
@@ -59,7 +63,7 @@ Flow Team::resume(Worker &worker) {
 
 Flow Team::startWorkers(Worker &parent) {
   Machine &machine = parent.machine;
-  epoch = machine.history.addEpoch();
+  globalEpoch = epoch = machine.history.addEpoch();
   started = true;
   // Blocks run to their end one by one, so they can take turns at the
   // workgroup memory that the host allocated.
@@ -88,13 +92,15 @@ Flow Team::startWorkers(Worker &parent) {
   return Flow::Next;
 }
 
-void Team::startEpoch(History &history, StrandId parent) {
+void Team::startEpoch(History &history, StrandId parent, bool ordersGlobal) {
   epoch = history.addEpoch();
+  if (ordersGlobal)
+    globalEpoch = epoch;
   for (Worker &worker : waiting) {
     worker.strand = makeStrand(history, parent, worker.place);
     worker.wait.kind = Wait::None;
     if (worker.subteam)
-      worker.subteam->startEpoch(history, worker.strand);
+      worker.subteam->startEpoch(history, worker.strand, ordersGlobal);
   }
 }
 
@@ -214,6 +220,7 @@ Flow Team::join(Worker &parent) {
       first = &first->subteam->waiting.front();
     if (!team.checkBarrier(*first))
       return Flow::Fault;
-    team.startEpoch(parent.machine.history, parent.strand);
+    team.startEpoch(parent.machine.history, parent.strand,
+                    !first->getOp()->hasAttr(kFencesOnlyWorkgroup));
   }
 }

@@ -49,12 +49,12 @@ private:
   Flow resume(Worker &worker);
   bool releaseWarps(Worker &parent, bool &released);
   bool checkBarrier(const Worker &first) const;
-  void startEpoch(History &history, StrandId parent);
+  void startEpoch(History &history, StrandId parent, bool ordersGlobal = true);
   StrandId makeStrand(History &history, StrandId parent, int64_t place) const;
 
   Team *outer;
   int64_t size = 0;
-  uint32_t epoch = 0;
+  uint32_t epoch = 0, globalEpoch = 0;
   bool started = false;
   /// The suspended workers, by place.
   std::vector<Worker> waiting;

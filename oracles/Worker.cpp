@@ -167,31 +167,29 @@ Scalar Worker::makeRace(const Buffer &buffer, int64_t cell, bool isWrite,
 }
 
 Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
-  const History &history = machine.history;
   buffer.shadow.resize(buffer.cells.size());
   Shadow &shadow = buffer.shadow[cell];
   for (Shadow::Write write : shadow.writes)
-    if (history.areConcurrent(write.strand, strand))
+    if (isConcurrent(write.strand, buffer))
       return makeRace(buffer, cell, /*isWrite=*/false, write);
   if (buffer.lateWrites)
     if (auto late = buffer.lateWrites->find(cell);
         late != buffer.lateWrites->end())
       for (Shadow::Write write : late->second)
-        if (history.areConcurrent(write.strand, strand))
+        if (isConcurrent(write.strand, buffer))
           return makeRace(buffer, cell, /*isWrite=*/false, write);
-  shadow.reads[history.areConcurrent(shadow.reads[0], strand)] = strand;
+  shadow.reads[isConcurrent(shadow.reads[0], buffer)] = strand;
   return buffer.cells[cell];
 }
 
 void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
                          bool exclusive) {
-  const History &history = machine.history;
   buffer.shadow.resize(buffer.cells.size());
   Shadow &shadow = buffer.shadow[cell];
   Shadow::Write own = {strand, current};
   // Those reads have returned already. The run is repeated to poison them.
-  if (!machine.isRepeat && (history.areConcurrent(shadow.reads[0], strand) ||
-                            history.areConcurrent(shadow.reads[1], strand))) {
+  if (!machine.isRepeat && (isConcurrent(shadow.reads[0], buffer) ||
+                            isConcurrent(shadow.reads[1], buffer))) {
     auto &late = machine.lateWrites[buffer.id][cell];
     if (late.empty() || late.back().strand != strand)
       late.push_back(own);
@@ -202,14 +200,14 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
     // The parallel inserts of one worker have no order either.
     bool isOwnInsert = buffer.kind == Buffer::SharedOutput &&
                        write.strand == strand && differs;
-    if (isOwnInsert || ((exclusive || differs) &&
-                        history.areConcurrent(write.strand, strand))) {
+    if (isOwnInsert ||
+        ((exclusive || differs) && isConcurrent(write.strand, buffer))) {
       value = makeRace(buffer, cell, /*isWrite=*/true, write);
       break;
     }
   }
   stored = value;
-  shadow.writes[history.areConcurrent(shadow.writes[0].strand, strand)] = own;
+  shadow.writes[isConcurrent(shadow.writes[0].strand, buffer)] = own;
 }
 
 /// Calls `visit` on the cell of each element of `view`, in row-major order.

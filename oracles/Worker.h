@@ -125,6 +125,10 @@ private:
   bool isTracked(const Buffer &buffer) const {
     return buffer.kind != Buffer::Constant && buffer.owner != id;
   }
+  bool isConcurrent(StrandId other, const Buffer &buffer) const {
+    return machine.history.areConcurrent(other, strand,
+                                         buffer.inWorkgroupMemory);
+  }
   Scalar loadShared(Buffer &buffer, int64_t cell);
   void storeShared(Buffer &buffer, int64_t cell, Scalar value, bool exclusive);
   Scalar makeRace(const Buffer &buffer, int64_t cell, bool isWrite,

@@ -3,4 +3,10 @@ forall_library(ForallTargets
     Diagnostics.cpp
     Linked.cpp
     Schedule.cpp
+    Target.cpp
+    external/Drift.cpp
+    external/Exchange.cpp
+    external/External.cpp
+    external/Probe.cpp
+    external/Tool.cpp
   LINK ForallCore ForallCompiler)

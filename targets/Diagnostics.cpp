@@ -2,6 +2,7 @@
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace forall;
@@ -31,6 +32,57 @@ Outcome DiagnosticLog::toOutcome(Verdict verdict, StringRef fallback) const {
     outcome.message = remarks.front();
   }
   return outcome;
+}
+
+void forall::shorten(Remark &refusal) {
+  constexpr size_t kLongest = 200;
+  std::string &text = refusal.text;
+  if (size_t end = std::min(text.find('\n'), kLongest); end < text.size())
+    text = text.substr(0, end) + "...";
+}
+
+Outcome forall::explainCompilerDeath(bool hung, double timeout, StringRef end,
+                                     ArrayRef<std::string> frames) {
+  constexpr size_t kNumFrames = 8;
+  // Whether the verifier reports a dangling operand or dies of it depends on
+  // what the heap holds.
+  if (!hung && llvm::is_contained(frames, "mlir::verify"))
+    return {Verdict::InvalidIR,
+            "verify",
+            {(kDanglingMessage + ": the verifier dies of " + end).str()}};
+  Outcome outcome =
+      hung ? Outcome::make(
+                 Verdict::Hang,
+                 strfmt("the compiler ran for more than {0} s; see --timeout",
+                        llvm::format("%g", timeout)))
+           : Outcome::make(Verdict::Crash, "the compiler died of " + end);
+  outcome.stage = "transform";
+  outcome.frames = frames.take_front(kNumFrames);
+  return outcome;
+}
+
+bool forall::isSameProgram(Operation *lhs, Operation *rhs, bool ignoresHints) {
+  return OperationEquivalence::isEquivalentTo(
+      lhs, rhs,
+      OperationEquivalence::IgnoreLocations |
+          (ignoresHints ? OperationEquivalence::IgnoreDiscardableAttrs
+                        : OperationEquivalence::None));
+}
+
+/// Each loop, barrier and structured op as a bracket, with a loop's arity.
+static std::string sketch(Operation *root) {
+  std::string text;
+  root->walk([&](Operation *op, const WalkStage &stage) {
+    if (op->getNumRegions() && stage.isBeforeAllRegions())
+      text += "(" + std::to_string(op->getNumResults());
+    if (op->getNumRegions() && stage.isAfterAllRegions())
+      text += isa<LoopLikeOpInterface>(op) ? op->getName().getStringRef() : ")";
+  });
+  return text;
+}
+
+bool forall::differInStructure(Operation *lhs, Operation *rhs) {
+  return sketch(lhs) != sketch(rhs);
 }
 
 /// The verifier says where a use and its definition are, but not what they are.

@@ -27,6 +27,21 @@ public:
   std::vector<std::string> warnings;
 };
 
+/// Cuts a refusal down to a line. Some print the whole loop.
+void shorten(Remark &refusal);
+
+/// The outcome for a compiler that hung, or died of `end`, inside `frames`.
+Outcome explainCompilerDeath(bool hung, double timeout, StringRef end,
+                             ArrayRef<std::string> frames);
+
+/// Whether two programs are the same, perhaps but for discardable attributes.
+bool isSameProgram(mlir::Operation *lhs, mlir::Operation *rhs,
+                   bool ignoresHints = false);
+
+/// Whether ops with regions nest otherwise in `lhs` than in `rhs`. A compiler
+/// that only folds constants or slices leaves that as it is.
+bool differInStructure(mlir::Operation *lhs, mlir::Operation *rhs);
+
 /// The `invalid-ir` outcome for `root`, if it fails verification. `rawMessage`
 /// receives the verifier's own words.
 std::optional<Outcome> findInvalidIR(mlir::Operation *root,

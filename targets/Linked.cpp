@@ -1,13 +1,16 @@
-#include "targets/Linked.h"
+// The compiler under test: the MLIR that this program is linked with.
 
 #include "core/ChildProcess.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
+#include "targets/Target.h"
 
 #include "mlir/Dialect/Transform/Transforms/TransformInterpreterUtils.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Config/llvm-config.h"
+
+#include <malloc.h>
 
 using namespace mlir;
 using namespace forall;
@@ -15,10 +18,8 @@ using namespace forall;
 std::string forall::getLinkedVersion() { return LLVM_VERSION_STRING; }
 
 static Error parsePipeline(StringRef pipeline, PassManager &manager) {
-  // The outer `builtin.module(...)` may be left out.
-  pipeline = pipeline.trim();
-  if (pipeline.ends_with(")") && pipeline.consume_front("builtin.module("))
-    pipeline = pipeline.drop_back();
+  std::string anchored = anchorPipeline(pipeline);
+  pipeline = StringRef(anchored).split('(').second.drop_back();
   std::string problem;
   llvm::raw_string_ostream os(problem);
   if (failed(parsePassPipeline(pipeline, manager, os)))
@@ -26,8 +27,24 @@ static Error parsePipeline(StringRef pipeline, PassManager &manager) {
   return Error::success();
 }
 
-Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
+namespace {
+struct LinkedTarget : Target {
+  LinkedTarget() {
+    name = kLinkedTarget;
+    version = getLinkedVersion();
+    lacks = {"\"iree-codegen-"};
+  }
+  Transformed apply(OwningOpRef<ModuleOp> module, StringRef pipeline) override;
+};
+} // namespace
+
+std::shared_ptr<Target> forall::getLinkedTarget() {
+  return std::make_shared<LinkedTarget>();
+}
+
+Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
                                 StringRef pipeline) {
+  mallopt(M_PERTURB, scribbles ? 0xa5 : 0);
   Transformed result;
   DiagnosticLog log(module->getContext());
   LogicalResult applied = failure();
@@ -56,11 +73,7 @@ Transformed forall::applyLinked(OwningOpRef<ModuleOp> module,
   result.stop = findInvalidIR(*module, &complaint);
   result.refusal = log.toOutcome(Verdict::Declined, "the IR did not change");
   result.refusal.stage = "transform";
-  // Some refusals print the whole loop.
-  constexpr size_t kLongest = 200;
-  std::string &reason = result.refusal.message.text;
-  if (size_t end = std::min(reason.find('\n'), kLongest); end < reason.size())
-    reason = reason.substr(0, end) + "...";
+  shorten(result.refusal.message);
   // A transform that gives up may leave anything behind. A pass that "fails"
   // because the verifier rejects its output has not given up.
   bool isDangling =

@@ -79,6 +79,50 @@ void forall::keepSteps(ModuleOp module, unsigned count) {
   }
 }
 
+void forall::suppressFailures(ModuleOp module) {
+  transform::NamedSequenceOp inner = findSchedule(module);
+  if (!inner)
+    return;
+  // A sequence that suppresses goes on after a failure, so it takes two.
+  ImplicitLocOpBuilder builder(inner.getLoc(), inner);
+  builder.setInsertionPointAfter(inner);
+  auto outer =
+      cast<transform::NamedSequenceOp>(builder.cloneWithoutRegions(*inner));
+  outer.setType(builder.getFunctionType(inner.getArgumentTypes(), {}));
+  Block *entry = outer.addEntryBlock();
+  inner.setSymName("forall_fuzz_schedule");
+  builder.setInsertionPointToStart(entry);
+  transform::SequenceOp::create(
+      builder, TypeRange(), transform::FailurePropagationMode::Suppress,
+      entry->getArgument(0),
+      [&](OpBuilder &body, Location loc, BlockArgument root) {
+        transform::IncludeOp::create(
+            body, loc, inner.getResultTypes(), SymbolRefAttr::get(inner),
+            transform::FailurePropagationMode::Propagate, root, ArrayAttr(),
+            ArrayAttr());
+        transform::YieldOp::create(body, loc);
+      });
+  transform::YieldOp::create(builder);
+}
+
+std::string forall::getOperandMark(unsigned operand) {
+  return "fuzz.operand" + std::to_string(operand);
+}
+
+void forall::markOperands(ModuleOp module, unsigned number) {
+  Operation *step = getSteps(module)[number];
+  OpBuilder builder(step);
+  unsigned numMarks = 0;
+  for (OpOperand &handle : step->getOpOperands())
+    if (isa<transform::TransformHandleTypeInterface>(handle.get().getType())) {
+      transform::AnnotateOp::create(
+          builder, step->getLoc(), handle.get(),
+          getOperandMark(std::min(handle.getOperandNumber(), 1U)), Value());
+      ++numMarks;
+    }
+  keepSteps(module, number + numMarks);
+}
+
 void forall::eraseSchedule(ModuleOp module) {
   for (Operation &op : llvm::make_early_inc_range(module)) {
     auto inner = dyn_cast<ModuleOp>(op);

@@ -26,6 +26,15 @@ std::string getStepName(mlir::Operation *step);
 /// Drops all that follows the first `count` steps.
 void keepSteps(mlir::ModuleOp module, unsigned count);
 
+/// Makes the schedule end quietly at its first silenceable failure.
+void suppressFailures(mlir::ModuleOp module);
+
+/// Ends the schedule before step `number`, and has it put the attribute
+/// `getOperandMark(0)` on the ops of that step's first handle, and `(1)` on
+/// those of its others. There must be such a step.
+void markOperands(mlir::ModuleOp module, unsigned number);
+std::string getOperandMark(unsigned operand);
+
 /// Leaves only the payload.
 void eraseSchedule(mlir::ModuleOp module);
 

@@ -15,13 +15,15 @@ namespace {
 /// Prints outcomes, and sums them up.
 class Results {
 public:
-  Results(bool asJson, bool expects) : asJson(asJson), expects(expects) {}
+  Results(const Target &target, bool asJson, bool expects)
+      : target(target), asJson(asJson), expects(expects) {}
 
   /// `sources` starts with the file whose EXPECT line counts.
   void add(const Outcome &outcome, ArrayRef<Case> sources);
   ExitCode finish() const;
 
 private:
+  const Target &target;
   bool asJson, expects;
   ExitCode code = ExitOk;
   std::map<Verdict, unsigned> counts;
@@ -47,7 +49,7 @@ void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
 
   llvm::raw_ostream &os = llvm::outs();
   if (asJson) {
-    json::Object object = toResultJSON(subject.name, outcome);
+    json::Object object = toResultJSON(target, subject.name, outcome);
     if (hasExpectation) {
       object["expected"] = directives.expect;
       object["as_expected"] = isExpected;
@@ -112,7 +114,7 @@ Action forall::addCheck(CLI::App &command) {
       return error;
     auto context = createContext();
     Checker checker(*context, options);
-    Results results(flags->json, flags->expects);
+    Results results(*options.target, flags->json, flags->expects);
     std::vector<Case> batch;
     auto flush = [&] {
       for (auto [input, outcome] :
@@ -150,7 +152,7 @@ Action forall::addCompare(CLI::App &command) {
     CheckOptions options;
     if (Error error = flags->get().moveInto(options))
       return error;
-    Results results(flags->json, flags->expects);
+    Results results(*options.target, flags->json, flags->expects);
     Case before, after;
     Error error = Case::load(flags->before).moveInto(before);
     if (error || (error = Case::load(flags->after).moveInto(after))) {
@@ -176,7 +178,9 @@ Action forall::addBundle(CLI::App &command) {
       ->required();
   addJobs(command, flags->bundle.jobs);
   flags->addSchedule(command);
+  flags->addBasic(command);
   flags->addTarget(command);
+  flags->addTimeout(command);
   return [flags]() -> Expected<ExitCode> {
     BundleOptions &options = flags->bundle;
     options.json = flags->json;
@@ -234,7 +238,7 @@ Action forall::addRun(CLI::App &command) {
       outputs = std::move(*answer->getAsObject()->getArray("outputs"));
     }
     if (flags->json) {
-      json::Object object = toResultJSON(input.name, outcome);
+      json::Object object = toResultJSON(*options.target, input.name, outcome);
       object["outputs"] = std::move(outputs);
       llvm::outs() << json::Value(std::move(object)) << "\n";
     } else if (outcome.verdict != Verdict::Pass) {

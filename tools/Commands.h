@@ -19,6 +19,7 @@ Action addCompare(CLI::App &command);
 Action addRun(CLI::App &command);
 Action addGen(CLI::App &command);
 Action addFuzz(CLI::App &command);
+Action addGate(CLI::App &command);
 Action addReduce(CLI::App &command);
 Action addReport(CLI::App &command);
 Action addAccept(CLI::App &command);
@@ -31,19 +32,24 @@ class CheckFlags {
 public:
   /// `--json` and the interpreter's limits.
   void addBasic(CLI::App &command);
-  /// Those, and `--target` and `--timeout`.
+  /// `--target`.
   void addTarget(CLI::App &command);
-  /// Those, and `--exec` and `--sanitize`.
+  /// `--timeout`.
+  void addTimeout(CLI::App &command);
+  /// `--exec` and `--sanitize`.
+  void addExecution(CLI::App &command);
+  /// All of those.
   void addAll(CLI::App &command);
   /// `--script` and `--pass-pipeline`.
   void addSchedule(CLI::App &command);
   Expected<CheckOptions> get() const;
 
   bool json = false;
+  std::string target = kLinkedTarget.str();
 
 private:
   CheckOptions options;
-  std::string target = kLinkedTarget.str(), exec = "interp", script;
+  std::string exec = "interp", script;
   bool sanitizes = false;
 };
 
@@ -51,8 +57,9 @@ private:
 class SourceFlags {
 public:
   void add(CLI::App &command);
-  /// The families asked for, or else the fault's own, or else all.
-  Expected<std::vector<const Family *>> getFamilies() const;
+  /// Cases that all of `targets` can take, from the families asked for, or else
+  /// the fault's own, or else all.
+  Expected<Source> get(ArrayRef<const Target *> targets) const;
 
   std::optional<uint64_t> seed;
   std::string fault;

@@ -47,9 +47,14 @@ void CheckFlags::addBasic(CLI::App &command) {
 }
 
 void CheckFlags::addTarget(CLI::App &command) {
-  addBasic(command);
-  command.add_option("--target", target, "The compiler under test")
+  command
+      .add_option(
+          "--target", target,
+          "The compiler under test: linked, or the path of an *-opt tool")
       ->capture_default_str();
+}
+
+void CheckFlags::addTimeout(CLI::App &command) {
   command
       .add_option("--timeout", options.timeout,
                   "Seconds after which the compiler, or a kernel, hangs")
@@ -59,7 +64,13 @@ void CheckFlags::addTarget(CLI::App &command) {
 }
 
 void CheckFlags::addAll(CLI::App &command) {
+  addBasic(command);
   addTarget(command);
+  addTimeout(command);
+  addExecution(command);
+}
+
+void CheckFlags::addExecution(CLI::App &command) {
   exec = "auto";
   command
       .add_option(
@@ -97,11 +108,9 @@ void CheckFlags::addSchedule(CLI::App &command) {
 }
 
 Expected<CheckOptions> CheckFlags::get() const {
-  if (target != kLinkedTarget)
-    return makeError("--target " + target +
-                     ": this release tests only the MLIR that it is linked "
-                     "with; use `compare` on another tool's output");
   CheckOptions result = options;
+  if (Error error = openTarget(target).moveInto(result.target))
+    return error;
   if (Error error = Executors::parse(exec).moveInto(result.executors))
     return error;
   if (Error error = chooseGpu(result, sanitizes))
@@ -123,7 +132,7 @@ void SourceFlags::add(CLI::App &command) {
                      "End each schedule with this fault; see `list faults`");
 }
 
-Expected<std::vector<const Family *>> SourceFlags::getFamilies() const {
+Expected<Source> SourceFlags::get(ArrayRef<const Target *> targets) const {
   const Fault *injected = findFault(fault);
   if (!fault.empty() && !injected)
     return makeError(
@@ -134,10 +143,23 @@ Expected<std::vector<const Family *>> SourceFlags::getFamilies() const {
       return makeError("there is no family '" + name + "'; the families are " +
                        joined(llvm::map_range(forall::getFamilies(),
                                               std::mem_fn(&Family::name))));
-  std::vector<const Family *> chosen;
+  Source source{.seed = seed.value_or(0), .fault = fault};
   for (const Family &family : forall::getFamilies())
     if (families.empty() ? !injected || injected->family == family.name
                          : llvm::is_contained(families, family.name))
-      chosen.push_back(&family);
-  return chosen;
+      source.families.push_back(&family);
+  for (const Target *target : targets)
+    llvm::append_range(source.avoids, target->lacks);
+  std::vector<const Family *> dropped = source.dropUnsupported();
+  std::string names =
+      joined(llvm::map_range(dropped, std::mem_fn(&Family::name)));
+  if (!dropped.empty() && (source.families.empty() || !families.empty()))
+    return makeError(
+        "the target lacks the ops or passes for: " + names +
+        (fault.empty() ? "; see --target" : ", with an injected fault"));
+  if (!dropped.empty() &&
+      llvm::any_of(targets, std::mem_fn(&Target::isExternal)))
+    llvm::errs() << "left out, for lack of their ops or passes: " << names
+                 << "\n";
+  return source;
 }

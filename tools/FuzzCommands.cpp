@@ -2,7 +2,7 @@
 
 #include "tools/Commands.h"
 
-#include "campaign/Campaign.h"
+#include "campaign/gate/Gate.h"
 #include "core/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -15,20 +15,24 @@ Action forall::addGen(CLI::App &command) {
   struct Flags : SourceFlags {
     uint64_t cases = 100;
     std::string out;
+    CheckFlags check;
   };
   auto flags = std::make_shared<Flags>();
   flags->add(command);
+  flags->check.addTarget(command);
   command.add_option("--cases", flags->cases, "How many")
       ->transform(wholeNumber(1))
       ->capture_default_str();
   command.add_option("--out", flags->out, "The folder to write to")->required();
   return [flags]() -> Expected<ExitCode> {
-    std::vector<const Family *> families;
-    if (Error error = flags->getFamilies().moveInto(families))
+    CheckOptions options;
+    Source source;
+    if (Error error = flags->check.get().moveInto(options))
+      return error;
+    if (Error error = flags->get(options.target.get()).moveInto(source))
       return error;
     for (uint64_t index = 0; index < flags->cases; ++index) {
-      Generated made =
-          generate(families, flags->seed.value_or(0), index, flags->fault);
+      Generated made = source.generate(index);
       if (Error error = writeFile(strfmt("{0}/{1}-{2}.mlir", flags->out,
                                          llvm::format("%06llu", index),
                                          made.family->name),
@@ -61,55 +65,64 @@ static Error parseShard(StringRef text, CampaignOptions &options) {
 }
 
 namespace {
-struct FuzzFlags {
-  Expected<CampaignOptions> get() const;
+/// What `fuzz` and `gate` share: which cases, how many, and where results go.
+struct RunFlags {
+  void add(CLI::App &command, uint64_t leastCases);
+  /// `baseline` is a second target that has to take the cases.
+  Expected<CampaignOptions> get(const Target *baseline = nullptr) const;
 
   SourceFlags source;
   CheckFlags check;
   std::optional<uint64_t> cases;
   std::optional<std::string> time;
-  std::string shard = "0/1", out = "forall-fuzz-out",
-              known = KnownIssues::findDefault();
+  std::string out, defaultTime;
   unsigned jobs = 1;
-  bool noKnown = false;
 };
 } // namespace
 
-Expected<CampaignOptions> FuzzFlags::get() const {
-  CampaignOptions options{.fault = source.fault,
-                          .seed = source.seed.value_or(std::random_device()()),
-                          .cases = cases.value_or(UINT64_MAX),
+void RunFlags::add(CLI::App &command, uint64_t leastCases) {
+  source.add(command);
+  command.add_option("--cases", cases, "Stop after this many generated cases")
+      ->transform(wholeNumber(leastCases));
+  command.add_option("--time", time,
+                     "Stop generating after this long, such as 90s or 2h; " +
+                         defaultTime + " if there is no --cases");
+  addJobs(command, jobs);
+  command.add_option("--out", out, "The folder to write to")
+      ->capture_default_str();
+}
+
+Expected<CampaignOptions> RunFlags::get(const Target *baseline) const {
+  CampaignOptions options{.cases = cases.value_or(UINT64_MAX),
                           .jobs = jobs,
                           .out = out,
                           .json = check.json};
   if (out.empty())
     return makeError("--out needs the name of a folder");
+  if (time || !cases)
+    if (Error error =
+            parseDuration(time.value_or(defaultTime), options.seconds))
+      return error;
   if (Error error = check.get().moveInto(options.check))
     return error;
-  if (Error error = source.getFamilies().moveInto(options.families))
+  SmallVector<const Target *> targets = {options.check.target.get()};
+  if (baseline)
+    targets.push_back(baseline);
+  if (Error error = source.get(targets).moveInto(options.source))
     return error;
-  if (Error error = parseShard(shard, options))
-    return error;
-  if (time || !cases)
-    if (Error error = parseDuration(time.value_or("60s"), options.seconds))
-      return error;
-  if (!noKnown)
-    if (Error error = KnownIssues::load(known).moveInto(options.known))
-      return error;
+  options.source.seed = source.seed.value_or(std::random_device()());
   return options;
 }
 
 Action forall::addFuzz(CLI::App &command) {
-  auto flags = std::make_shared<FuzzFlags>();
-  flags->source.add(command);
-  command.add_option("--cases", flags->cases, "Stop after this many cases")
-      ->transform(wholeNumber(1));
-  command.add_option(
-      "--time", flags->time,
-      "Stop after this long, such as 90s or 2h; 60s if there is no --cases");
-  addJobs(command, flags->jobs);
-  command.add_option("--out", flags->out, "The folder to write to")
-      ->capture_default_str();
+  struct Flags : RunFlags {
+    std::string shard = "0/1", known = KnownIssues::findDefault();
+    bool noKnown = false;
+  };
+  auto flags = std::make_shared<Flags>();
+  flags->out = "forall-fuzz-out";
+  flags->defaultTime = "60s";
+  flags->add(command, /*leastCases=*/1);
   command.add_option("--shard", flags->shard,
                      "I/N: take only every Nth case, from number I");
   CLI::Option *known =
@@ -120,9 +133,55 @@ Action forall::addFuzz(CLI::App &command) {
       ->excludes(known);
   flags->check.addAll(command);
   return [flags]() -> Expected<ExitCode> {
-    Expected<CampaignOptions> options = flags->get();
-    if (!options)
-      return options.takeError();
-    return runCampaign(std::move(*options));
+    CampaignOptions options;
+    if (Error error = flags->get().moveInto(options))
+      return error;
+    if (Error error = parseShard(flags->shard, options))
+      return error;
+    if (!flags->noKnown)
+      if (Error error = KnownIssues::load(flags->known).moveInto(options.known))
+        return error;
+    return runCampaign(std::move(options));
+  };
+}
+
+Action forall::addGate(CLI::App &command) {
+  struct Flags : RunFlags {
+    std::string baseline;
+    std::vector<std::string> paths;
+    bool failsOnLost = false;
+  };
+  auto flags = std::make_shared<Flags>();
+  flags->out = "forall-gate-out";
+  flags->defaultTime = "30s";
+  command
+      .add_option("--baseline", flags->baseline,
+                  "The compiler before the change: linked, or an *-opt tool")
+      ->required();
+  command.add_option("--candidate", flags->check.target, "The one after it")
+      ->required();
+  command.add_option("PATH", flags->paths, "Stored cases to run as well");
+  command.add_flag(
+      "--fail-on-lost", flags->failsOnLost,
+      "Also fail if the candidate declines what the baseline does");
+  flags->add(command, /*leastCases=*/0);
+  flags->check.addBasic(command);
+  flags->check.addTimeout(command);
+  flags->check.addExecution(command);
+  return [flags]() -> Expected<ExitCode> {
+    GateOptions options{.failsOnLost = flags->failsOnLost};
+    std::vector<std::string> files;
+    if (Error error = openTarget(flags->baseline).moveInto(options.baseline))
+      return error;
+    if (Error error =
+            flags->get(options.baseline.get()).moveInto(options.campaign))
+      return error;
+    if (Error error = findCaseFiles(flags->paths).moveInto(files))
+      return error;
+    for (const std::string &file : files)
+      if (Error error =
+              Case::load(file).moveInto(options.corpus.emplace_back()))
+        return error;
+    return runGate(options);
   };
 }

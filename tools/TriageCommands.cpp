@@ -54,7 +54,9 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   llvm::raw_ostream &os = flags.out == "-" ? llvm::errs() : llvm::outs();
   if (!result.finding) {
     if (flags.json)
-      os << json::Value(toResultJSON(input.name, result.outcome)) << "\n";
+      os << json::Value(
+                toResultJSON(*options.target, input.name, result.outcome))
+         << "\n";
     else
       printDiagnostics(os, result.outcome, input);
     return makeError(input.name + " has no failure to reduce: its verdict is " +
@@ -76,7 +78,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
       remark.file = flags.out;
   unsigned opsBefore = measure(*context, input).ops;
   if (flags.json) {
-    json::Object object = toResultJSON(input.name, outcome);
+    json::Object object = toResultJSON(*options.target, input.name, outcome);
     object["reduced"] = jsonText(flags.out);
     object["ops_before"] = opsBefore;
     object["ops"] = finding.ops;

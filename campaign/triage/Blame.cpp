@@ -29,16 +29,18 @@ static json::Value listTraits(Evaluator &evaluator, const Case &input,
   return findTraits(evaluator, *step.getAsInteger());
 }
 
-static std::vector<std::string> askForList(Checker &checker,
-                                           Checker::Query query,
-                                           const Case &input,
-                                           json::Value details) {
+/// Gives `ifDead` alone if the child dies of the question.
+static std::vector<std::string>
+askForList(Checker &checker, Checker::Query query, const Case &input,
+           json::Value details, const char *ifDead) {
   std::vector<std::string> items;
   json::Path::Root root;
-  if (std::optional<json::Value> answer =
-          checker.ask(query, input, std::move(details)))
-    fromJSON(*answer, items, root);
-  return items;
+  // The first death may be an earlier case's doing.
+  for (int attempt = 0; attempt < 2; ++attempt)
+    if (std::optional<json::Value> answer = checker.ask(query, input, details);
+        answer && fromJSON(*answer, items, root))
+      return items;
+  return {ifDead};
 }
 
 /// Whether a crash or hang with `frames` happened inside a step called `name`.
@@ -65,8 +67,9 @@ static unsigned findCulprit(ArrayRef<std::string> steps,
 
 SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
                                       const Outcome &outcome, IsKnown isKnown) {
+  checker.prefetch(input, /*forBlame=*/true);
   std::vector<std::string> steps =
-      askForList(checker, listSteps, input, nullptr);
+      askForList(checker, listSteps, input, nullptr, "no step");
   if (steps.empty())
     steps.emplace_back("no step");
   SmallVector<Failure, 1> failures;
@@ -87,7 +90,8 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
     failure.stepName = steps[failure.step];
     failure.signature =
         Signature::of(failure.stepName, failure.outcome,
-                      askForList(checker, listTraits, input, failure.step));
+                      askForList(checker, listTraits, input, failure.step,
+                                 kUnknownTraits.data()));
     failures.push_back(failure);
 
     base = failure.step + 1;
@@ -109,8 +113,7 @@ static json::Value printPayload(Evaluator &evaluator, const Case &input,
   if (numSteps == 0)
     eraseSchedule(*module);
   else
-    module =
-        applyLinked(std::move(module), evaluator.getOptions().pipeline).module;
+    module = evaluator.apply(std::move(module)).module;
   // IR that does not verify may not survive its own destruction.
   return module ? jsonText(printIR(module.release())) : "";
 }

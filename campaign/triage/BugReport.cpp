@@ -1,11 +1,11 @@
 #include "campaign/Render.h"
 #include "campaign/triage/Finding.h"
 #include "core/Tensor.h"
+#include "targets/Target.h"
 
 using namespace forall;
 
-/// A code block whose fence nothing in `text` can close.
-static std::string fenced(StringRef language, StringRef text) {
+std::string forall::fenced(StringRef language, StringRef text) {
   std::string fence = "```";
   while (text.contains(fence))
     fence += '`';
@@ -34,10 +34,13 @@ std::string forall::writeBugReport(const Finding &finding, StringRef command,
     auto found = finding.files.find(name);
     return found == finding.files.end() ? std::string() : found->second;
   };
-  std::string text = strfmt(
-      "# [mlir] `{0}` gives {1}\n\n**Version:** MLIR {2}\n\n## Reproducer\n\n",
-      finding.stepName, getName(outcome.verdict), finding.targetVersion);
-  text += fenced("mlir", file("case.mlir"));
+  bool isIree = finding.targetVersion.starts_with("iree-");
+  std::string text =
+      strfmt("# [{0}] `{1}` gives {2}\n\n**Version:** {3}\n\n## Reproducer\n\n",
+             isIree ? "Codegen" : "mlir", finding.stepName,
+             getName(outcome.verdict), describeVersion(finding.targetVersion));
+  text += fenced(
+      "mlir", file(file("replay.mlir").empty() ? "case.mlir" : "replay.mlir"));
   auto [tool, flags] = command.split("%s");
   text += fenced("sh", (tool + "case.mlir" + flags).str());
   if (!outcome.executed.empty())

@@ -7,9 +7,9 @@
 using namespace forall;
 namespace json = llvm::json;
 
-static constexpr StringRef kFileNames[] = {"case.mlir",   "original.mlir",
-                                           "before.mlir", "after.mlir",
-                                           "runner.mlir", "bug-report.md"};
+static constexpr StringRef kFileNames[] = {
+    "case.mlir",   "original.mlir", "before.mlir",  "after.mlir",
+    "replay.mlir", "runner.mlir",   "bug-report.md"};
 
 bool Finding::matches(const Signature &failure) const {
   return llvm::any_of(
@@ -75,6 +75,30 @@ Error forall::checkCampaignFormat(const json::Value &stored,
         strfmt(" has format {0}, but this release reads formats up to {1}",
                *format, kCampaignFormat));
   return Error::success();
+}
+
+Signature Finding::getFailure() const {
+  Signature failure = signatures.front();
+  if (llvm::is_contained(failure.verdicts, outcome.verdict))
+    failure.verdicts = {outcome.verdict};
+  return failure;
+}
+
+json::Value Finding::pack() const {
+  json::Object texts;
+  for (const auto &[name, text] : files)
+    texts[name] = jsonText(text);
+  return json::Object{{"finding", *this}, {"files", std::move(texts)}};
+}
+
+Expected<Finding> Finding::unpack(const json::Value &packed) {
+  Finding finding;
+  json::Path::Root root;
+  json::ObjectMapper fields(packed, root);
+  if (!fields || !fields.map("finding", finding) ||
+      !fields.map("files", finding.files))
+    return root.getError();
+  return finding;
 }
 
 Error Finding::update(StringRef folder) const {

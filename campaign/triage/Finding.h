@@ -44,6 +44,12 @@ struct Finding {
   std::map<std::string, std::string> files;
 
   bool matches(const Signature &failure) const;
+  /// The stored case's failure. A pattern lists several verdicts; this has one.
+  Signature getFailure() const;
+
+  /// With its files, to send to another process.
+  llvm::json::Value pack() const;
+  static Expected<Finding> unpack(const llvm::json::Value &packed);
 
   /// Writes `finding.json` last, so that a finding that has one is whole.
   Error save(StringRef folder) const;
@@ -58,6 +64,9 @@ bool fromJSON(const llvm::json::Value &, Finding &, llvm::json::Path);
 
 /// Fails for a stored object that is newer than this release.
 Error checkCampaignFormat(const llvm::json::Value &stored, const Twine &path);
+
+/// A Markdown code block whose fence nothing in `text` can close.
+std::string fenced(StringRef language, StringRef text);
 
 /// A bug report in Markdown, ready to paste. `command` replays `case.mlir`.
 std::string writeBugReport(const Finding &finding, StringRef command,

@@ -44,7 +44,9 @@ bool Reducer::keep(const std::string &text) {
   Signature pattern = failure.signature;
   pattern.traits = found.signature.traits;
   if (!pattern.matches(found.signature) ||
-      !std::ranges::includes(failure.signature.traits, found.signature.traits))
+      !std::ranges::includes(failure.signature.traits,
+                             found.signature.traits) ||
+      (mustHold && !mustHold(candidate)))
     return false;
   best = std::move(candidate);
   outcome = std::move(result);

@@ -32,6 +32,8 @@ public:
   Case best;
   Outcome outcome;
   Failure failure;
+  /// If set, a further condition that a smaller case has to meet.
+  std::function<bool(const Case &)> mustHold;
 
 private:
   bool keep(const std::string &text);

@@ -20,6 +20,9 @@ std::string forall::getStepKind(StringRef stepName) {
       .StartsWith("test.fuse_consumer", "fuse-consumer")
       .Case("loop.fuse_sibling", "fuse-sibling")
       .Cases({"iree.fuse_forall", "pass fuse-forall"}, "fuse-forall")
+      .EndsWith("gpu-fuse-and-hoist-parallel-loops", "iree-fuse-and-hoist")
+      .EndsWith("combine-value-semantic-barriers", "iree-combine-barriers")
+      .EndsWith("gpu-distribute-forall", "iree-distribute")
       .Cases({"apply_patterns.canonicalization", "pass canonicalize"},
              "canonicalize")
       .Default(stepName)

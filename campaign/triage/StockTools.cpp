@@ -55,12 +55,12 @@ static bool needsOwnTool(StringRef text) {
 std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
   std::string tool =
       needsOwnTool(input.text + options.pipeline) ? "forall-opt" : "mlir-opt";
+  if (options.target->isExternal())
+    tool =
+        options.target->version.starts_with("iree-") ? "iree-opt" : "mlir-opt";
   if (options.pipeline.empty())
     return tool + " %s --transform-interpreter";
-  StringRef pipeline = StringRef(options.pipeline).trim();
-  std::string whole = pipeline.starts_with("builtin.module(")
-                          ? pipeline.str()
-                          : "builtin.module(" + pipeline.str() + ")";
+  std::string whole = anchorPipeline(options.pipeline);
   return tool + " %s --pass-pipeline='" +
          joined(llvm::split(whole, '\''), "'\\''") + "'";
 }
@@ -277,6 +277,10 @@ StockRun forall::runStockTools(Checker &checker, const Case &input,
       result.detail = toString(std::move(error));
     return result;
   };
+  if (options.target->isExternal() && outcome.executed.empty())
+    return {"confirmed", "the target's own tool fails"};
+  if (options.target->isExternal())
+    return finish(makeError("only the linked MLIR has a runner here"));
   if (needsOwnTool(input.text) || !options.pipeline.empty())
     return finish(makeError("the stock tools lack its ops or its schedule"));
   if (outcome.executed.empty())

@@ -12,39 +12,63 @@
 using namespace mlir;
 using namespace forall;
 
-static constexpr StringRef kTraits[] = {"as-init",
-                                        "cast-operand",
-                                        "compound-map",
-                                        "cyclic",
-                                        "dim-user",
-                                        "empty-slice",
-                                        "floordiv-map",
-                                        "index",
-                                        "inner-parallel",
-                                        "mod-map",
-                                        "multi-dim-forall",
-                                        "multi-result",
-                                        "nested-use",
-                                        "num-threads",
-                                        "pack",
-                                        "pad",
-                                        "partial-cover",
-                                        "permuted-map",
-                                        "rank-0",
-                                        "rank-reducing",
-                                        "reduction",
-                                        "reordered-inserts",
-                                        "repeated-read",
-                                        "reversed-map",
-                                        "scaling",
-                                        "sequential-loop",
-                                        "shared-init",
-                                        "softmax",
-                                        "strided-slice",
-                                        "tiled-reduction",
-                                        "unpack",
-                                        "used-after",
-                                        "used-twice"};
+static constexpr StringRef kTraits[] = {
+    "argument-init",
+    "as-init",
+    "carried-operand",
+    "cast-operand",
+    "chain",
+    "collapse-consumer",
+    "compound-map",
+    "cyclic",
+    "dim-user",
+    "empty-slice",
+    "extract-consumer",
+    "few-lanes",
+    "filled-init",
+    "floordiv-map",
+    "global-exchange",
+    "in-warp",
+    "index",
+    "inner-parallel",
+    "lanes",
+    "mod-map",
+    "multi-dim-forall",
+    "multi-result",
+    "nested-use",
+    "no-inserts",
+    "num-threads",
+    "op-between",
+    "other-init",
+    "pack",
+    "pad",
+    "partial-cover",
+    "permuted-map",
+    "producer",
+    "rank-0",
+    "rank-reducing",
+    "reduction",
+    "reordered-inserts",
+    "repeated-read",
+    "reshape",
+    "reversed-map",
+    "scaling",
+    "sequential-loop",
+    "several-inserts",
+    "shared-init",
+    "side-effect",
+    "softmax",
+    "strided-slice",
+    "tilable-consumer",
+    "tiled-reduction",
+    "unknown",
+    "unmapped",
+    "unpack",
+    "used-after",
+    "used-twice",
+    "varying-bound",
+    "zero-trip",
+};
 
 ArrayRef<StringRef> forall::getAllTraits() { return kTraits; }
 
@@ -77,15 +101,11 @@ private:
 };
 } // namespace
 
-static std::string getMark(unsigned operand) {
-  return "fuzz.operand" + std::to_string(operand);
-}
-
 /// The payload of one of the step's handles, outermost first.
 SmallVector<Operation *> TraitFinder::getOperand(unsigned number) const {
   SmallVector<Operation *> ops;
   payload->walk<WalkOrder::PreOrder>(
-      [&, mark = getMark(number)](Operation *op) {
+      [&, mark = getOperandMark(number)](Operation *op) {
         if (op->hasAttr(mark))
           ops.push_back(op);
       });
@@ -352,6 +372,9 @@ std::vector<std::string> TraitFinder::run() {
     for (Operation *user : second.front()->getUsers())
       if (bySlice ? isa<TilingInterface>(user) : user == first.front())
         addConsumer(second.front(), user);
+  } else if (kind == "fuse-forall" || StringRef(kind).starts_with("iree-")) {
+    findLoopTraits(payload,
+                   [&](StringRef trait, bool holds) { add(trait, holds); });
   } else if (kind == "tile-and-fuse") {
     llvm::for_each(first, [&](Operation *root) { addTileAndFuse(root); });
   } else if (kind == "tile") {
@@ -385,19 +408,9 @@ std::vector<std::string> forall::findTraits(const Evaluator &evaluator,
 
   // Run the schedule up to the step, and mark what its handles hold.
   OwningOpRef<ModuleOp> marking = whole->clone();
-  Operation *step = getSteps(*marking)[number];
-  OpBuilder builder(step);
-  unsigned numMarks = 0;
-  for (OpOperand &handle : step->getOpOperands())
-    if (isa<transform::TransformHandleTypeInterface>(handle.get().getType())) {
-      transform::AnnotateOp::create(
-          builder, step->getLoc(), handle.get(),
-          getMark(std::min(handle.getOperandNumber(), 1U)), Value());
-      ++numMarks;
-    }
-  keepSteps(*marking, number + numMarks);
-  Transformed before = applyLinked(std::move(marking), "");
+  markOperands(*marking, number);
+  Transformed before = evaluator.apply(std::move(marking));
   if (before.stop)
-    return {};
+    return {kUnknownTraits.str()};
   return TraitFinder(evaluator, *before.module, steps[number]).run();
 }

@@ -10,12 +10,21 @@
 
 namespace forall {
 
+/// Stands for traits that could not be found. Without any, a signature would
+/// match every failure of its step.
+constexpr llvm::StringLiteral kUnknownTraits = "unknown";
+
 /// Every trait that `findTraits` can give, sorted.
 ArrayRef<StringRef> getAllTraits();
 
 /// The traits of step number `step` of the case that `evaluator` has loaded. It
 /// applies the steps before that one, so call it in a child process.
 std::vector<std::string> findTraits(const Evaluator &evaluator, unsigned step);
+
+/// Tells `add` whether each trait of a step that fuses or distributes whole
+/// `scf.forall` loops holds somewhere in `payload`.
+void findLoopTraits(mlir::Operation *payload,
+                    function_ref<void(StringRef, bool)> add);
 
 } // namespace forall
 

@@ -160,6 +160,14 @@ static Case dress(const Case &input, Verdict verdict,
               input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"})};
 }
 
+static json::Value respell(Evaluator &evaluator, const Case &input,
+                           const json::Value &) {
+  if (evaluator.load(input))
+    return "";
+  return jsonText(
+      evaluator.getOptions().target->respell(*evaluator.cloneUpTo(UINT_MAX)));
+}
+
 static void gatherEvidence(Checker &checker, const Case &stored,
                            const Failure &failure, Finding &finding) {
   auto addFile = [&](const char *name, const std::string &text) {
@@ -169,6 +177,8 @@ static void gatherEvidence(Checker &checker, const Case &stored,
   addFile("before.mlir", printAfter(checker, stored, failure.step));
   if (failure.outcome.verdict != Verdict::Hang)
     addFile("after.mlir", printAfter(checker, stored, failure.step + 1));
+  addFile("replay.mlir",
+          checker.ask(respell, stored).value_or("").getAsString()->str());
   checker.restart();
   StockRun stock = runStockTools(checker, stored, finding.outcome);
   finding.stockStatus = stock.status;
@@ -199,6 +209,7 @@ Triaged forall::triage(Checker &checker, const Case &input,
   Reducer reducer(checker, input, result.outcome, failure, isKnown,
                   options.budget,
                   /*keepsVerdict=*/!options.origin);
+  reducer.mustHold = options.mustHold;
   if (options.origin)
     reducer.shrinkChoices(*options.origin, options.fault);
   reducer.shrinkIR();
@@ -224,8 +235,8 @@ Triaged forall::triage(Checker &checker, const Case &input,
   finding.signatures = {failure.signature.widen()};
   finding.step = int(failure.step) + 1;
   finding.stepName = failure.stepName;
-  finding.target = kLinkedTarget;
-  finding.targetVersion = getLinkedVersion();
+  finding.target = checker.getOptions().target->name;
+  finding.targetVersion = checker.getOptions().target->version;
   finding.cause = findCause(checker, stored, failure);
   finding.id = strfmt("{0:x-10}", llvm::xxh3_64bits(finding.cause) >> 24);
   CaseSize size = measure(checker.getContext(), stored);

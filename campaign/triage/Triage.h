@@ -9,6 +9,12 @@
 
 namespace forall {
 
+/// How many smaller cases a campaign tries. Each costs a start of an external
+/// tool.
+inline unsigned getDefaultBudget(const Target &target) {
+  return target.isExternal() ? 600 : 1500;
+}
+
 struct TriageOptions {
   /// How many smaller cases may be tried.
   unsigned budget = 1500;
@@ -17,6 +23,8 @@ struct TriageOptions {
   StringRef fault;
   /// Bugs to look past. May be null.
   const KnownIssues *known = nullptr;
+  /// A further condition that a smaller case has to meet.
+  std::function<bool(const Case &)> mustHold;
 };
 
 struct Triaged {

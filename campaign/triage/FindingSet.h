@@ -1,0 +1,35 @@
+// The findings of one output folder, one for each cause.
+
+#ifndef FORALL_CAMPAIGN_TRIAGE_FINDINGSET_H
+#define FORALL_CAMPAIGN_TRIAGE_FINDINGSET_H
+
+#include "campaign/triage/Finding.h"
+
+namespace forall {
+
+class FindingSet {
+public:
+  explicit FindingSet(std::string out) : out(std::move(out)) {}
+
+  bool explains(const Signature &failure) const;
+  /// Counts `failure` for the finding that it matches. False if there is none.
+  bool addHit(const Signature &failure, int64_t count = 1);
+
+  /// Adds `finding` and its hits, as a new cause or to one that it shares.
+  /// What is new is on disk when this returns, and `say` is told of it.
+  Error add(Finding finding, function_ref<void(const Twine &)> say);
+  /// Writes the hits of each finding.
+  Error update() const;
+
+  std::string getFolder(const Finding &finding) const;
+  ArrayRef<Finding> get() const { return findings; }
+  llvm::json::Array getIds() const;
+
+private:
+  std::string out;
+  std::vector<Finding> findings;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRIAGE_FINDINGSET_H

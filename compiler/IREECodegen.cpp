@@ -1,0 +1,71 @@
+#include "compiler/IREECodegen.h"
+
+#include "compiler/Loops.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/DialectImplementation.h"
+
+using namespace mlir;
+using namespace forall;
+
+MLIR_DEFINE_EXPLICIT_TYPE_ID(forall::IREECodegenDialect)
+
+IREECodegenDialect::IREECodegenDialect(MLIRContext *context)
+    : Dialect(getDialectNamespace(), context,
+              TypeID::get<IREECodegenDialect>()) {}
+
+Attribute IREECodegenDialect::parseAttribute(DialectAsmParser &parser,
+                                             Type type) const {
+  return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()),
+                         parser.getFullSymbolSpec(),
+                         type ? type : NoneType::get(getContext()));
+}
+
+/// The x, y and z of the workgroup that `function` is meant for, or nothing.
+static SmallVector<int64_t> getWorkgroupSize(func::FuncOp function) {
+  auto info = function->getAttrOfType<OpaqueAttr>(kTranslationInfo);
+  StringRef list = info ? info.getAttrData() : "";
+  list = list.split("workgroup_size").second.split('[').second.split(']').first;
+  SmallVector<int64_t> sizes;
+  for (StringRef item : llvm::split(list, ','))
+    if (!llvm::to_integer(item.trim(), sizes.emplace_back()))
+      return {};
+  sizes.resize(3, 1);
+  return sizes;
+}
+
+static bool isDistributed(func::FuncOp function) {
+  return !function.isExternal() && function.getBody().hasOneBlock() &&
+         function.getNumResults() == 0 && !isGpuMapped(function) &&
+         function
+             .walk([](Operation *op) {
+               return isa_and_nonnull<gpu::GPUDialect>(op->getDialect())
+                          ? WalkResult::interrupt()
+                          : WalkResult::advance();
+             })
+             .wasInterrupted();
+}
+
+void forall::wrapKernelsInLaunches(ModuleOp module) {
+  module.walk([](func::FuncOp function) {
+    SmallVector<int64_t> sizes = getWorkgroupSize(function);
+    if (sizes.empty() || !isDistributed(function))
+      return;
+    Block &body = function.front();
+    auto ops =
+        llvm::to_vector(llvm::make_pointer_range(body.without_terminator()));
+    ImplicitLocOpBuilder builder(function.getLoc(), body.getTerminator());
+    Value one = arith::ConstantIndexOp::create(builder, 1);
+    auto threads = llvm::map_to_vector(sizes, [&](int64_t size) -> Value {
+      return arith::ConstantIndexOp::create(builder, size);
+    });
+    auto launch = gpu::LaunchOp::create(builder, one, one, one, threads[0],
+                                        threads[1], threads[2]);
+    builder.setInsertionPointToStart(&launch.getBody().front());
+    Operation *end = gpu::TerminatorOp::create(builder);
+    for (Operation *op : ops)
+      op->moveBefore(end);
+  });
+}
