@@ -19,6 +19,7 @@ if(GTest_FOUND AND rapidcheck_FOUND)
   set(FORALL_CAN_TEST ON)
 endif()
 option(FORALL_BUILD_TESTS "Build the tests" ${FORALL_CAN_TEST})
+option(FORALL_BUILD_FUZZERS "Build the libFuzzer targets, which needs Clang" OFF)
 option(FORALL_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
@@ -30,6 +31,10 @@ add_subdirectory(targets)
 add_subdirectory(oracles)
 add_subdirectory(campaign)
 add_subdirectory(tools)
+
+if(FORALL_BUILD_FUZZERS)
+  add_subdirectory(fuzzers)
+endif()
 
 if(FORALL_BUILD_TESTS)
   enable_testing()

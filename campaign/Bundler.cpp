@@ -8,7 +8,7 @@
 #include "core/Pool.h"
 #include "oracles/device/Codec.h"
 
-#include "llvm/Support/xxhash.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace forall;
 namespace json = llvm::json;
@@ -56,7 +56,7 @@ static json::Value writePart(Checker &checker, ArrayRef<std::string> files,
     return answer;
   // Named by its contents, so that it never spoils an older bundle's part.
   std::string bytes = device::packPart(cases);
-  std::string name = strfmt("part-{0:x-16}.cbor.zst", llvm::xxh3_64bits(bytes));
+  std::string name = "part-" + digest(bytes) + ".cbor.zst";
   answer["file"] = name;
   if (Error error = writeFile(out + "/" + name, bytes))
     answer["error"] = jsonText(toString(std::move(error)));
@@ -65,15 +65,11 @@ static json::Value writePart(Checker &checker, ArrayRef<std::string> files,
 
 /// Removes the parts of a bundle that `manifest` has replaced.
 static void removeOldParts(StringRef out, const device::Manifest &manifest) {
-  std::error_code error;
-  for (llvm::sys::fs::directory_iterator file(out, error), end;
-       !error && file != end; file.increment(error)) {
-    StringRef name = llvm::sys::path::filename(file->path());
+  for (StringRef name : listFolder(out))
     if (name.starts_with("part-") && name.ends_with(".cbor.zst") &&
         llvm::none_of(manifest.parts,
                       [&](const auto &part) { return part.file == name; }))
-      (void)llvm::sys::fs::remove(file->path());
-  }
+      (void)llvm::sys::fs::remove(out + "/" + name);
 }
 
 Expected<ExitCode> forall::writeBundle(BundleOptions options) {

@@ -8,8 +8,10 @@ forall_library(ForallCampaign
     Evaluator.cpp
     Lane.cpp
     Ledger.cpp
+    Merge.cpp
     Progress.cpp
     Render.cpp
+    Summary.cpp
     Tally.cpp
     gate/Gate.cpp
     gate/GateResult.cpp

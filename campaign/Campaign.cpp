@@ -5,6 +5,7 @@
 
 #include "campaign/Campaign.h"
 
+#include "campaign/Lane.h"
 #include "campaign/Ledger.h"
 #include "campaign/Progress.h"
 #include "campaign/triage/Triage.h"
@@ -17,9 +18,12 @@
 
 using namespace forall;
 
-/// Among this many cases, one failure that is on record is reduced anyway. A
-/// new bug that shares a case with a known trigger shows up this way.
-constexpr int64_t kAuditInterval = 8000;
+/// A failure that is on record is reduced anyway if its number is a multiple of
+/// this, a prime. A new bug that shares a case with a known trigger shows up
+/// so.
+static int64_t getAuditInterval(const Target &target) {
+  return target.isExternal() ? 15991 : 797;
+}
 
 static volatile std::sig_atomic_t interrupted = 0;
 
@@ -38,7 +42,7 @@ public:
   Campaign(mlir::MLIRContext &context, const CampaignOptions &options,
            Ledger &ledger, Progress &progress)
       : options(options), ledger(ledger), progress(progress),
-        next(options.shard) {
+        next(ledger.summary.next) {
     for (unsigned i = 0; i < options.jobs; ++i)
       jobs.emplace_back(context, options);
   }
@@ -64,21 +68,26 @@ private:
   std::list<Job> jobs;
   std::map<int64_t, Pending> pending;
   uint64_t next;
-  int64_t nextAudit = kAuditInterval;
 };
 } // namespace
 
-void CampaignOptions::describe(llvm::json::Object &summary) const {
-  summary["format"] = kCampaignFormat;
-  // As text: not every reader of JSON keeps 64 bits.
-  summary["seed"] = std::to_string(source.seed);
-  summary["shard"] = strfmt("{0}/{1}", shard, numShards);
-  summary["jobs"] = jobs;
-  summary["fault"] = source.fault;
-  summary["target"] = jsonText(check.target->name);
-  summary["target_version"] = check.target->version;
-  if (check.executors.cuda)
-    summary["device"] = jsonText(check.gpu);
+Summary CampaignOptions::describe() const {
+  const Executors &executors = check.executors;
+  std::string settings = strfmt(
+      "{0} {1} {2} {3} {4} {5} {6}", source.seed, source.fault,
+      joined(llvm::map_range(source.families, std::mem_fn(&Family::name))),
+      check.target->version, executors.interp, joined(executors.getLowered()),
+      known.path.empty());
+  return {.seed = std::to_string(source.seed),
+          .shard = strfmt("{0}/{1}", shard, numShards),
+          .fault = source.fault,
+          .target = check.target->name,
+          .targetVersion = check.target->version,
+          .device = check.gpu,
+          .jobs = jobs,
+          .campaign = digest(settings),
+          .build = check.target->getBuild(),
+          .next = int64_t(shard)};
 }
 
 bool Campaign::needsTriage(const Pending &entry) const {
@@ -133,12 +142,12 @@ void Campaign::collect(Job &job) {
         .index = index, .family = "unknown", .message = problem};
     if (problem.empty())
       record = std::move(result->records[i]);
-    ledger.triageSeconds += record.triageSeconds;
+    ledger.summary.triageSeconds += record.triageSeconds;
     if (wasInTriage && problem.empty() && result->finding) {
       entry.finding = std::move(result->finding);
       record.failures = std::move(entry.record.failures);
     } else if (wasInTriage && problem.empty()) {
-      ++ledger.unconfirmed;
+      ++ledger.summary.unconfirmed;
     }
     entry.record = std::move(record);
   }
@@ -150,11 +159,9 @@ Error Campaign::settle() {
     auto &[index, entry] = *pending.begin();
     bool isExplained = !entry.record.failures.empty() &&
                        ledger.explains(entry.record.failures.back());
-    if (entry.state == Pending::Checked && isExplained && index >= nextAudit &&
-        !interrupted) {
-      entry.isAudit = true;
-      nextAudit = index + kAuditInterval * int64_t(options.numShards);
-    }
+    entry.isAudit |=
+        entry.state == Pending::Checked && isExplained && index > 0 &&
+        index % getAuditInterval(*options.check.target) == 0 && !interrupted;
     if (entry.state == Pending::Checking || entry.state == Pending::InTriage ||
         needsTriage(entry))
       break;
@@ -199,13 +206,19 @@ static void catchInterrupts() {
 Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Progress progress;
-  progress.say(strfmt("fuzzing {0} with seed {1} on {2} job{3}",
-                      options.check.target->describe(), options.source.seed,
-                      options.jobs, options.jobs == 1 ? "" : "s"));
-  Ledger ledger(options, progress);
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     return !issue.affects(options.check.target->version);
   });
+  Ledger ledger(options, progress);
+  if (Error error = ledger.open())
+    return error;
+  progress.say(strfmt("fuzzing {0} with seed {1} on {2} job{3}",
+                      options.check.target->describe(), options.source.seed,
+                      options.jobs, options.jobs == 1 ? "" : "s"));
+  // Fail now, not after an hour, if the folder cannot be written.
+  if (Error error = ledger.save())
+    return error;
+  catchInterrupts();
   // An entry whose bug is surely gone could only hide another bug.
   Checker checker(*context,
                   {.target = options.check.target, .timeout = kQuickTimeout});
@@ -217,13 +230,10 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
     return reason && !issue.dependsOnHeap();
   });
   checker.restart();
-  // Fail now, not after an hour, if the folder cannot be written.
-  if (Error error = ledger.save())
-    return error;
 
-  catchInterrupts();
   Error error = Campaign(*context, options, ledger, progress).run();
   progress.clear();
+  ledger.summary.isFinished = !interrupted;
   if (error || (error = ledger.save()))
     return error;
   return ledger.conclude();

@@ -3,6 +3,7 @@
 #ifndef FORALL_CAMPAIGN_CAMPAIGN_H
 #define FORALL_CAMPAIGN_CAMPAIGN_H
 
+#include "campaign/Summary.h"
 #include "campaign/triage/KnownIssues.h"
 #include "generators/Families.h"
 
@@ -11,6 +12,9 @@ namespace forall {
 struct CampaignOptions {
   CheckOptions check;
   Source source;
+  /// Whether the seed was drawn, so that a run which is resumed may keep its
+  /// own.
+  bool isSeedFree = false;
   /// It ends after the cases with lower numbers than this, or after this long.
   uint64_t cases = UINT64_MAX;
   double seconds = std::numeric_limits<double>::infinity();
@@ -22,12 +26,12 @@ struct CampaignOptions {
   /// Print the summary as JSON.
   bool json = false;
 
-  /// Adds the fields of `summary.json` that say what was run.
-  void describe(llvm::json::Object &summary) const;
+  /// The summary of such a run before its first case.
+  Summary describe() const;
 };
 
-/// Runs until the budget is spent or the user interrupts. Results depend on the
-/// seed and the number of cases, not on the number of jobs.
+/// Runs, or resumes, until the budget is spent or the user interrupts. Results
+/// depend on the seed and the number of cases, not on the number of jobs.
 Expected<ExitCode> runCampaign(CampaignOptions options);
 
 } // namespace forall

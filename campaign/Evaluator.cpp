@@ -326,7 +326,7 @@ Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
     // Broken use lists make even the destruction of the IR unsafe.
     if (outcome.verdict == Verdict::InvalidIR)
       (void)result.module.release();
-  } else if (isSameProgram(*original, *result.module)) {
+  } else if (result.isUnchanged || isSameProgram(*original, *result.module)) {
     outcome = result.refusal;
   } else {
     outcome = judge(std::move(result.module), isLast);

@@ -1,30 +1,104 @@
+// The summary says which cases are counted. A run that is killed goes on from
+// there, and meets again the cases of any finding that was saved since.
+
 #include "campaign/Ledger.h"
 
 #include "core/Files.h"
 
+#include "llvm/Support/FileSystem.h"
+
 using namespace forall;
-namespace json = llvm::json;
+namespace fs = llvm::sys::fs;
+
+Error Ledger::resume(Summary stored) {
+  std::vector<Finding> saved;
+  if (Error error = Finding::loadAll(options.out).moveInto(saved))
+    return error;
+  stored.jobs = summary.jobs;
+  stored.stale.clear();
+  stored.isFinished = false;
+  summary = std::move(stored);
+  earlierSeconds = summary.seconds;
+  for (Finding &finding : saved) {
+    if (finding.run != summary.getRunId() &&
+        !summary.findingHits.contains(finding.id))
+      continue;
+    finding.hits = summary.findingHits[finding.id];
+    // It may have been accepted since.
+    if (!options.known.find(finding.getFailure()))
+      findings.adopt(std::move(finding));
+  }
+  progress.say(
+      uint64_t(summary.next) >= options.cases
+          ? "this run is complete already, and its compiler unchanged"
+          : strfmt("resuming after {0} cases", summary.tally.total.cases));
+  return Error::success();
+}
+
+Error Ledger::open() {
+  if (Error error = claimFolder(options.out))
+    return error;
+  std::string path = options.out + "/summary.json";
+  auto getAside = [&](const Summary &other) {
+    return options.out + "/earlier/" + other.getRunId() + ".json";
+  };
+  auto isSameRun = [&](const Summary &other) {
+    return other.getRunId() == summary.getRunId() &&
+           other.build == summary.build;
+  };
+  if (fs::exists(path)) {
+    Summary stored;
+    if (Error error = Summary::load(path).moveInto(stored))
+      return error;
+    uint64_t ownSeed = options.source.seed;
+    if (options.isSeedFree && uint64_t(stored.next) < options.cases)
+      llvm::to_integer(stored.seed, options.source.seed, 10);
+    summary = options.describe();
+    if (isSameRun(stored))
+      return resume(std::move(stored));
+    options.source.seed = ownSeed;
+    progress.say(options.out + " holds another run, or one of another build; "
+                               "starting anew beside its findings");
+    if (Error error = writeJsonFile(getAside(stored), stored.toJSON()))
+      return error;
+  }
+  summary = options.describe();
+  if (auto aside = llvm::expectedToOptional(Summary::load(getAside(summary)));
+      aside && isSameRun(*aside))
+    return resume(std::move(*aside));
+  return Error::success();
+}
 
 bool Ledger::explains(const Signature &failure) const {
   return options.known.find(failure) || findings.explains(failure);
 }
 
 bool Ledger::addHit(const Signature &failure) {
-  if (const KnownIssue *issue = options.known.find(failure)) {
-    if (KnownHits &hits = knownHits[issue->id]; hits.count++ == 0)
-      hits.firstAfter = getSeconds();
-    return true;
-  }
-  return findings.addHit(failure);
+  const KnownIssue *issue = options.known.find(failure);
+  if (!issue)
+    return findings.addHit(failure);
+  if (KnownHit &hit = summary.known[issue->id]; hit.hits++ == 0)
+    hit = {issue->id,
+           issue->title,
+           issue->upstream,
+           llvm::expectedToOptional(options.known.loadReproducer(*issue))
+               .value_or(Case())
+               .text,
+           1,
+           earlierSeconds + getSeconds()};
+  return true;
 }
 
 Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
   if (addHit(finding.getFailure()))
     return Error::success();
   finding.hits = 1;
+  finding.run = summary.getRunId();
   finding.family = record.family;
   finding.caseIndex = record.index;
-  finding.foundAfter = getSeconds();
+  finding.foundAfter = earlierSeconds + getSeconds();
+  if (!explains(record.failures.back()))
+    finding.firstFailure = record.failures.back();
   return findings.add(std::move(finding),
                       [&](const Twine &news) { progress.say(news); });
 }
@@ -32,7 +106,7 @@ Error Ledger::addFinding(const CaseRecord &record, Finding finding) {
 /// A generated case is valid and supported, so any other verdict is our fault.
 Error Ledger::addTrouble(const CaseRecord &record) {
   constexpr int64_t kMostKept = 10;
-  if (tally.troubles > kMostKept)
+  if (summary.tally.troubles > kMostKept)
     return Error::success();
   std::string path = strfmt("{0}/errors/{1}.mlir", options.out, record.index);
   progress.say(path + ": " + getName(record.verdict) + ": " + record.message);
@@ -40,128 +114,58 @@ Error Ledger::addTrouble(const CaseRecord &record) {
 }
 
 Error Ledger::add(const CaseRecord &record, std::optional<Finding> finding) {
-  tally.add(record);
+  summary.tally.add(record);
+  summary.next = record.index + int64_t(options.numShards);
   for (const Signature &failure :
        ArrayRef(record.failures).drop_back(finding.has_value()))
     addHit(failure);
-  if (finding)
+  bool isNews = finding.has_value();
+  if (isNews)
     if (Error error = addFinding(record, std::move(*finding)))
       return error;
   if (!record.message.empty())
     if (Error error = addTrouble(record))
       return error;
-  constexpr double kSaveSeconds = 10;
-  return secondsSince(lastSaved) < kSaveSeconds ? Error::success() : save();
+  constexpr double kSaveSeconds = 2;
+  return isNews || secondsSince(lastSaved) >= kSaveSeconds ? save()
+                                                           : Error::success();
 }
 
 void Ledger::addStale(const KnownIssue &issue, StringRef reason) {
-  stale[issue.id] = reason;
+  summary.stale[issue.id] = reason;
   progress.say("warning: the known issue " + issue.id + " is stale: " + reason);
-}
-
-json::Value Ledger::summarize() const {
-  json::Object summary = tally.toJSON();
-  json::Array known;
-  for (const KnownIssue &issue : options.known.issues) {
-    auto hits = knownHits.find(issue.id);
-    if (hits == knownHits.end())
-      continue;
-    known.push_back(json::Object{
-        {"id", jsonText(issue.id)},
-        {"title", jsonText(issue.title)},
-        {"upstream", jsonText(issue.upstream)},
-        {"hits", hits->second.count},
-        {"found_after_seconds", hits->second.firstAfter},
-        {"reproducer",
-         jsonText(llvm::expectedToOptional(options.known.loadReproducer(issue))
-                      .value_or(Case())
-                      .text)}});
-  }
-  json::Object gone;
-  for (const auto &[id, reason] : stale)
-    gone[id] = jsonText(reason);
-  options.describe(summary);
-  summary["seconds"] = getSeconds();
-  summary["triage_share"] = triageSeconds / (getSeconds() * options.jobs);
-  summary["unconfirmed"] = unconfirmed;
-  summary["findings"] = findings.getIds();
-  summary["known"] = std::move(known);
-  summary["stale"] = std::move(gone);
-  return summary;
 }
 
 Error Ledger::save() {
   lastSaved = Clock::now();
+  summary.seconds = earlierSeconds + getSeconds();
+  summary.findingHits = findings.getHits();
   if (Error error = findings.update())
     return error;
-  return writeJsonFile(options.out + "/summary.json", summarize());
+  return writeJsonFile(options.out + "/summary.json", summary.toJSON());
 }
 
 std::string Ledger::describeProgress() const {
-  const Counts &total = tally.total;
+  const Counts &total = summary.tally.total;
+  double seconds = earlierSeconds + getSeconds();
   return strfmt("{0:f0} s: {1} cases, {2:f0}/s, {3:p0} transformed, {4} "
                 "failing, {5} new findings",
-                getSeconds(), total.cases, double(total.cases) / getSeconds(),
+                seconds, total.cases, double(total.cases) / seconds,
                 total.getTransformedShare(), total.count(ExitFailure),
                 findings.get().size());
 }
 
-void Ledger::printSummary(llvm::raw_ostream &os) const {
-  const Counts &total = tally.total;
-  os << strfmt("{0} cases in {1:f1} s, seed {2}; {3:p1} were really fused or "
-               "transformed\n",
-               total.cases, getSeconds(), options.source.seed,
-               total.getTransformedShare());
-  for (auto [verdict, count] : total.verdicts)
-    os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
-  os << "executed: " << tally.describeExecuted(options.check.gpu) << "\n";
-  for (const auto &[name, count] : tally.skipped)
-    os << "skipped by " << name << " " << count << "\n";
-  if (tally.families.size() > 1)
-    for (const auto &[name, counts] : tally.families)
-      os << strfmt(
-          "  {0,-14} {1,7} cases, {2,6:p1} transformed, {3,6} failing\n", name,
-          counts.cases, counts.getTransformedShare(),
-          counts.count(ExitFailure));
-  if (!options.source.fault.empty())
-    os << "the fault " << options.source.fault << " was injected into "
-       << tally.injected << " cases\n";
-  if (unconfirmed)
-    os << unconfirmed
-       << " failures did not show again in a fresh process, and do not count\n";
-  if (!knownHits.empty())
-    os << "known issues, by hits:\n";
-  for (const auto &[id, hits] : knownHits)
-    os << strfmt("  {0,7}  {1}\n", hits.count, id);
-  for (const auto &[id, reason] : stale)
-    os << "stale known issue " << id << ": " << reason << "\n";
-  os << (findings.get().empty() ? "no new findings\n"
-                                : "new findings, by hits:\n");
-  for (const Finding &finding : findings.get())
-    os << strfmt("  {0,7}  {1}/case.mlir{2}\n           {3}\n", finding.hits,
-                 findings.getFolder(finding), finding.isFlaky ? " (flaky)" : "",
-                 finding.cause);
-}
-
-std::optional<std::string> Ledger::findTrouble() const {
-  if (int64_t count = tally.troubles)
-    return strfmt("the harness could not judge {0} cases; see {1}/errors",
-                  count, options.out);
-  if (tally.total.getTransformed() == 0)
-    return "nothing was tested: no case was transformed";
-  if (!options.source.fault.empty() && tally.injected == 0)
-    return "nothing was tested: no case had a place for the fault";
-  return tally.findIdleExecutor(options.check.executors);
-}
-
 ExitCode Ledger::conclude() const {
-  if (options.json)
-    llvm::outs() << summarize() << "\n";
-  else
-    printSummary(llvm::outs());
+  if (options.json) {
+    llvm::outs() << toJsonLine(summary.toJSON()) << "\n";
+  } else {
+    summary.print(llvm::outs());
+    findings.print(llvm::outs());
+  }
   llvm::outs().flush();
-  std::optional<std::string> trouble = findTrouble();
-  if (trouble)
+  std::optional<std::string> trouble = summary.findTrouble();
+  if (trouble ||
+      (trouble = summary.tally.findIdleExecutor(options.check.executors)))
     progress.say("error: " + *trouble);
   return !findings.get().empty() ? ExitFailure : trouble ? ExitTrouble : ExitOk;
 }

@@ -3,17 +3,20 @@
 #ifndef FORALL_CAMPAIGN_LEDGER_H
 #define FORALL_CAMPAIGN_LEDGER_H
 
-#include "campaign/Lane.h"
+#include "campaign/Campaign.h"
 #include "campaign/Progress.h"
-#include "campaign/Tally.h"
 #include "campaign/triage/FindingSet.h"
 
 namespace forall {
 
 class Ledger {
 public:
-  Ledger(const CampaignOptions &options, Progress &progress)
+  Ledger(CampaignOptions &options, Progress &progress)
       : options(options), progress(progress), findings(options.out) {}
+
+  /// Takes up the run in the folder if it is this one, perhaps with its seed.
+  /// Another run's summary is put aside, for when that one is resumed.
+  Error open();
 
   /// Whether `failure` is a hit of a known issue or of a finding.
   bool explains(const Signature &failure) const;
@@ -29,33 +32,22 @@ public:
   ExitCode conclude() const;
 
   std::string describeProgress() const;
+  /// The time since this process took up the run.
   double getSeconds() const { return secondsSince(start); }
 
-  /// The time that all jobs together spent on blaming and reducing.
-  double triageSeconds = 0;
-  /// Failures that no fresh process showed again.
-  int64_t unconfirmed = 0;
+  Summary summary;
 
 private:
+  Error resume(Summary stored);
   bool addHit(const Signature &failure);
   Error addFinding(const CaseRecord &record, Finding finding);
   Error addTrouble(const CaseRecord &record);
-  llvm::json::Value summarize() const;
-  void printSummary(llvm::raw_ostream &os) const;
-  /// Why the run proves nothing, if it does not.
-  std::optional<std::string> findTrouble() const;
 
-  const CampaignOptions &options;
+  CampaignOptions &options;
   Progress &progress;
   Clock::time_point start = Clock::now(), lastSaved = start;
-  Tally tally;
+  double earlierSeconds = 0;
   FindingSet findings;
-  struct KnownHits {
-    int64_t count = 0;
-    double firstAfter = 0;
-  };
-  std::map<std::string, KnownHits> knownHits;
-  std::map<std::string, std::string> stale;
 };
 
 } // namespace forall

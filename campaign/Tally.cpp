@@ -11,6 +11,18 @@ void Counts::add(const CaseRecord &record) {
   restructured += record.isRestructured;
 }
 
+template <typename Map>
+static void addEach(Map &sums, const Map &terms) {
+  for (const auto &[key, term] : terms)
+    sums[key] += term;
+}
+
+void Counts::add(const Counts &other) {
+  cases += other.cases;
+  restructured += other.restructured;
+  addEach(verdicts, other.verdicts);
+}
+
 int64_t Counts::count(ExitCode code) const {
   int64_t sum = 0;
   for (auto [verdict, number] : verdicts)
@@ -42,6 +54,20 @@ void Tally::add(const CaseRecord &record) {
       ++row[other];
   }
   injected += record.wasInjected;
+}
+
+void Tally::add(const Tally &other) {
+  total.add(other.total);
+  for (const auto &[name, counts] : other.families)
+    families[name].add(counts);
+  for (const auto &[name, counts] : other.features)
+    features[name].add(counts);
+  for (const auto &[name, row] : other.pairs)
+    addEach(pairs[name], row);
+  addEach(executed, other.executed);
+  addEach(skipped, other.skipped);
+  troubles += other.troubles;
+  injected += other.injected;
 }
 
 std::string Tally::describeExecuted(StringRef gpu) const {
@@ -95,5 +121,48 @@ json::Object Tally::toJSON() const {
   object["features"] = describeEach(features);
   object["feature_pairs"] = std::move(together);
   object["injected"] = injected;
+  object["troubles"] = troubles;
   return object;
+}
+
+/// Any real count is far below this, and sums of such counts do not overflow.
+static bool isCount(int64_t count) {
+  return count >= 0 && count < int64_t(1) << 48;
+}
+
+bool forall::fromJSON(const json::Value &value, Counts &counts,
+                      json::Path path) {
+  json::ObjectMapper fields(value, path);
+  std::map<std::string, int64_t> named;
+  if (!fields || !fields.map("cases", counts.cases) ||
+      !fields.mapOptional("restructured", counts.restructured) ||
+      !fields.map("verdicts", named))
+    return false;
+  for (const auto &[name, count] : named) {
+    std::optional<Verdict> verdict = parseVerdict(name);
+    if (!verdict || !isCount(count) || !isCount(counts.cases)) {
+      path.field("verdicts").report("expected counts by verdict");
+      return false;
+    }
+    if (count)
+      counts.verdicts[*verdict] = count;
+  }
+  return true;
+}
+
+bool forall::fromJSON(const json::Value &value, Tally &tally, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  std::map<std::string, std::map<std::string, int64_t>> pairs;
+  if (!fields || !fromJSON(value, tally.total, path) ||
+      !fields.map("families", tally.families) ||
+      !fields.map("features", tally.features) ||
+      !fields.map("feature_pairs", pairs) ||
+      !fields.map("executed", tally.executed) ||
+      !fields.map("injected", tally.injected) ||
+      !fields.mapOptional("skipped", tally.skipped) ||
+      !fields.mapOptional("troubles", tally.troubles))
+    return false;
+  for (const auto &[name, row] : pairs)
+    tally.pairs[name].insert(row.begin(), row.end());
+  return true;
 }

@@ -13,6 +13,7 @@ struct Counts {
   std::map<Verdict, int64_t> verdicts;
 
   void add(const CaseRecord &record);
+  void add(const Counts &other);
   int64_t count(ExitCode code) const;
   /// The cases in which the compiler did something: those that pass or fail.
   int64_t getTransformed() const;
@@ -21,6 +22,7 @@ struct Counts {
 
 struct Tally {
   void add(const CaseRecord &record);
+  void add(const Tally &other);
   /// The fields of `summary.json` that are counts.
   llvm::json::Object toJSON() const;
   /// Such as "interp 90, sim 80; no GPU was used".
@@ -39,6 +41,9 @@ struct Tally {
   std::map<std::string, llvm::StringMap<int64_t>> pairs;
   int64_t injected = 0;
 };
+
+bool fromJSON(const llvm::json::Value &, Counts &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, Tally &, llvm::json::Path);
 
 } // namespace forall
 

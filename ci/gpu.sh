@@ -28,6 +28,7 @@ make_bundle() {
 prepare() {
   local dir=$1 fault
   find_tools
+  install_ptxas
   mkdir -p "$dir/faults"
   cp "$bin/forall-gpu-worker" "$dir/"
   make_bundle "$dir/correct" --family pair,gpu-reduction --cases "${FORALL_GPU_CASES:-5400}"

@@ -36,6 +36,24 @@ static SmallVector<int64_t> getWorkgroupSize(func::FuncOp function) {
   return sizes;
 }
 
+/// Whether `function` has the lanes that the interpreter would give it.
+static bool hasUsualLanes(func::FuncOp function) {
+  StringRef info =
+      function->getAttrOfType<OpaqueAttr>(kTranslationInfo).getAttrData();
+  int64_t size = 0;
+  info.split("subgroup_size").second.ltrim(" =").consumeInteger(10, size);
+  return size == kWarpSize ||
+         !function
+              .walk([](Operation *op) {
+                StringRef name = op->getName().getStringRef();
+                return name.contains("subgroup") ||
+                               isa<gpu::LaneIdOp, gpu::ShuffleOp>(op)
+                           ? WalkResult::interrupt()
+                           : WalkResult::advance();
+              })
+              .wasInterrupted();
+}
+
 static bool isDistributed(func::FuncOp function) {
   return !function.isExternal() && function.getBody().hasOneBlock() &&
          function.getNumResults() == 0 && !isGpuMapped(function) &&
@@ -51,7 +69,7 @@ static bool isDistributed(func::FuncOp function) {
 void forall::wrapKernelsInLaunches(ModuleOp module) {
   module.walk([](func::FuncOp function) {
     SmallVector<int64_t> sizes = getWorkgroupSize(function);
-    if (sizes.empty() || !isDistributed(function))
+    if (sizes.empty() || !isDistributed(function) || !hasUsualLanes(function))
       return;
     Block &body = function.front();
     auto ops =

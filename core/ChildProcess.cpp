@@ -238,10 +238,19 @@ ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
   Reply reply{status, describeEnd(code), lastWords->phase};
   reply.frames =
       nameFrames(ArrayRef(lastWords->frames).take_front(lastWords->numFrames));
-  char tail[512];
-  off_t from = std::max<off_t>(lseek(output, 0, SEEK_END) - 512, 0);
-  ssize_t size = pread(output, tail, sizeof(tail), from);
-  reply.printed = StringRef(tail, std::max<ssize_t>(size, 0)).trim();
+  // A sanitizer's report has its point at the start, and all else at the end.
+  std::string printed(1 << 16, 0);
+  off_t from =
+      std::max<off_t>(lseek(output, 0, SEEK_END) - off_t(printed.size()), 0);
+  printed.resize(std::max<ssize_t>(
+      pread(output, printed.data(), printed.size(), from), 0));
+  size_t report =
+      std::min(printed.find("ERROR: "), printed.find("runtime error: "));
+  reply.printed =
+      (report == std::string::npos
+           ? StringRef(printed).take_back(512)
+           : StringRef(printed).substr(printed.rfind('\n', report) + 1, 4096))
+          .trim();
   stop();
   return reply;
 }

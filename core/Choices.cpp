@@ -24,14 +24,26 @@ Choices Choices::replay(std::vector<uint32_t> values) {
   return choices;
 }
 
-uint64_t Choices::next() {
+Choices Choices::fromBytes(ArrayRef<uint8_t> bytes) {
+  Choices choices;
+  choices.bytes = bytes;
+  return choices;
+}
+
+uint64_t Choices::next(uint64_t count) {
+  if (bytes) {
+    uint64_t value = 0, range = 1;
+    for (; range < count; range <<= 8)
+      value = value << 8 | (bytes->empty() ? 0 : bytes->consume_front());
+    return value * count / range;
+  }
   if (state)
     return mix(*state += 0x9e3779b97f4a7c15);
   return record.size() < script.size() ? script[record.size()] : 0;
 }
 
 uint32_t Choices::below(uint32_t count) {
-  return record.emplace_back(next() % std::max(count, 1U));
+  return record.emplace_back(next(count) % std::max(count, 1U));
 }
 
 int64_t Choices::between(int64_t low, int64_t high) {
@@ -43,9 +55,9 @@ bool Choices::chance(unsigned percent) {
 }
 
 unsigned Choices::weighted(ArrayRef<unsigned> weights) {
-  uint64_t drawn = next();
+  uint64_t drawn = next(llvm::sum_of(weights));
   unsigned index = 0;
-  if (state) {
+  if (state || bytes) {
     drawn %= llvm::sum_of(weights);
     for (; drawn >= weights[index]; ++index)
       drawn -= weights[index];

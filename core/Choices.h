@@ -23,6 +23,10 @@ public:
   /// Replays `values`, each taken modulo the number of alternatives.
   static Choices replay(std::vector<uint32_t> values);
 
+  /// Takes a byte for each answer, or two where there are more than 256. Random
+  /// bytes give the same mix of programs as seeds do. They must outlive it.
+  static Choices fromBytes(ArrayRef<uint8_t> bytes);
+
   /// A number in [0, count).
   uint32_t below(uint32_t count);
   /// A number in [low, high].
@@ -47,9 +51,11 @@ public:
   const std::vector<uint32_t> &getRecord() const { return record; }
 
 private:
-  uint64_t next();
+  /// A number of which only the remainder by `count` matters.
+  uint64_t next(uint64_t count);
 
   std::optional<uint64_t> state;
+  std::optional<ArrayRef<uint8_t>> bytes;
   std::vector<uint32_t> script;
   std::vector<uint32_t> record;
 };

@@ -1,9 +1,15 @@
 #include "core/Files.h"
 
+#include "llvm/Support/Errc.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/xxhash.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace forall;
 namespace fs = llvm::sys::fs;
@@ -20,39 +26,123 @@ Expected<llvm::json::Value> forall::readJsonFile(const Twine &path) {
   Expected<std::string> text = readFile(path);
   if (!text)
     return text.takeError();
-  Expected<llvm::json::Value> value = llvm::json::parse(*text);
+  Expected<llvm::json::Value> value = parseJson(*text);
   if (!value)
     return makeError(path + " is not JSON: " + toString(value.takeError()));
   return value;
 }
 
-Error forall::writeFile(const Twine &path, StringRef contents) {
-  std::string name = path.str();
-  StringRef folder = llvm::sys::path::parent_path(name);
-  if (!folder.empty())
-    if (std::error_code error = fs::create_directories(folder))
-      return makeError("cannot create " + folder + ": " + error.message());
-  // Renaming onto a device such as /dev/null would replace the device.
-  bool inPlace =
-      name == "-" || (fs::exists(name) && !fs::is_regular_file(name));
-  std::string draft =
-      inPlace ? name
-              : strfmt("{0}.{1}.tmp", name, llvm::sys::Process::getProcessId());
-  std::error_code error;
-  llvm::raw_fd_ostream os(draft, error);
-  if (!error) {
-    os << contents;
-    os.flush();
-    error = os.error();
-    os.clear_error();
+Expected<llvm::json::Value> forall::parseJson(StringRef text) {
+  constexpr int kDeepest = 100;
+  int depth = 0;
+  bool isInString = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    char c = text[i];
+    isInString ^= c == '"';
+    if (isInString)
+      i += c == '\\';
+    else if ((depth += (c == '[' || c == '{') - (c == ']' || c == '}')) >
+             kDeepest)
+      return makeError("it is nested too deeply");
   }
-  if (!error && !inPlace)
-    error = fs::rename(draft, name);
-  if (!error)
-    return Error::success();
-  if (!inPlace)
+  return llvm::json::parse(text);
+}
+
+std::vector<std::string> forall::listFolder(const Twine &folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error), end; it != end && !error;
+       it.increment(error))
+    names.push_back(llvm::sys::path::filename(it->path()).str());
+  llvm::sort(names);
+  return names;
+}
+
+std::string forall::getDraftName(const Twine &path) {
+  return strfmt("{0}.{1}.draft", path.str(),
+                llvm::sys::Process::getProcessId());
+}
+
+static std::error_code writeAll(int file, StringRef contents) {
+  llvm::raw_fd_ostream os(file, /*shouldClose=*/false, /*unbuffered=*/true);
+  os << contents;
+  std::error_code error = os.error();
+  os.clear_error();
+  return error;
+}
+
+/// Where the file system allows, the file gets its name only once it is whole.
+static std::error_code createWhole(const std::string &path, StringRef folder,
+                                   StringRef contents) {
+  (void)fs::remove(path);
+  int file = open(folder.empty() ? "." : folder.str().c_str(),
+                  O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  bool isDone = file >= 0 && !writeAll(file, contents) &&
+                linkat(AT_FDCWD, strfmt("/proc/self/fd/{0}", file).c_str(),
+                       AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  if (file >= 0)
+    close(file);
+  if (isDone)
+    return {};
+  std::error_code error = fs::openFileForWrite(path, file);
+  if (error)
+    return error;
+  error = writeAll(file, contents);
+  return close(file) != 0 && !error ? llvm::errnoAsErrorCode() : error;
+}
+
+Error forall::writeFile(const Twine &path, StringRef contents) {
+  std::string name = path.str(), draft = getDraftName(path);
+  StringRef folder = llvm::sys::path::parent_path(name);
+  std::error_code error;
+  if (!folder.empty() && (error = fs::create_directories(folder)))
+    return makeError("cannot create " + folder + ": " + error.message());
+  int file = STDOUT_FILENO;
+  if (name == "-") {
+    error = writeAll(file, contents);
+  } else if (fs::exists(name) && !fs::is_regular_file(name)) {
+    // Renaming onto a device such as /dev/null would replace the device.
+    if (!(error = fs::openFileForWrite(name, file))) {
+      error = writeAll(file, contents);
+      close(file);
+    }
+  } else if ((error = createWhole(draft, folder, contents)) ||
+             (error = fs::rename(draft, name))) {
     (void)fs::remove(draft);
-  return makeError("cannot write " + name + ": " + error.message());
+  }
+  return error ? makeError("cannot write " + name + ": " + error.message())
+               : Error::success();
+}
+
+static void removeDrafts(const std::string &folder) {
+  static const llvm::Regex draft("\\.[0-9]+\\.draft$");
+  for (const std::string &name : listFolder(folder)) {
+    std::string path = folder + "/" + name;
+    if (draft.match(name) && fs::remove(path))
+      (void)fs::remove_directories(path);
+  }
+}
+
+Error forall::claimFolder(const Twine &folder) {
+  std::string name = folder.str();
+  int lock = -1;
+  std::error_code error = fs::create_directories(name);
+  if (error || (error = fs::openFileForWrite(name + "/.lock", lock)))
+    return makeError("cannot write to " + name + ": " + error.message());
+  // The lock is this process's alone, not its children's, and ends with it.
+  if (fs::tryLockFile(lock, std::chrono::seconds(2)) ==
+          llvm::errc::no_lock_available &&
+      lockf(lock, F_TEST, 0) != 0 && errno != ENOLCK)
+    return makeError("another run is writing to " + name + "; see --out");
+  removeDrafts(name);
+  removeDrafts(name + "/errors");
+  for (const std::string &id : listFolder(name + "/findings"))
+    removeDrafts(name + "/findings/" + id);
+  return Error::success();
+}
+
+std::string forall::digest(StringRef text) {
+  return strfmt("{0:x-10}", llvm::xxh3_64bits(text) >> 24);
 }
 
 Error forall::writeJsonFile(const Twine &path, const llvm::json::Value &value) {

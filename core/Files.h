@@ -14,10 +14,24 @@ namespace forall {
 /// Reads `path`, or standard input for "-".
 Expected<std::string> readFile(const Twine &path);
 Expected<llvm::json::Value> readJsonFile(const Twine &path);
+/// `llvm::json::parse`, but nesting that would overflow its stack is an error.
+Expected<llvm::json::Value> parseJson(StringRef text);
+/// The names in `folder`, sorted. None if it cannot be read.
+std::vector<std::string> listFolder(const Twine &folder);
 
 /// Writes `path` by atomic rename, creating its folders.
 Error writeFile(const Twine &path, StringRef contents);
 Error writeJsonFile(const Twine &path, const llvm::json::Value &value);
+
+/// The name under which this process makes `path` before renaming it.
+std::string getDraftName(const Twine &path);
+
+/// Creates `folder`, keeps other processes from claiming it until this one
+/// ends, and removes the drafts that a killed one has left in it.
+Error claimFolder(const Twine &folder);
+
+/// Ten hex digits that stand for `text`, on any machine.
+std::string digest(StringRef text);
 
 /// Replaces each folder in `paths` by the `.mlir` files below it, sorted. A
 /// folder without any is an error.

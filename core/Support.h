@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -47,6 +48,11 @@ std::string joined(const Range &range, StringRef separator = ", ") {
   llvm::raw_string_ostream os(text);
   llvm::interleave(range, os, separator);
   return text;
+}
+
+/// `text` with `to` in place of each `from`.
+inline std::string replaced(StringRef text, StringRef from, StringRef to) {
+  return joined(llvm::split(text, from), to);
 }
 
 } // namespace forall

@@ -50,6 +50,19 @@ Generated forall::generate(const Family &family, Choices choices,
           choices.getRecord()};
 }
 
+const Family &forall::getFamilyOf(ArrayRef<uint8_t> input) {
+  // A further family changes what few inputs mean.
+  constexpr size_t kSlots = 16;
+  static_assert(std::size(kFamilies) <= kSlots);
+  return kFamilies[(input.empty() ? 0 : input.front()) % kSlots %
+                   std::size(kFamilies)];
+}
+
+Generated forall::decode(ArrayRef<uint8_t> input, StringRef fault) {
+  return generate(getFamilyOf(input),
+                  Choices::fromBytes(input.drop_front(!input.empty())), fault);
+}
+
 bool Source::allows(StringRef text) const {
   return llvm::none_of(avoids,
                        [&](StringRef word) { return text.contains(word); });

@@ -42,6 +42,11 @@ struct Generated {
 /// If `fault` is given, its schedule ends by injecting that fault.
 Generated generate(const Family &family, Choices choices, StringRef fault = "");
 
+/// The case that a libFuzzer input stands for. Its first byte picks the family,
+/// and the rest are the choices.
+const Family &getFamilyOf(ArrayRef<uint8_t> input);
+Generated decode(ArrayRef<uint8_t> input, StringRef fault = "");
+
 /// Decides an endless list of cases.
 struct Source {
   std::vector<const Family *> families;

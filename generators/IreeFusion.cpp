@@ -34,6 +34,7 @@ private:
   Value produceInWarp(const Value &operand, const Index &warp);
   Value addConsumer(const Value &source);
   void applyPasses(const PairLoop &consumer);
+  void fuseInnerFirst();
 
   bool hasProducers = true;
 };
@@ -80,6 +81,16 @@ void IreeGenerator::applyPasses(const PairLoop &consumer) {
   script.applyPass("iree-codegen-gpu-fuse-and-hoist-parallel-loops");
 }
 
+/// Fuses a chain from its start, so that a producer comes to hold a barrier.
+void IreeGenerator::fuseInnerFirst() {
+  for (const auto &[tag, form] : llvm::reverse(fusions)) {
+    std::string producer = script.matchTag(tag);
+    script.apply("iree.fuse_forall " + producer + " into " +
+                     script.matchTag(readers[tag]),
+                 2, 1);
+  }
+}
+
 SmallVector<Value, 2> IreeGenerator::runPair() {
   usesPass = b.feature("pass", 80);
   levelWeights = {16, usesPass ? 1U : 3U, 3};
@@ -92,6 +103,8 @@ SmallVector<Value, 2> IreeGenerator::runPair() {
     results.push_back(b.argument(Index(1), element));
   if (usesPass)
     applyPasses(consumer);
+  else if (b.feature("inner-first", 50))
+    fuseInnerFirst();
   else
     emitSchedule();
   if (b.feature("combine-barriers", 40))

@@ -176,12 +176,14 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
     loop.splits[choices.below(dims.size())].pieces = choices.between(2, 3);
   finishPlan(loop, isFlawed && nearMiss == NearMiss::Ascending);
 
+  readers[tag] = std::exchange(reader, tag);
   SmallVector<Value> operands;
   for (const Dims &shape : loop.planBody(b))
     operands.push_back(
         isChained && operands.empty()
             ? produceReshaped(shape, Form::WriteRegion, depth + 1)
             : input(shape));
+  reader = readers[tag];
   Value result = loop.emit(b, operands, prepareProducer(loop, dims));
   if (isFlawed && nearMiss == NearMiss::SecondUser)
     emitNamed(b, "copy", result, b.empty(dims, element), result.bound);

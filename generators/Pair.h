@@ -58,6 +58,9 @@ protected:
   Dims outerCounts, outerIds;
   /// The tag and form of each fusion, in the order in which they are applied.
   SmallVector<std::pair<std::string, Form>> fusions;
+  /// By each producer's tag, that of the loop which reads it.
+  std::map<std::string, std::string> readers;
+  std::string reader = "consumer";
   /// Set when the original program may define no element of the result.
   bool hasEmptyProducer = false;
 };

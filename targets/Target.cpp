@@ -1,5 +1,10 @@
 #include "targets/Target.h"
 
+#include "core/Files.h"
+#include "targets/external/Tool.h"
+
+#include "llvm/Support/FileSystem.h"
+
 using namespace forall;
 
 std::string forall::describeVersion(StringRef version) {
@@ -9,6 +14,30 @@ std::string forall::describeVersion(StringRef version) {
 
 std::string Target::describe() const {
   return name + (isExternal() ? ", " : " ") + describeVersion(version);
+}
+
+std::string Target::getBuild() const {
+  // The generators are part of what is run, whatever the target.
+  std::string stamps;
+  for (const std::string &path :
+       {llvm::sys::fs::getMainExecutable("", nullptr), program}) {
+    // With this variable, the loader lists the libraries and runs nothing.
+    std::string files =
+        path + " " +
+        (path.empty() ? ""
+                      : Tool{path, 10, {"LD_TRACE_LOADED_OBJECTS=1"}}
+                            .runOnce({"--version"}, "")
+                            .output);
+    SmallVector<StringRef> words = {path};
+    llvm::SplitString(files, words);
+    for (StringRef word : words)
+      if (llvm::sys::fs::file_status status;
+          word.contains('/') && !llvm::sys::fs::status(word, status))
+        stamps +=
+            strfmt("{0} {1} ", status.getSize(),
+                   status.getLastModificationTime().time_since_epoch().count());
+  }
+  return digest(stamps);
 }
 
 std::string forall::anchorPipeline(StringRef pipeline) {

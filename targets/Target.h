@@ -16,6 +16,8 @@ struct Transformed {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   /// Set if the compiler refused or failed.
   std::optional<Outcome> stop;
+  /// Set if `module` differs from the input at most in how it is spelled.
+  bool isUnchanged = false;
   /// Why nothing may have changed, in the compiler's words if it gave any.
   Outcome refusal;
   std::vector<std::string> warnings;
@@ -38,6 +40,9 @@ public:
   /// `module` as the target's own tool writes it. Empty if that is how we do.
   virtual std::string respell(mlir::ModuleOp module) { return ""; }
 
+  /// A digest of the size and time of the compiler's files, libraries included.
+  std::string getBuild() const;
+
   bool isExternal() const { return name != kLinkedTarget; }
   /// Such as "linked MLIR 22.1.8" or "bin/iree-opt, IREE 3.13.0".
   std::string describe() const;
@@ -46,6 +51,10 @@ public:
   std::string name;
   /// Such as "22.1.8" or "iree-3.13.0".
   std::string version;
+  /// The file that is run, for an external target.
+  std::string program;
+  /// The flag with which its tool applies a schedule.
+  std::string interpreter = "--transform-interpreter";
   /// A case whose text has one of these words needs what the target lacks.
   std::vector<std::string> lacks;
 

@@ -20,6 +20,8 @@ Action addRun(CLI::App &command);
 Action addGen(CLI::App &command);
 Action addFuzz(CLI::App &command);
 Action addGate(CLI::App &command);
+Action addMerge(CLI::App &command);
+Action addDecode(CLI::App &command);
 Action addReduce(CLI::App &command);
 Action addReport(CLI::App &command);
 Action addAccept(CLI::App &command);

@@ -2,6 +2,7 @@
 
 #include "tools/Commands.h"
 
+#include "campaign/Merge.h"
 #include "campaign/gate/Gate.h"
 #include "core/Files.h"
 
@@ -41,6 +42,21 @@ Action forall::addGen(CLI::App &command) {
     }
     llvm::outs() << "wrote " << flags->cases << " cases to " << flags->out
                  << "\n";
+    return ExitOk;
+  };
+}
+
+Action forall::addDecode(CLI::App &command) {
+  auto file = std::make_shared<std::string>();
+  command
+      .add_option("FILE", *file,
+                  "An artifact or corpus file of fuzz-pair or fuzz-upstream")
+      ->required();
+  return [file]() -> Expected<ExitCode> {
+    Expected<std::string> bytes = readFile(*file);
+    if (!bytes)
+      return bytes.takeError();
+    llvm::outs() << decode(llvm::arrayRefFromStringRef(*bytes)).text;
     return ExitOk;
   };
 }
@@ -110,6 +126,7 @@ Expected<CampaignOptions> RunFlags::get(const Target *baseline) const {
     targets.push_back(baseline);
   if (Error error = source.get(targets).moveInto(options.source))
     return error;
+  options.isSeedFree = !source.seed;
   options.source.seed = source.seed.value_or(std::random_device()());
   return options;
 }
@@ -183,5 +200,31 @@ Action forall::addGate(CLI::App &command) {
               Case::load(file).moveInto(options.corpus.emplace_back()))
         return error;
     return runGate(options);
+  };
+}
+
+Action forall::addMerge(CLI::App &command) {
+  struct Flags {
+    std::vector<std::string> folders;
+    std::string out;
+    bool json = false, judges = false;
+  };
+  auto flags = std::make_shared<Flags>();
+  command
+      .add_option("DIR", flags->folders, "Folders of `fuzz` runs, or of merges")
+      ->required();
+  command.add_option("--out", flags->out, "The folder to write to")->required();
+  command.add_flag("--json", flags->json, "Print the summary as JSON");
+  command.add_flag(
+      "--verdict", flags->judges,
+      "Exit as `fuzz` does, and with 2 if a shard is missing or unfinished");
+  return [flags]() -> Expected<ExitCode> {
+    if (flags->out.empty())
+      return makeError("--out needs the name of a folder");
+    Expected<ExitCode> code =
+        mergeRuns(flags->folders, flags->out, flags->json);
+    if (code && !flags->judges)
+      return ExitOk;
+    return code;
   };
 }

@@ -26,6 +26,8 @@ static constexpr Command kCommands[] = {
     {"gate",
      "Tell whether a candidate compiler breaks what a baseline gets right",
      addGate},
+    {"merge", "Join the folders of several runs", addMerge},
+    {"decode", "Print the case that a libFuzzer input stands for", addDecode},
     {"reduce", "Shrink a failing case", addReduce},
     {"report", "Write DIR/report.html for a campaign", addReport},
     {"accept", "Add findings to the known issues", addAccept},

@@ -219,6 +219,12 @@ Expected<ExitCode> forall::runGate(const GateOptions &options) {
   const std::string &out = options.campaign.out;
   Gate gate(options);
   // Fail now if the folder cannot be written, and leave no older verdict in it.
+  if (Error error = claimFolder(out))
+    return error;
+  if (auto stored =
+          llvm::expectedToOptional(Summary::load(out + "/summary.json"));
+      stored && (!stored->campaign.empty() || !stored->parts.empty()))
+    return makeError(out + " holds a fuzzing run, whose summary would be lost");
   for (const char *name : {"/summary.json", "/junit.xml"})
     (void)llvm::sys::fs::remove(out + name);
   Error error =

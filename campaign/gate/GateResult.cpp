@@ -80,7 +80,15 @@ static std::string describeChange(const GateResult::Group &group) {
 
 json::Value GateResult::toJSON() const {
   const CampaignOptions &campaign = options.campaign;
-  json::Object summary = tally.toJSON(), gate;
+  Summary run = campaign.describe();
+  // A gate is neither resumed nor merged.
+  run.campaign.clear();
+  run.isFinished = true;
+  run.tally = tally;
+  run.findingHits = regressions.getHits();
+  run.seconds = seconds;
+  run.unconfirmed = unstable;
+  json::Object summary = run.toJSON(), gate;
   for (const Section &section : kSections) {
     json::Array items;
     for (const Group &group : groups)
@@ -93,7 +101,7 @@ json::Value GateResult::toJSON() const {
                                      {"message", jsonText(group.detail)}});
     gate[section.key] = std::move(items);
   }
-  gate["regressions"] = regressions.getIds();
+  gate["regressions"] = *summary.get("findings");
   gate["baseline"] = jsonText(options.baseline->name);
   gate["baseline_version"] = options.baseline->version;
   gate["tested"] = tested;
@@ -101,10 +109,6 @@ json::Value GateResult::toJSON() const {
   gate["exit_code"] = int(getExitCode());
   gate["headline"] = getHeadline(*this);
   summary["gate"] = std::move(gate);
-  campaign.describe(summary);
-  summary["seconds"] = seconds;
-  summary["unconfirmed"] = unstable;
-  summary["findings"] = regressions.getIds();
   return summary;
 }
 
@@ -120,11 +124,9 @@ std::string GateResult::toText() const {
         text += strfmt("  {0,7}  {1}{2}\n", group.cases, describeChange(group),
                        group.example == group.name ? "" : "  " + group.example);
   }
+  llvm::raw_string_ostream os(text);
   if (!regressions.get().empty())
-    text += "Regressions, by cases:\n";
-  for (const Finding &finding : regressions.get())
-    text += strfmt("  {0,7}  {1}/case.mlir\n           {2}\n", finding.hits,
-                   regressions.getFolder(finding), finding.cause);
+    regressions.print(os, "Regressions");
   return text + getHeadline(*this) + "\n";
 }
 

@@ -17,61 +17,6 @@
 using namespace forall;
 namespace json = llvm::json;
 
-namespace {
-struct KnownHit {
-  std::string id, title, upstream, reproducer;
-  int64_t hits = 0;
-  double foundAfter = 0;
-};
-
-struct Share {
-  int64_t cases = 0, transformed = 0;
-  std::map<std::string, int64_t> verdicts;
-};
-
-struct Summary {
-  Share total;
-  std::string seed, target, version;
-  double seconds = 0;
-  std::map<std::string, int64_t> executed;
-  std::map<std::string, Share> families, features;
-  std::map<std::string, std::map<std::string, int64_t>> pairs;
-  std::vector<KnownHit> known;
-  std::map<std::string, std::string> stale;
-};
-
-bool fromJSON(const json::Value &value, KnownHit &hit, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("id", hit.id) && fields.map("title", hit.title) &&
-         fields.map("upstream", hit.upstream) &&
-         fields.map("reproducer", hit.reproducer) &&
-         fields.map("hits", hit.hits) &&
-         fields.map("found_after_seconds", hit.foundAfter);
-}
-
-bool fromJSON(const json::Value &value, Share &share, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("cases", share.cases) &&
-         fields.map("transformed", share.transformed) &&
-         fields.map("verdicts", share.verdicts);
-}
-
-bool fromJSON(const json::Value &value, Summary &summary, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fromJSON(value, summary.total, path) &&
-         fields.map("seed", summary.seed) &&
-         fields.map("target", summary.target) &&
-         fields.map("target_version", summary.version) &&
-         fields.map("seconds", summary.seconds) &&
-         fields.map("executed", summary.executed) &&
-         fields.map("families", summary.families) &&
-         fields.map("features", summary.features) &&
-         fields.map("feature_pairs", summary.pairs) &&
-         fields.map("known", summary.known) &&
-         fields.map("stale", summary.stale);
-}
-} // namespace
-
 /// The template shows a section for any value but `false` or an empty list.
 static json::Value textOrFalse(StringRef text) {
   return text.empty() ? json::Value(false) : jsonText(text);
@@ -124,7 +69,8 @@ static json::Value describeFinding(Finding &finding, bool isFirst) {
       {"hits", std::to_string(finding.hits)},
       {"step", std::to_string(finding.step)},
       {"step_name", finding.stepName},
-      {"compiler", finding.target + " MLIR " + finding.targetVersion},
+      {"compiler",
+       finding.target + " " + describeVersion(finding.targetVersion)},
       {"flaky", finding.isFlaky},
       {"stock", finding.stockStatus},
       {"stock_detail", textOrFalse(finding.stockDetail)},
@@ -151,32 +97,28 @@ static std::string drawSteps(std::vector<double> times, double seconds,
   return points + strfmt(" 600,{0:f1}", height(times.size()));
 }
 
-static json::Array describeShares(const std::map<std::string, Share> &shares) {
+static json::Array describeShares(const std::map<std::string, Counts> &shares) {
   json::Array rows;
   for (const auto &[name, share] : shares) {
-    int64_t failing = 0;
-    for (const auto &[verdict, count] : share.verdicts)
-      failing +=
-          isFailure(parseVerdict(verdict).value_or(Verdict::Pass)) ? count : 0;
-    rows.push_back(
-        json::Object{{"name", name},
-                     {"cases", std::to_string(share.cases)},
-                     {"transformed", percent(share.transformed, share.cases)},
-                     {"failing", percent(failing, share.cases)}});
+    rows.push_back(json::Object{
+        {"name", name},
+        {"cases", std::to_string(share.cases)},
+        {"transformed", percent(share.getTransformed(), share.cases)},
+        {"failing", percent(share.count(ExitFailure), share.cases)}});
   }
   return rows;
 }
 
 /// One row per feature, shaded by how often it met each of the others.
-static json::Array drawPairs(Summary &summary) {
+static json::Array drawPairs(Tally &tally) {
   json::Array rows;
-  for (const auto &[name, share] : summary.features) {
+  for (const auto &[name, share] : tally.features) {
     json::Array cells;
-    for (const auto &[other, unused] : summary.features) {
+    for (const auto &[other, unused] : tally.features) {
       int64_t count =
           name == other
               ? share.cases
-              : summary.pairs[std::min(name, other)][std::max(name, other)];
+              : tally.pairs[std::min(name, other)][std::max(name, other)];
       cells.push_back(json::Object{
           {"other", other},
           {"count", std::to_string(count)},
@@ -189,21 +131,6 @@ static json::Array drawPairs(Summary &summary) {
   return rows;
 }
 
-static Expected<std::vector<Finding>> loadFindings(StringRef folder) {
-  std::vector<Finding> findings;
-  std::error_code error;
-  for (llvm::sys::fs::directory_iterator it(folder + "/findings", error), end;
-       it != end && !error; it.increment(error))
-    if (llvm::sys::fs::exists(it->path() + "/finding.json"))
-      if (Error problem =
-              Finding::load(it->path()).moveInto(findings.emplace_back()))
-        return problem;
-  llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
-  });
-  return findings;
-}
-
 static json::Array listCounts(const std::map<std::string, int64_t> &counts) {
   json::Array items;
   for (const auto &[name, count] : counts)
@@ -214,30 +141,35 @@ static json::Array listCounts(const std::map<std::string, int64_t> &counts) {
 }
 
 Expected<std::string> forall::renderReport(StringRef folder) {
-  std::string path = folder.str() + "/summary.json";
-  Expected<json::Value> stored = readJsonFile(path);
-  if (!stored)
-    return stored.takeError();
-  if (Error error = checkCampaignFormat(*stored, path))
-    return error;
   Summary summary;
-  json::Path::Root root(path);
-  if (!fromJSON(*stored, summary, root))
-    return root.getError();
-  Expected<std::vector<Finding>> findings = loadFindings(folder);
-  if (!findings)
-    return findings.takeError();
+  std::vector<Finding> findings;
+  Error error = Summary::load(folder + "/summary.json").moveInto(summary);
+  if (error || (error = Finding::loadAll(folder).moveInto(findings)))
+    return error;
+  return renderReport(std::move(summary), std::move(findings));
+}
 
+std::string forall::renderReport(Summary summary,
+                                 std::vector<Finding> findings) {
+  llvm::sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
+  });
+  const Tally &tally = summary.tally;
+  auto hits =
+      llvm::to_vector_of<KnownHit, 0>(llvm::make_second_range(summary.known));
+  std::map<std::string, int64_t> verdicts;
+  for (auto [verdict, count] : tally.total.verdicts)
+    verdicts[getName(verdict).str()] = count;
   json::Array found, known, stale;
   std::vector<double> newTimes, knownTimes;
-  for (Finding &finding : *findings) {
+  for (Finding &finding : findings) {
     found.push_back(describeFinding(finding, found.empty()));
     newTimes.push_back(finding.foundAfter);
   }
-  llvm::sort(summary.known, [](const KnownHit &a, const KnownHit &b) {
+  llvm::sort(hits, [](const KnownHit &a, const KnownHit &b) {
     return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
   });
-  for (const KnownHit &hit : summary.known) {
+  for (const KnownHit &hit : hits) {
     // A link of any other kind could run a script.
     bool isLink = StringRef(hit.upstream).starts_with("https://");
     known.push_back(
@@ -254,14 +186,15 @@ Expected<std::string> forall::renderReport(StringRef folder) {
   double seconds = std::max(summary.seconds, 1e-3);
 
   json::Value values = json::Object{
-      {"compiler", summary.target + " MLIR " + summary.version},
+      {"compiler",
+       summary.target + " " + describeVersion(summary.targetVersion)},
       {"seed", summary.seed},
-      {"cases", std::to_string(summary.total.cases)},
+      {"cases", std::to_string(tally.total.cases)},
       {"seconds", strfmt("{0:f0}", seconds)},
-      {"transformed", percent(summary.total.transformed, summary.total.cases)},
-      {"tested_nothing", summary.total.transformed == 0},
-      {"verdicts", listCounts(summary.total.verdicts)},
-      {"executed", listCounts(summary.executed)},
+      {"transformed", percent(tally.total.getTransformed(), tally.total.cases)},
+      {"tested_nothing", tally.total.getTransformed() == 0},
+      {"verdicts", listCounts(verdicts)},
+      {"executed", listCounts(tally.executed)},
       {"num_new", std::to_string(found.size())},
       {"num_known", std::to_string(known.size())},
       {"findings", std::move(found)},
@@ -270,9 +203,9 @@ Expected<std::string> forall::renderReport(StringRef folder) {
       {"most", std::to_string(most)},
       {"new_line", drawSteps(newTimes, seconds, most)},
       {"known_line", drawSteps(knownTimes, seconds, most)},
-      {"families", describeShares(summary.families)},
-      {"features", describeShares(summary.features)},
-      {"pairs", drawPairs(summary)}};
+      {"families", describeShares(tally.families)},
+      {"features", describeShares(tally.features)},
+      {"pairs", drawPairs(summary.tally)}};
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::mustache::MustacheContext context(allocator, saver);

@@ -34,7 +34,7 @@ std::string forall::writeBugReport(const Finding &finding, StringRef command,
     auto found = finding.files.find(name);
     return found == finding.files.end() ? std::string() : found->second;
   };
-  bool isIree = finding.targetVersion.starts_with("iree-");
+  bool isIree = command.starts_with("iree-opt");
   std::string text =
       strfmt("# [{0}] `{1}` gives {2}\n\n**Version:** {3}\n\n## Reproducer\n\n",
              isIree ? "Codegen" : "mlir", finding.stepName,

@@ -31,6 +31,8 @@ json::Value forall::toJSON(const Finding &finding) {
                     {"stock_detail", jsonText(finding.stockDetail)},
                     {"target", finding.target},
                     {"target_version", finding.targetVersion},
+                    {"run", finding.run},
+                    {"first_failure", finding.firstFailure},
                     {"family", finding.family},
                     {"case_index", finding.caseIndex},
                     {"found_after_seconds", finding.foundAfter},
@@ -54,6 +56,8 @@ bool forall::fromJSON(const json::Value &value, Finding &finding,
          fields.map("stock_detail", finding.stockDetail) &&
          fields.map("target", finding.target) &&
          fields.map("target_version", finding.targetVersion) &&
+         fields.mapOptional("run", finding.run) &&
+         fields.map("first_failure", finding.firstFailure) &&
          fields.map("family", finding.family) &&
          fields.map("case_index", finding.caseIndex) &&
          fields.map("found_after_seconds", finding.foundAfter) &&
@@ -116,21 +120,48 @@ Error Finding::save(StringRef folder) const {
   return update(folder);
 }
 
+Expected<Finding> Finding::read(const json::Value &stored, StringRef path) {
+  if (Error error = checkCampaignFormat(stored, path))
+    return error;
+  Finding finding;
+  json::Path::Root root(path);
+  if (!fromJSON(stored, finding, root))
+    return root.getError();
+  // The id names a folder.
+  if (finding.id.empty() || !llvm::all_of(finding.id, llvm::isAlnum))
+    return makeError(path + " has an id that is not letters and digits");
+  if (finding.signatures.empty())
+    return makeError(path + " has no signature");
+  return finding;
+}
+
 Expected<Finding> Finding::load(StringRef folder) {
   std::string path = folder.str() + "/finding.json";
   Expected<json::Value> stored = readJsonFile(path);
   if (!stored)
     return stored.takeError();
-  if (Error error = checkCampaignFormat(*stored, path))
-    return error;
-  Finding finding;
-  json::Path::Root root(path);
-  if (!fromJSON(*stored, finding, root))
-    return root.getError();
-  for (StringRef name : kFileNames)
-    if (name == "case.mlir" || llvm::sys::fs::exists(folder + "/" + name))
-      if (Error error =
-              readFile(folder + "/" + name).moveInto(finding.files[name.str()]))
+  Expected<Finding> finding = read(*stored, path);
+  if (!finding)
+    return finding;
+  std::vector<std::string> names = listFolder(folder);
+  names.emplace_back("case.mlir");
+  for (StringRef name : names)
+    if (name.ends_with(".mlir") || name.ends_with(".md"))
+      if (Error error = readFile(folder + "/" + name)
+                            .moveInto(finding->files[name.str()]))
         return error;
   return finding;
+}
+
+Expected<std::vector<Finding>> Finding::loadAll(StringRef out) {
+  std::vector<Finding> findings;
+  for (const std::string &id : listFolder(out + "/findings"))
+    if (std::string folder = (out + "/findings/" + id).str();
+        llvm::sys::fs::exists(folder + "/finding.json"))
+      if (Error error = load(folder).moveInto(findings.emplace_back()))
+        return error;
+  std::ranges::sort(findings, {}, [](const Finding &finding) {
+    return std::tie(finding.caseIndex, finding.id);
+  });
+  return findings;
 }

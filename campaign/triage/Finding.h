@@ -32,7 +32,9 @@ struct Finding {
   std::string target, targetVersion;
 
   /// Where and when it was first seen.
-  std::string family;
+  std::string run, family;
+  /// The failure as it was before reduction, unless that was on record.
+  std::optional<Signature> firstFailure;
   int64_t caseIndex = 0;
   double foundAfter = 0;
   /// The size of the reduced case, and the seconds that reducing took.
@@ -55,7 +57,12 @@ struct Finding {
   Error save(StringRef folder) const;
   /// Writes only `finding.json`.
   Error update(StringRef folder) const;
+  /// Reads `finding.json`, and the cases and reports beside it.
   static Expected<Finding> load(StringRef folder);
+  static Expected<Finding> read(const llvm::json::Value &stored,
+                                StringRef path);
+  /// Those under `out`, in the order of their cases.
+  static Expected<std::vector<Finding>> loadAll(StringRef out);
 };
 
 /// These leave out `files`.

@@ -1,8 +1,11 @@
 #include "campaign/triage/FindingSet.h"
 
+#include "core/Files.h"
+
 #include "llvm/Support/FileSystem.h"
 
 using namespace forall;
+namespace fs = llvm::sys::fs;
 
 bool FindingSet::explains(const Signature &failure) const {
   return llvm::any_of(findings, [&](const Finding &finding) {
@@ -22,9 +25,39 @@ std::string FindingSet::getFolder(const Finding &finding) const {
   return out + "/findings/" + finding.id;
 }
 
-llvm::json::Array FindingSet::getIds() const {
-  return llvm::json::Array(
-      llvm::map_range(findings, std::mem_fn(&Finding::id)));
+std::map<std::string, int64_t> FindingSet::getHits() const {
+  std::map<std::string, int64_t> hits;
+  for (const Finding &finding : findings)
+    hits[finding.id] = finding.hits;
+  return hits;
+}
+
+void FindingSet::print(llvm::raw_ostream &os, StringRef title) const {
+  os << (findings.empty() ? "no " + title + "\n" : title + ", by hits:\n");
+  for (const Finding &finding : findings)
+    os << strfmt("  {0,7}  {1}/case.mlir{2}\n           {3}\n", finding.hits,
+                 getFolder(finding), finding.isFlaky ? " (flaky)" : "",
+                 finding.cause);
+}
+
+/// A finding's folder comes and goes by a rename, so it is never there in part.
+Error FindingSet::save(const Finding &finding) const {
+  std::string folder = getFolder(finding),
+              draft = getDraftName(out + "/" + finding.id);
+  if (fs::exists(folder))
+    return finding.save(folder);
+  Error error = finding.save(draft);
+  std::error_code code = fs::create_directories(out + "/findings");
+  if (!error && (code || (code = fs::rename(draft, folder))))
+    error = makeError("cannot write " + folder + ": " + code.message());
+  (void)fs::remove_directories(draft);
+  return error;
+}
+
+void FindingSet::erase(const Finding &finding) const {
+  std::string draft = getDraftName(out + "/" + finding.id);
+  if (!fs::rename(getFolder(finding), draft))
+    (void)fs::remove_directories(draft);
 }
 
 Error FindingSet::add(Finding finding, function_ref<void(const Twine &)> say) {
@@ -62,14 +95,12 @@ Error FindingSet::add(Finding finding, function_ref<void(const Twine &)> say) {
       say("finding " + other.id + " is a case of " + same->id);
       covered.push_back(other.id);
     }
-  if (Error error = same->save(getFolder(*same)))
+  if (Error error = save(*same))
     return error;
   llvm::erase_if(findings, [&](const Finding &other) {
     if (!llvm::is_contained(covered, other.id))
       return false;
-    // Without this file the folder is no finding, however much of it is left.
-    (void)llvm::sys::fs::remove(getFolder(other) + "/finding.json");
-    (void)llvm::sys::fs::remove_directories(getFolder(other));
+    erase(other);
     return true;
   });
   return Error::success();

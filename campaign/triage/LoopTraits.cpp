@@ -49,8 +49,8 @@ static void addConsumers(Value value, Add add) {
     add("collapse-consumer", isa<tensor::CollapseShapeOp>(user));
     add("tilable-consumer", isa<TilingInterface>(user));
     add("extract-consumer", bool(slice));
-    add("strided-slice", slice && !slice.hasUnitStride());
-    add("rank-reducing", slice && slice.getDroppedDims().any());
+    add("strided-extract", slice && !slice.hasUnitStride());
+    add("rank-reducing-extract", slice && slice.getDroppedDims().any());
     if (isa<scf::YieldOp>(user))
       user = user->getParentOp();
     if (user->getNumResults() == 1)
@@ -64,6 +64,7 @@ static void addCarrier(scf::ForallOp loop, scf::ForOp outer, Add add) {
       findReader(loop.getResult(0), loop))
     return;
   BlockArgument carried = outer.getRegionIterArg(0);
+  add("yields-argument", isa<BlockArgument>(outer.getYieldedValues()[0]));
   add("other-init", loop.getOutputs()[0] != carried);
   add("carried-operand", llvm::any_of(carried.getUsers(), [&](Operation *user) {
         return loop->isProperAncestor(user);
@@ -82,6 +83,7 @@ static void addLoop(scf::ForallOp loop, Add add) {
   size_t numInserts = llvm::range_size(loop.getTerminator().getYieldingOps());
   add("unmapped", level == Level::Unmapped);
   add("lanes", level == Level::Lane);
+  add("warps", level == Level::Warp);
   add("zero-trip", getStaticCount(loop) == 0);
   add("several-inserts", numInserts > loop.getNumResults());
   add("no-inserts", numInserts < loop.getNumResults());
@@ -95,7 +97,8 @@ static void addLoop(scf::ForallOp loop, Add add) {
   if (auto outer = dyn_cast<scf::ForOp>(loop->getParentOp());
       outer && llvm::is_contained(outer.getRegionIterArgs(), init))
     init = outer.getTiedLoopInit(cast<BlockArgument>(init))->get();
-  add("filled-init", init.getDefiningOp<linalg::FillOp>());
+  add(level == Level::Lane ? "filled-warp-tile" : "filled-init",
+      init.getDefiningOp<linalg::FillOp>());
   if (scf::ForallOp reader = findReader(loop.getResult(0), loop))
     addProducer(loop, reader, add);
   else
@@ -104,6 +107,10 @@ static void addLoop(scf::ForallOp loop, Add add) {
 
 void forall::findLoopTraits(Operation *payload, Add add) {
   payload->walk([&](scf::ForallOp loop) { addLoop(loop, add); });
+  payload->walk([&](iree_gpu::BarrierRegionOp region) {
+    add("barrier-region", true);
+    add("reshape", llvm::any_of(region->getUsers(), isReshape));
+  });
   payload->walk([&](memref::StoreOp store) {
     add("global-exchange",
         store->getParentOfType<scf::ForallOp>() &&

@@ -53,8 +53,7 @@ static bool isGeometric(StringRef trait) {
                             trait);
 }
 
-/// Takes names, types and numbers out of a verifier's message.
-static std::string normalizeMessage(StringRef message) {
+std::string forall::normalizeMessage(StringRef message) {
   if (message.contains("does not dominate"))
     return kUseBeforeDef.str();
   if (message.starts_with(kDanglingMessage) || message.contains("null operand"))

@@ -44,6 +44,9 @@ struct Signature {
 /// Whether the transform interpreter crashed on a handle to a freed op.
 bool hasDanglingHandle(const Outcome &outcome);
 
+/// Takes names, types and numbers out of a diagnostic.
+std::string normalizeMessage(StringRef message);
+
 /// The kind of step, given `getStepName`.
 std::string getStepKind(StringRef stepName);
 

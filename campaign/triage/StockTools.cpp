@@ -3,8 +3,8 @@
 #include "campaign/Config.h"
 #include "core/Files.h"
 #include "targets/Schedule.h"
+#include "targets/external/Tool.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
@@ -57,9 +57,9 @@ std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
       needsOwnTool(input.text + options.pipeline) ? "forall-opt" : "mlir-opt";
   if (options.target->isExternal())
     tool =
-        options.target->version.starts_with("iree-") ? "iree-opt" : "mlir-opt";
+        options.target->interpreter.starts_with("--iree") ? "iree-opt" : tool;
   if (options.pipeline.empty())
-    return tool + " %s --transform-interpreter";
+    return tool + " %s " + options.target->interpreter;
   std::string whole = anchorPipeline(options.pipeline);
   return tool + " %s --pass-pipeline='" +
          joined(llvm::split(whole, '\''), "'\\''") + "'";
@@ -181,38 +181,12 @@ static json::Value writeRunner(Evaluator &evaluator, const Case &input,
   return jsonText(text + "  return\n}\n" + kCpuLoweringScript.str());
 }
 
-namespace {
-struct ToolRun {
-  /// Negative if it died or ran out of time.
-  int code = 0;
-  std::string out, errors;
-};
-} // namespace
-
-static Expected<ToolRun>
-runTool(StringRef name, SmallVector<StringRef> arguments, StringRef input) {
-  constexpr unsigned kSeconds = 10;
-  std::optional<std::string> tool = findStockTool(name);
-  if (!tool)
+static Expected<Transcript>
+runTool(StringRef name, std::vector<std::string> arguments, StringRef input) {
+  std::optional<std::string> path = findStockTool(name);
+  if (!path)
     return makeError(name + " is not installed");
-  llvm::SmallString<128> folder;
-  if (std::error_code error =
-          sys::fs::createUniqueDirectory("forall-fuzz", folder))
-    return llvm::errorCodeToError(error);
-  llvm::scope_exit cleanUp([&] { (void)sys::fs::remove_directories(folder); });
-  std::string in = (folder + "/in").str(), out = (folder + "/out").str(),
-              errors = (folder + "/errors").str();
-  if (Error error = writeFile(in, input))
-    return error;
-  arguments.insert(arguments.begin(), *tool);
-  // Naming the frames of a crash takes longer than all the rest.
-  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/0);
-  ToolRun run{sys::ExecuteAndWait(*tool, arguments, std::nullopt,
-                                  {in, out, errors}, kSeconds)};
-  if (Error error = joinErrors(readFile(out).moveInto(run.out),
-                               readFile(errors).moveInto(run.errors)))
-    return error;
-  return run;
+  return Tool{*path}.runOnce(std::move(arguments), input);
 }
 
 static std::string getFirstLine(StringRef text) {
@@ -220,7 +194,7 @@ static std::string getFirstLine(StringRef text) {
 }
 
 static Error runMismatch(StockRun &result, StringRef expected) {
-  ToolRun lowered, ran;
+  Transcript lowered, ran;
   std::string pipeline = "--pass-pipeline=" + getRunnerPipeline();
   if (Error error =
           runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
@@ -231,16 +205,16 @@ static Error runMismatch(StockRun &result, StringRef expected) {
   if (lowered.code == 0)
     if (Error error =
             runTool("mlir-runner", {"-entry-point-result=void", libraries},
-                    lowered.out)
+                    lowered.output)
                 .moveInto(ran))
       return error;
   if (lowered.code || ran.code) {
     result.status = "not-lowerable";
-    result.detail = getFirstLine(lowered.errors + ran.errors);
+    result.detail = getFirstLine(lowered.log + ran.log);
     return Error::success();
   }
   SmallVector<StringRef> values;
-  for (StringRef line : llvm::split(StringRef(ran.out).trim(), '\n'))
+  for (StringRef line : llvm::split(StringRef(ran.output).trim(), '\n'))
     values.push_back(line.split(": ").second);
   double printed = 0, wanted = 0;
   bool differs =
@@ -249,12 +223,12 @@ static Error runMismatch(StockRun &result, StringRef expected) {
                      llvm::to_float(expected, wanted) &&
                      std::abs(printed - wanted) <= 1e-3 * std::abs(wanted);
   result.status = isReference ? "confirmed" : "not-confirmed";
-  result.detail = StringRef(ran.out).trim();
+  result.detail = StringRef(ran.output).trim();
   return Error::success();
 }
 
 static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
-  ToolRun run;
+  Transcript run;
   if (Error error = runTool("mlir-opt", {"--transform-interpreter"}, input.text)
                         .moveInto(run))
     return error;
@@ -264,7 +238,7 @@ static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
                       : "not-confirmed";
   result.detail = run.code < 0    ? "mlir-opt died"
                   : run.code == 0 ? "mlir-opt succeeded"
-                                  : getFirstLine(run.errors);
+                                  : getFirstLine(run.log);
   return Error::success();
 }
 

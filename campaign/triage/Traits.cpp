@@ -15,6 +15,7 @@ using namespace forall;
 static constexpr StringRef kTraits[] = {
     "argument-init",
     "as-init",
+    "barrier-region",
     "carried-operand",
     "cast-operand",
     "chain",
@@ -26,6 +27,7 @@ static constexpr StringRef kTraits[] = {
     "extract-consumer",
     "few-lanes",
     "filled-init",
+    "filled-warp-tile",
     "floordiv-map",
     "global-exchange",
     "in-warp",
@@ -47,6 +49,7 @@ static constexpr StringRef kTraits[] = {
     "producer",
     "rank-0",
     "rank-reducing",
+    "rank-reducing-extract",
     "reduction",
     "reordered-inserts",
     "repeated-read",
@@ -58,6 +61,7 @@ static constexpr StringRef kTraits[] = {
     "shared-init",
     "side-effect",
     "softmax",
+    "strided-extract",
     "strided-slice",
     "tilable-consumer",
     "tiled-reduction",
@@ -67,6 +71,8 @@ static constexpr StringRef kTraits[] = {
     "used-after",
     "used-twice",
     "varying-bound",
+    "warps",
+    "yields-argument",
     "zero-trip",
 };
 
@@ -373,6 +379,12 @@ std::vector<std::string> TraitFinder::run() {
       if (bySlice ? isa<TilingInterface>(user) : user == first.front())
         addConsumer(second.front(), user);
   } else if (kind == "fuse-forall" || StringRef(kind).starts_with("iree-")) {
+    SmallVector<Operation *> inserts;
+    payload->walk(
+        [&](tensor::ParallelInsertSliceOp op) { inserts.push_back(op); });
+    addSlices(inserts);
+    // A loop inside another writes the same cells again.
+    traits.erase("repeated-read");
     findLoopTraits(payload,
                    [&](StringRef trait, bool holds) { add(trait, holds); });
   } else if (kind == "tile-and-fuse") {

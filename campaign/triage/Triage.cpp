@@ -8,7 +8,6 @@
 
 #include "mlir/Interfaces/TilingInterface.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace forall;
@@ -238,7 +237,7 @@ Triaged forall::triage(Checker &checker, const Case &input,
   finding.target = checker.getOptions().target->name;
   finding.targetVersion = checker.getOptions().target->version;
   finding.cause = findCause(checker, stored, failure);
-  finding.id = strfmt("{0:x-10}", llvm::xxh3_64bits(finding.cause) >> 24);
+  finding.id = digest(finding.cause);
   CaseSize size = measure(checker.getContext(), stored);
   finding.ops = int(size.ops);
   finding.largestDim = size.largestDim;

@@ -1,0 +1,167 @@
+// A merged folder keeps a copy of each run under `parts`, and the rest of it is
+// computed from those alone. So a run that comes twice is counted once.
+
+#include "campaign/Merge.h"
+
+#include "campaign/Summary.h"
+#include "campaign/triage/FindingSet.h"
+#include "core/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace forall;
+namespace fs = llvm::sys::fs;
+
+namespace {
+struct Run {
+  std::string folder;
+  Summary summary;
+  std::vector<Finding> findings;
+};
+using Runs = std::map<std::string, Run>;
+} // namespace
+
+/// Adds the run in `folder`, or the runs that were merged there. Of two states
+/// of one run, the later is kept.
+static Error collect(const std::string &folder, Runs &runs,
+                     bool isPart = false) {
+  Run run{folder};
+  if (Error error =
+          Summary::load(folder + "/summary.json").moveInto(run.summary))
+    return error;
+  const Summary &summary = run.summary;
+  if (!isPart && !summary.parts.empty()) {
+    for (const std::string &part : summary.parts)
+      if (Error error =
+              collect(folder + "/parts/" + part, runs, /*isPart=*/true))
+        return error;
+    return Error::success();
+  }
+  if (summary.campaign.empty())
+    return makeError(folder + " is not the folder of a `fuzz` run");
+  if (Error error = Finding::loadAll(folder).moveInto(run.findings))
+    return error;
+  // Those of earlier runs in the folder are not this run's to count.
+  llvm::erase_if(run.findings, [&](const Finding &finding) {
+    return finding.run != summary.getRunId() &&
+           !summary.findingHits.contains(finding.id);
+  });
+  for (const auto &[id, other] : runs)
+    if (other.summary.campaign == summary.campaign &&
+        StringRef(other.summary.shard).split('/').second !=
+            StringRef(summary.shard).split('/').second)
+      return makeError(
+          strfmt("{0} is shard {1} and {2} is shard {3} of the same "
+                 "cases, so they may overlap",
+                 folder, summary.shard, other.folder, other.summary.shard));
+  auto [entry, isNew] = runs.try_emplace(summary.getRunId(), run);
+  const Summary &kept = entry->second.summary;
+  if (std::tie(summary.next, summary.isFinished) >
+      std::tie(kept.next, kept.isFinished))
+    entry->second = std::move(run);
+  return Error::success();
+}
+
+static Error writePart(const Run &run, const std::string &folder) {
+  for (const Finding &finding : run.findings)
+    if (Error error = finding.save(folder + "/findings/" + finding.id))
+      return error;
+  std::vector<std::string> errors;
+  if (fs::is_directory(run.folder + "/errors"))
+    llvm::consumeError(findCaseFiles(run.folder + "/errors").moveInto(errors));
+  for (const std::string &path : errors)
+    if (auto text = llvm::expectedToOptional(readFile(path)))
+      if (Error error = writeFile(
+              folder + "/errors/" + llvm::sys::path::filename(path), *text))
+        return error;
+  return writeJsonFile(folder + "/summary.json", run.summary.toJSON());
+}
+
+/// The shards that the campaigns in `runs` lack, or have not finished.
+static std::vector<std::string> findGaps(const Runs &runs) {
+  std::vector<std::string> gaps;
+  std::map<std::string, std::pair<const Summary *, uint64_t>> campaigns;
+  for (const auto &[id, run] : runs) {
+    auto &[example, count] = campaigns[run.summary.campaign];
+    example = &run.summary;
+    ++count;
+    if (!run.summary.isFinished)
+      gaps.push_back(strfmt("shard {0} of seed {1} is not finished",
+                            run.summary.shard, run.summary.seed));
+  }
+  for (auto [example, count] : llvm::make_second_range(campaigns))
+    if (uint64_t total = 0;
+        llvm::to_integer(StringRef(example->shard).split('/').second, total) &&
+        count < total)
+      gaps.push_back(strfmt("only {0} of the {1} shards of seed {2} are here",
+                            count, total, example->seed));
+  return gaps;
+}
+
+/// Groups the findings as one run would have met them: in the order of their
+/// cases, where one that an earlier finding explains is never reduced.
+static Error regroup(const Runs &runs, FindingSet &findings) {
+  std::vector<const Finding *> all;
+  for (const auto &[id, run] : runs)
+    llvm::append_range(all, llvm::make_pointer_range(run.findings));
+  std::ranges::sort(all, {}, [](const Finding *finding) {
+    return std::tie(finding->caseIndex, finding->run, finding->id);
+  });
+  for (const Finding *finding : all)
+    if (!(finding->firstFailure && finding->signatures.size() == 1 &&
+          findings.addHit(*finding->firstFailure, finding->hits)))
+      if (Error error = findings.add(*finding, [](const Twine &) {}))
+        return error;
+  return findings.update();
+}
+
+Expected<ExitCode> forall::mergeRuns(ArrayRef<std::string> folders,
+                                     StringRef out, bool asJson) {
+  Runs runs;
+  std::string path = (out + "/summary.json").str();
+  std::vector<std::string> all = folders;
+  if (fs::exists(path))
+    all.insert(all.begin(), out.str());
+  for (const std::string &folder : all)
+    if (Error error = collect(folder, runs))
+      return error;
+  if (Error error = claimFolder(out))
+    return error;
+
+  Summary merged;
+  for (const auto &[id, run] : runs) {
+    if (Error error = writePart(run, (out + "/parts/" + id).str()))
+      return error;
+    merged.add(run.summary);
+    merged.parts.push_back(id);
+  }
+  std::vector<std::string> gaps = findGaps(runs);
+  merged.isFinished = gaps.empty();
+  // From here on, the folder is a merge, and its parts hold all that it had.
+  FindingSet findings(out.str());
+  Error error = writeJsonFile(path, merged.toJSON());
+  if (error || (error = regroup(runs, findings)))
+    return error;
+  merged.findingHits = findings.getHits();
+  for (const auto &[id, run] : runs)
+    for (const Finding &finding : run.findings)
+      if (!merged.findingHits.contains(finding.id))
+        findings.erase(finding);
+  if ((error = writeJsonFile(path, merged.toJSON())))
+    return error;
+
+  if (asJson) {
+    llvm::outs() << toJsonLine(merged.toJSON()) << "\n";
+  } else {
+    merged.print(llvm::outs());
+    findings.print(llvm::outs());
+  }
+  llvm::outs().flush();
+  if (std::optional<std::string> trouble = merged.findTrouble())
+    gaps.push_back(*trouble);
+  for (const std::string &gap : gaps)
+    llvm::errs() << "warning: " << gap << "\n";
+  return !findings.get().empty() ? ExitFailure
+         : gaps.empty()          ? ExitOk
+                                 : ExitTrouble;
+}

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Runs `forall-fuzz gate` on this project's corpus and fresh cases. Under GitHub
+# Actions it also writes the job summary, and an annotation for each regression.
+#
+#   ci/gate.sh BASELINE CANDIDATE DIR [GATE_FLAG...]
+set -euo pipefail
+# shellcheck source=ci/common.sh
+source "$(dirname "$0")/common.sh"
+
+if (($# < 3)); then
+  say "usage: ci/gate.sh BASELINE CANDIDATE DIR [GATE_FLAG...]"
+  exit 2
+fi
+baseline=$1 candidate=$2 dir=$3 status=0
+shift 3
+find_tools
+install_packages jq
+rm -f "$dir/summary.md"
+"$bin/forall-fuzz" gate --baseline "$baseline" --candidate "$candidate" --out "$dir" \
+  "$root/corpus/upstream" "$root/corpus/known" "$@" || status=$?
+[[ -n ${GITHUB_ACTIONS:-} ]] || exit "$status"
+
+if [[ ! -f $dir/summary.md ]]; then
+  echo "::error title=Fusion gate::The gate could not run; see the log."
+  exit "$status"
+fi
+cat "$dir/summary.md" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
+[[ -f $dir/summary.json ]] || exit "$status"
+# A workflow command ends at a newline, so the compiler's words are escaped.
+escape='gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A")'
+for id in $(jq -r '.gate.regressions[]' "$dir/summary.json"); do
+  jq -r '"::error title=Fusion regression \(.id)::" + ("\(.cause)\n\(.message)" | '"$escape)" \
+    "$dir/findings/$id/finding.json"
+done
+jq -r 'select(.gate.exit_code != 0 and .gate.regressions == [])
+  | "::error title=Fusion gate::" + (.gate.headline | '"$escape)" "$dir/summary.json"
+exit "$status"

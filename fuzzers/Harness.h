@@ -1,0 +1,16 @@
+// The one check, driven by libFuzzer.
+
+#ifndef FORALL_FUZZERS_HARNESS_H
+#define FORALL_FUZZERS_HARNESS_H
+
+#include "core/Support.h"
+
+namespace forall {
+
+/// Checks the case that `input` stands for, and rejects it unless it is from
+/// one of `families`. A failure that is no known issue is saved, and aborts.
+int fuzzFamilies(ArrayRef<StringRef> families, ArrayRef<uint8_t> input);
+
+} // namespace forall
+
+#endif // FORALL_FUZZERS_HARNESS_H
