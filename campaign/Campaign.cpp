@@ -222,6 +222,12 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   // An entry whose bug is surely gone could only hide another bug.
   Checker checker(*context,
                   {.target = options.check.target, .timeout = kQuickTimeout});
+  std::vector<Case> reproducers;
+  for (const KnownIssue &issue : options.known.issues)
+    if (auto input =
+            llvm::expectedToOptional(options.known.loadReproducer(issue)))
+      reproducers.push_back(std::move(*input));
+  checker.prefetch(reproducers, /*forBlame=*/true);
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     std::optional<std::string> reason =
         options.known.findStaleness(checker, issue);

@@ -16,8 +16,10 @@ shift 3
 find_tools
 install_packages jq
 rm -f "$dir/summary.md"
+corpus=("$root"/corpus/{upstream,known})
+[[ $(basename "$candidate") != iree* ]] || corpus+=("$root/corpus/iree")
 "$bin/forall-fuzz" gate --baseline "$baseline" --candidate "$candidate" --out "$dir" \
-  "$root/corpus/upstream" "$root/corpus/known" "$@" || status=$?
+  "${corpus[@]}" "$@" || status=$?
 [[ -n ${GITHUB_ACTIONS:-} ]] || exit "$status"
 
 if [[ ! -f $dir/summary.md ]]; then

@@ -4,7 +4,7 @@ format: 1
 issues:
   - id: tile-mod-map
     title: Tiling takes wrong slices through an indexing map with mod
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/issues/111830
     reproducer: upstream/tile-map-mod.mlir
     signatures:
@@ -16,7 +16,7 @@ issues:
 
   - id: tile-floordiv-map
     title: Tiling takes wrong slices through an indexing map with floordiv
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/pull/212240
     reproducer: known/tile-floordiv-map.mlir
     signatures:
@@ -28,7 +28,7 @@ issues:
 
   - id: tile-reversed-map
     title: Tiling takes wrong slices through an indexing map with a negative coefficient
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     upstream: https://github.com/llvm/llvm-project/issues/113021
     reproducer: upstream/tile-map-reversed.mlir
     signatures:
@@ -45,7 +45,7 @@ issues:
 
   - id: tile-empty-window
     title: An empty tile of an op with an offset or a window takes a slice out of bounds
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: known/tile-empty-window.mlir
     signatures:
       - {step: tile, verdicts: [undefined], traits: [num-threads, compound-map]}
@@ -55,7 +55,7 @@ issues:
 
   - id: tile-empty-pack
     title: An empty tile of linalg.pack takes a slice of negative size
-    versions: ["22.1.8"]
+    versions: ["21.1.8", "22.1.8", "iree-3.13"]
     reproducer: upstream/into-pack-idle-thread.mlir
     signatures:
       - {step: tile, verdicts: [undefined], traits: [num-threads, pack]}
@@ -73,7 +73,7 @@ issues:
 
   - id: tile-unaligned-unpack
     title: A fused linalg.unpack assumes that its tile starts on an inner tile
-    versions: ["22.1.8"]
+    versions: ["20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     upstream: https://github.com/iree-org/iree/issues/20421
     reproducer: known/tile-unaligned-unpack.mlir
     signatures:
@@ -82,7 +82,7 @@ issues:
 
   - id: tile-pad-of-cast
     title: Tiling a tensor.pad of a tensor.cast changes its type
-    versions: ["22.1.8"]
+    versions: ["22.1.8", "iree-3.13"]
     reproducer: known/tile-pad-of-cast.mlir
     signatures:
       - {step: tile, verdicts: [invalid-ir], symptom: "wrong type", traits: [cast-operand, pad]}
@@ -91,7 +91,7 @@ issues:
 
   - id: tile-rank-0
     title: tile_using_forall reads the first loop of an op that has none
-    versions: ["22.1.8"]
+    versions: ["20.1.8", "21.1.8", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/pull/189000
     reproducer: upstream/tile-rank0.mlir
     signatures:
@@ -99,21 +99,21 @@ issues:
 
   - id: into-strided-slice
     title: fuse_into_containing_op drops the stride of the slice
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8"]
     reproducer: upstream/into-strided-slice.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [strided-slice]}
 
   - id: into-partial-yield
     title: fuse_into_containing_op gives later users a producer that the loop computes in part
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: upstream/into-partial-use-after.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [partial-cover, used-after]}
 
   - id: into-overlapping-yield
     title: fuse_into_containing_op yields a producer from tiles that overlap
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: upstream/into-overlap-accumulates.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [repeated-read, used-after]}
@@ -121,28 +121,28 @@ issues:
 
   - id: into-for-yield
     title: fuse_into_containing_op crashes on an scf.for when the producer has later users
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: known/into-for-yield.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [sequential-loop, used-after]}
 
   - id: into-branch-yield
     title: fuse_into_containing_op yields a tile from inside an scf.if
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: upstream/into-pad-consumer-dominance.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "use before definition", traits: [nested-use, used-after]}
 
   - id: into-pad-use-after-free
     title: fuse_into_containing_op uses freed IR when the slice is in a tiled tensor.pad
-    versions: ["22.1.8"]
+    versions: ["21.1.8", "22.1.8"]
     reproducer: upstream/into-pad-consumer-crash.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use]}
 
   - id: into-outs-wrong-init
     title: Fusion through shared_outs takes the first init of a producer with several
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8"]
     reproducer: upstream/into-shared-outs-wrong-init.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, multi-result]}
@@ -150,14 +150,14 @@ issues:
 
   - id: into-outs-partial
     title: Fusion through shared_outs loses the part of the producer that the loop skips
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: known/into-outs-partial.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, partial-cover]}
 
   - id: into-outs-second-read
     title: Fusion through shared_outs leaves a second reader with the old init
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: known/into-outs-second-read.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, used-twice]}
@@ -165,7 +165,7 @@ issues:
 
   - id: into-shared-init
     title: fuse_into_containing_op makes a producer use the shared output that has its init
-    versions: ["22.1.8"]
+    versions: ["21.1.8", "22.1.8", "iree-3.13"]
     reproducer: known/into-shared-init.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [shared-init]}
@@ -174,7 +174,7 @@ issues:
 
   - id: fuse-init-into-reduction
     title: Tile-and-fuse puts the init of a reduction inside the reduction loop
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     upstream: https://github.com/llvm/llvm-project/issues/58398
     reproducer: upstream/fuse-fill-into-reduction-loop.mlir
     signatures:
@@ -198,28 +198,28 @@ issues:
 
   - id: yield-unpack
     title: Yielding a linalg.unpack producer replaces its enlarged destination
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "22.1.8"]
     reproducer: known/yield-unpack.mlir
     signatures:
       - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "*", traits: [unpack, used-after]}
 
   - id: yield-partial
     title: Tile-and-fuse yields a producer that the loop computes in part
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "22.1.8"]
     reproducer: known/yield-partial.mlir
     signatures:
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [partial-cover, used-after]}
 
   - id: yield-overlapping
     title: Tile-and-fuse yields a producer from tiles that overlap
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "22.1.8"]
     reproducer: known/yield-overlapping.mlir
     signatures:
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [repeated-read, used-after]}
 
   - id: yield-multi-dim-forall
     title: test.fuse_and_yield expects one loop per dimension of an scf.forall
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "22.1.8"]
     reproducer: known/yield-multi-dim-forall.mlir
     signatures:
       - {step: tile-and-fuse, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [multi-dim-forall]}
@@ -255,7 +255,7 @@ issues:
 
   - id: consumer-two-operands
     title: Consumer fusion along one slice leaves another use of the loop inside it
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/pull/145193
     reproducer: upstream/consumer-two-loop-results.mlir
     signatures:
@@ -270,7 +270,7 @@ issues:
 
   - id: split-reduction-index
     title: split_reduction leaves linalg.index pointing at the old loops
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     upstream: https://github.com/llvm/llvm-project/issues/220505
     reproducer: upstream/split-reduction-index.mlir
     signatures:
@@ -278,21 +278,21 @@ issues:
 
   - id: split-reduction-compound-map
     title: split_reduction takes every index for a plain loop
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: known/split-reduction-compound-map.mlir
     signatures:
       - {step: split-reduction, verdicts: [crash, hang, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [compound-map]}
 
   - id: split-reduction-scaling
     title: The scaling form of split_reduction builds wrong operands
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     reproducer: upstream/split-scaling-matmul.mlir
     signatures:
       - {step: split-reduction, verdicts: [crash, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [scaling]}
 
   - id: tile-reduction-index
     title: Tiling a reduction does not offset linalg.index
-    versions: ["22.1.8"]
+    versions: ["21.1.8", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/pull/188261
     reproducer: upstream/reduce-threads-index.mlir
     signatures:
@@ -300,14 +300,14 @@ issues:
 
   - id: tile-reduction-cast
     title: Tiling a reduction of a tensor.cast gives the merge a wrong shape
-    versions: ["22.1.8"]
+    versions: ["22.1.8", "iree-3.13"]
     reproducer: known/tile-reduction-cast.mlir
     signatures:
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand]}
 
   - id: canon-single-trip
     title: Canonicalization of a single-trip scf.forall orders its results by its inserts
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
     upstream: https://github.com/llvm/llvm-project/issues/222143
     reproducer: known/canon-single-trip.mlir
     signatures:
@@ -315,7 +315,7 @@ issues:
 
   - id: canon-cast
     title: Folding a tensor.cast into an scf.forall pairs inserts with the wrong outputs
-    versions: ["22.1.8"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/issues/172981
     reproducer: upstream/canon-cast-swaps-results.mlir
     signatures:
@@ -323,7 +323,7 @@ issues:
 
   - id: canon-rank-reducing
     title: Canonicalization of a rank-reducing slice drops the wrong unit dimension
-    versions: ["22.1.8"]
+    versions: ["21.1.8", "22.1.8"]
     upstream: https://github.com/llvm/llvm-project/pull/178118
     reproducer: known/canon-rank-reducing.mlir
     signatures:
@@ -344,3 +344,207 @@ issues:
       - {step: apply_cse, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
       - {step: canonicalize, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
       - {step: tile, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
+
+  - id: iree-several-inserts
+    title: Only the first parallel insert of a fused producer survives
+    versions: ["iree-3.13"]
+    reproducer: iree/several-inserts.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [mismatch, undefined, race], traits: [partial-cover, producer, several-inserts]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [partial-cover, producer, several-inserts]}
+
+  - id: iree-nested-barrier
+    title: fuse_forall puts a producer's barrier in a loop that threads run unevenly
+    versions: ["iree-3.13"]
+    reproducer: iree/nested-barrier.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [divergence], traits: [barrier-region, producer]}
+      - {step: fuse-forall, verdicts: [mismatch, undefined, race], traits: [barrier-region, producer]}
+
+  - id: iree-hoist-other-init
+    title: Hoisting replaces a forall's init by that of the scf.for
+    versions: ["iree-3.13"]
+    reproducer: iree/hoist-other-init.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [other-init, sequential-loop]}
+
+  - id: iree-hoist-side-effect
+    title: Hoisting makes every thread repeat the side effects beside a forall
+    versions: ["iree-3.13"]
+    reproducer: iree/hoist-side-effect.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [sequential-loop, side-effect]}
+
+  - id: iree-producer-in-warp
+    title: A producer that uses its warp's id is spread over all warps
+    versions: ["iree-3.13"]
+    reproducer: iree/producer-in-warp.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [in-warp, lanes, producer]}
+
+  - id: iree-extract-stride
+    title: Fusing an extract_slice consumer ignores its strides
+    versions: ["iree-3.13"]
+    reproducer: iree/extract-stride.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [extract-consumer, strided-extract]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [producer, strided-extract]}
+
+  - id: iree-extract-strided-insert
+    title: Fusing an extract_slice consumer ignores the strides of the parallel insert
+    versions: ["iree-3.13"]
+    reproducer: iree/extract-strided-insert.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [extract-consumer, strided-slice]}
+
+  - id: iree-fill-partial-cover
+    title: A filled init is pulled into a loop that writes only a part of it
+    versions: ["iree-3.13"]
+    reproducer: iree/fill-partial-cover.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [filled-init, partial-cover]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [filled-init, zero-trip]}
+
+  - id: iree-merge-lane-init
+    title: Merging warps and lanes loses what the lane loop's init held
+    versions: ["iree-3.13"]
+    reproducer: iree/merge-lane-init.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [filled-warp-tile, lanes, partial-cover, warps]}
+
+  - id: iree-few-lanes
+    title: Distribution runs a loop of fewer lanes than a subgroup on all of them
+    versions: ["iree-3.13"]
+    reproducer: iree/few-lanes.mlir
+    signatures:
+      - {step: iree-distribute, verdicts: [mismatch, undefined, race], traits: [few-lanes, lanes, warps]}
+
+  - id: iree-global-fence
+    title: Distribution's barriers do not order global memory
+    versions: ["iree-3.13"]
+    reproducer: iree/global-fence.mlir
+    signatures:
+      - {step: iree-distribute, verdicts: [mismatch, undefined, race], traits: [global-exchange]}
+
+  - id: iree-fuse-spins
+    title: fuse_forall never ends if the producer's user is no slice or reshape
+    versions: ["iree-3.13"]
+    reproducer: iree/fuse-spins.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [op-between, producer]}
+
+  - id: iree-argument-init
+    title: Fusion crashes on a producer whose init is a block argument
+    versions: ["iree-3.13"]
+    reproducer: iree/argument-init.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [argument-init, producer]}
+      - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [argument-init, producer]}
+
+  - id: iree-unmapped-producer
+    title: Fusion crashes on a producer without a mapping
+    versions: ["iree-3.13"]
+    reproducer: iree/unmapped-producer.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [producer, unmapped]}
+      - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [producer, unmapped]}
+
+  - id: iree-no-inserts
+    title: Fusion crashes on a producer that inserts nothing
+    versions: ["iree-3.13"]
+    reproducer: iree/no-inserts.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [no-inserts, producer]}
+      - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [no-inserts, producer]}
+
+  - id: iree-zero-trip
+    title: Fusion divides by the count of a loop without iterations
+    versions: ["iree-3.13"]
+    reproducer: iree/zero-trip.mlir
+    signatures:
+      - {step: fuse-forall, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: [producer, zero-trip]}
+      - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [producer, zero-trip]}
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: [producer, zero-trip]}
+
+  - id: iree-reshape-dominance
+    title: A reshape of the producer stays in front of the consumer that now defines its source
+    versions: ["iree-3.13"]
+    reproducer: iree/reshape-dominance.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "use before definition", traits: [producer, reshape]}
+      - {step: fuse-forall, verdicts: [invalid-ir], symptom: "use before definition", traits: [producer, reshape]}
+      - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [producer, reshape]}
+
+  - id: iree-hoist-carried-operand
+    title: Hoisting breaks a forall that reads the carried tensor directly
+    versions: ["iree-3.13"]
+    reproducer: iree/hoist-carried-operand.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [carried-operand, sequential-loop]}
+
+  - id: iree-hoist-yields-argument
+    title: Hoisting crashes on an scf.for that yields a block argument
+    versions: ["iree-3.13"]
+    reproducer: iree/hoist-yields-argument.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [sequential-loop, yields-argument]}
+
+  - id: iree-extract-rank-reducing
+    title: Fusing a rank-reducing extract_slice consumer builds a wrong collapse_shape
+    versions: ["iree-3.13"]
+    reproducer: iree/extract-rank-reducing.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [extract-consumer, rank-reducing-extract]}
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [extract-consumer, rank-reducing-extract]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [extract-consumer, rank-reducing-extract]}
+
+  - id: iree-extract-rank-reducing-insert
+    title: Fusing an extract_slice consumer mistypes a rank-reducing parallel insert
+    versions: ["iree-3.13"]
+    reproducer: iree/extract-rank-reducing-insert.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [extract-consumer, rank-reducing]}
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [producer, rank-reducing]}
+
+  - id: iree-extract-then-collapse
+    title: Fusing an extract_slice and then a collapse_shape gives a slice of the wrong type
+    versions: ["iree-3.13"]
+    reproducer: iree/extract-then-collapse.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [collapse-consumer, extract-consumer]}
+
+  - id: iree-extract-nested-init
+    title: Fusing an extract_slice consumer leaves an inner loop's output with the old type
+    versions: ["iree-3.13"]
+    reproducer: iree/extract-nested-init.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong type", traits: [extract-consumer, lanes, warps]}
+
+  - id: iree-consumer-partial-cover
+    title: A consumer is fused into a loop that writes only a part of its result
+    versions: ["iree-3.13"]
+    reproducer: iree/consumer-partial-cover.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [partial-cover, tilable-consumer]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [tilable-consumer, zero-trip]}
+
+  - id: iree-consumer-rank-reducing
+    title: A consumer is fused through a rank-reducing parallel insert with the wrong rank
+    versions: ["iree-3.13"]
+    reproducer: iree/consumer-rank-reducing.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [rank-reducing, tilable-consumer]}
+
+  - id: iree-fill-strided-hang
+    title: The pass never ends on a filled init of a loop with strided slices
+    versions: ["iree-3.13"]
+    reproducer: iree/fill-strided-hang.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [filled-init]}
+
+  - id: iree-combine-dominance
+    title: Combining barrier regions leaves a use in front of its definition
+    versions: ["iree-3.13"]
+    reproducer: iree/combine-dominance.mlir
+    signatures:
+      - {step: iree-combine-barriers, verdicts: [invalid-ir], symptom: "use before definition", traits: [barrier-region]}

@@ -181,7 +181,7 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   // A short input is a trivial program, so lengths are not held back. Later
   // flags override these.
   static std::string defaults[] = {"-len_control=0", "-max_len=512",
-                                   "-detect_leaks=0"};
+                                   "-use_cmp=0", "-detect_leaks=0"};
   static std::vector<char *> arguments(*argv, *argv + *argc + 1);
   for (std::string &flag : defaults)
     arguments.insert(arguments.begin() + 1, flag.data());

@@ -165,7 +165,8 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
   bool isFlawed = fusions.empty() && nearMiss != NearMiss::None;
   std::string tag = "producer" + std::to_string(fusions.size());
   fusions.emplace_back(tag, form);
-  int64_t count = chooseProducerCount(form);
+  NearMiss flaw = isFlawed ? nearMiss : NearMiss::None;
+  int64_t count = chooseProducerCount(form) + (flaw == NearMiss::UnevenShuffle);
   PairLoop loop = planProducer(dims, count, isFlawed);
   loop.tag = tag;
   // A chained producer's read ends up in a loop, where no barrier can go. The
@@ -174,7 +175,15 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
                    b.feature("chain", 15);
   if (!isChained && form != Form::Shuffle && b.feature("several-inserts", 15))
     loop.splits[choices.below(dims.size())].pieces = choices.between(2, 3);
+  if (flaw == NearMiss::SplitShuffle)
+    loop.splits[0].pieces = 2;
   finishPlan(loop, isFlawed && nearMiss == NearMiss::Ascending);
+  if (flaw == NearMiss::Unmapped)
+    loop.mapping.clear();
+  if (flaw == NearMiss::OtherLevel)
+    loop.mapping =
+        makeMapping(usesWarps ? "thread" : "warp", loop.getRank(), true);
+  loop.hasSideEffect = flaw == NearMiss::SideEffect;
 
   readers[tag] = std::exchange(reader, tag);
   SmallVector<Value> operands;
@@ -184,9 +193,15 @@ Value PairGenerator::produce(ArrayRef<Index> dims, Form form, unsigned depth) {
             ? produceReshaped(shape, Form::WriteRegion, depth + 1)
             : input(shape));
   reader = readers[tag];
-  Value result = loop.emit(b, operands, prepareProducer(loop, dims));
-  if (isFlawed && nearMiss == NearMiss::SecondUser)
-    emitNamed(b, "copy", result, b.empty(dims, element), result.bound);
+  Value init = prepareProducer(loop, dims);
+  Value result = loop.emit(
+      b, operands, flaw == NearMiss::FilledInit ? fill(b, init, 0) : init);
+  if (flaw == NearMiss::SecondUser || flaw == NearMiss::OpBetween) {
+    Value copy =
+        emitNamed(b, "copy", result, b.empty(dims, element), result.bound);
+    if (flaw == NearMiss::OpBetween)
+      return copy;
+  }
   return result;
 }
 
@@ -200,7 +215,8 @@ std::string gen::makeGroups(size_t rank, size_t dim) {
 
 Value PairGenerator::produceReshaped(ArrayRef<Index> dims, Form form,
                                      unsigned depth) {
-  if (form == Form::Shuffle || !choices.chance(20))
+  if (form == Form::Shuffle ? !std::exchange(owesReshape, false)
+                            : !choices.chance(20))
     return produce(dims, form, depth);
   Dims from(dims);
   bool expands = dims.size() > 2 || (dims.size() == 2 && choices.chance(50));
@@ -265,7 +281,8 @@ Value PairGenerator::emitInFor(PairLoop &consumer, const Value &init) {
 }
 
 Value PairGenerator::emitInBlocks(PairLoop &consumer, ArrayRef<Index> dims) {
-  if (!b.feature("blocks", 25))
+  bool isUnmapped = nearMiss == NearMiss::UnmappedBlocks;
+  if (!isUnmapped && !b.feature("blocks", 25))
     return emitInFor(consumer, b.argument(dims, element, "dst"));
   outerCounts.emplace_back(choices.between(1, numWorkers > 64 ? 2 : 3),
                            dynamicBounds);
@@ -281,7 +298,8 @@ Value PairGenerator::emitInBlocks(PairLoop &consumer, ArrayRef<Index> dims) {
   ranges[0] = {outerIds[0], 1, 1, /*isDropped=*/true};
   Value part = emitInFor(consumer, b.extractSlice(shared, ranges));
   b.closeForall(b.insertion(part, shared, ranges),
-                "mapping = " + makeMapping("block", 1, false));
+                isUnmapped ? ""
+                           : "mapping = " + makeMapping("block", 1, false));
   return result;
 }
 
@@ -292,6 +310,8 @@ void PairGenerator::emitSchedule() {
   StringRef space = mainForm == Form::Shuffle
                         ? choices.pick<StringRef>({"workgroup", "", "global"})
                         : "";
+  if (nearMiss == NearMiss::PrivateShuffle)
+    space = "private";
   if (usesPass)
     return script.applyPass(
         "fuse-forall",
@@ -301,7 +321,8 @@ void PairGenerator::emitSchedule() {
   std::string consumer = script.matchTag("consumer");
   for (auto &[tag, form] : fusions) {
     std::string attributes;
-    if (form != Form::WriteRegion)
+    // Naming the form keeps a near miss from IREE, whose rules are others.
+    if (form != Form::WriteRegion || nearMiss != NearMiss::None)
       attributes =
           strfmt(" {{form = \"{0}\"", kForms[static_cast<size_t>(form)]) +
           (form == Form::Shuffle && !space.empty()
@@ -314,11 +335,24 @@ void PairGenerator::emitSchedule() {
   }
 }
 
+void PairGenerator::chooseNearMiss() {
+  if (!b.feature("near-miss", 6))
+    return;
+  nearMiss =
+      static_cast<NearMiss>(choices.between(1, int(NearMiss::PrivateShuffle)));
+  owesReshape = nearMiss == NearMiss::ReshapedShuffle;
+  if (nearMiss >= NearMiss::UnevenShuffle)
+    mainForm = Form::Shuffle;
+  // A shuffle may go through any init.
+  else if (nearMiss == NearMiss::FilledInit && mainForm == Form::Shuffle)
+    mainForm = Form::WriteRegion;
+}
+
 SmallVector<Value, 2> PairGenerator::run() {
   element = Element::choose(choices);
   b.note(element.name);
   mainForm = static_cast<Form>(choices.weighted({11, 6, 3}));
-  nearMiss = static_cast<NearMiss>(choices.weighted({94, 2, 2, 2}));
+  chooseNearMiss();
   usesPass = nearMiss == NearMiss::None && b.feature("pass", 15);
   dynamicBounds = b.feature("dynamic-bounds", 25);
   dynamicShapes = b.feature("dynamic-shapes", 20);
@@ -326,6 +360,9 @@ SmallVector<Value, 2> PairGenerator::run() {
     numTrips = choices.between(2, 3);
 
   PairLoop consumer = planConsumer();
+  // Either loop of a nest names it.
+  consumer.tagsWarps = consumer.lanes == 8;
+  consumer.lowerBound = nearMiss == NearMiss::UnnormalizedConsumer;
   consumer.accumulates = numTrips > 1 || choices.chance(40);
   Dims dims;
   for (const Split &split : consumer.splits)
@@ -336,8 +373,6 @@ SmallVector<Value, 2> PairGenerator::run() {
   SmallVector<Value, 2> results = {emitInBlocks(consumer, dims)};
   if (hasEmptyProducer && !leavesRest)
     results.push_back(b.argument(Index(1), element));
-  if (nearMiss != NearMiss::None)
-    b.note("near-miss");
   emitSchedule();
   return results;
 }

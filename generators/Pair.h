@@ -13,8 +13,27 @@ namespace forall::gen {
 std::string makeGroups(size_t rank, size_t dim);
 
 enum class Form : uint8_t { WriteRegion, ReadRegion, Shuffle };
-/// A flaw in the first producer, for which the fusion must be declined.
-enum class NearMiss : uint8_t { None, Ascending, Unnormalized, SecondUser };
+/// A flaw for which the first fusion must be declined.
+enum class NearMiss : uint8_t {
+  None,
+  // In the first producer.
+  Ascending,
+  Unnormalized,
+  SecondUser,
+  Unmapped,
+  OtherLevel,
+  FilledInit,
+  SideEffect,
+  OpBetween,
+  // In the consumer, or around it.
+  UnnormalizedConsumer,
+  UnmappedBlocks,
+  // In a shuffle.
+  UnevenShuffle,
+  ReshapedShuffle,
+  SplitShuffle,
+  PrivateShuffle,
+};
 
 class PairGenerator {
 public:
@@ -29,6 +48,7 @@ protected:
   /// Gives what the consumer reads in place of a produced `operand`.
   virtual Value adaptOperand(Value operand) { return operand; }
 
+  void chooseNearMiss();
   PairLoop planConsumer();
   int64_t chooseProducerCount(Form form);
   PairLoop planProducer(ArrayRef<Index> dims, int64_t count, bool isFlawed);
@@ -53,6 +73,7 @@ protected:
   bool dynamicBounds = false, dynamicShapes = false;
   Form mainForm = Form::WriteRegion;
   NearMiss nearMiss = NearMiss::None;
+  bool owesReshape = false;
   int64_t numWorkers = 1, numTrips = 1;
   /// The enclosing loops, each of which gives every input one more dimension.
   Dims outerCounts, outerIds;

@@ -225,7 +225,8 @@ Value PairLoop::emitLanes(Builder &b, ArrayRef<Value> operands,
   local[last].offset = b.scale(lane, tile);
   Value value = emitTile(b, sources, ranges, shared, local);
   b.closeForall(b.insertion(value, shared, local),
-                tag + ", mapping = [#iree_gpu.lane_id<0>]");
+                (tagsWarps ? "" : tag + ", ") +
+                    "mapping = [#iree_gpu.lane_id<0>]");
   result.bound = value.bound;
   return result;
 }
@@ -262,6 +263,11 @@ Value PairLoop::emit(Builder &b, ArrayRef<Value> operands, const Value &init) {
       *llvm::find_if(ids, [](Index &id) { return !id.name.empty(); });
   first = b.scale(first, 1, -lowerBound);
 
+  if (hasSideEffect) {
+    std::string one = b.constant(1, Element::named("i32"));
+    b.line("memref.store " + one + ", " + b.parameter("memref<i32>") +
+           "[] : memref<i32>");
+  }
   SmallVector<std::string> insertions;
   for (int64_t piece = 0; piece < pieces && !insertsNothing; ++piece) {
     Ranges ranges = lanes ? Ranges() : emitRanges(b, ids, piece);
@@ -270,8 +276,9 @@ Value PairLoop::emit(Builder &b, ArrayRef<Value> operands, const Value &init) {
     insertions.push_back(b.insertion(value, shared, ranges));
     result.bound = std::max(result.bound, value.bound);
   }
-  b.closeForall(insertions, mapping.empty() ? tag
-                                            : (lanes ? "" : tag + ", ") +
-                                                  "mapping = " + mapping);
+  b.closeForall(insertions, mapping.empty()
+                                ? tag
+                                : (lanes && !tagsWarps ? "" : tag + ", ") +
+                                      "mapping = " + mapping);
   return result;
 }

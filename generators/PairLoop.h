@@ -59,7 +59,9 @@ public:
   int64_t idleLanes = 0;
   bool fillsWarpTile = false;
   std::function<Value(const Value &operand, const Index &warp)> inWarp;
-  bool insertsNothing = false;
+  bool insertsNothing = false, hasSideEffect = false;
+  /// With lanes: whether `tag` goes on the loop of warps.
+  bool tagsWarps = false;
   /// The loop starts here, in its first dimension.
   int64_t lowerBound = 0;
   /// Whether the result is added to the init.

@@ -21,7 +21,8 @@ struct Transformed {
   /// Why nothing may have changed, in the compiler's words if it gave any.
   Outcome refusal;
   std::vector<std::string> warnings;
-  /// The payload as it comes back with no step applied, if that was tried.
+  /// The payload as it comes back with no step applied, if it was seen to lose
+  /// a property on the way.
   mlir::OwningOpRef<mlir::ModuleOp> echo;
 };
 

@@ -40,4 +40,5 @@ foreach(test ${lit_tests})
   add_test(NAME "${test}" COMMAND "${FORALL_LIT}" -v
     "-Dbuild=${PROJECT_BINARY_DIR}" "-Dllvm=${LLVM_TOOLS_BINARY_DIR}"
     "${CMAKE_CURRENT_SOURCE_DIR}/${test}")
+  set_tests_properties("${test}" PROPERTIES SKIP_REGULAR_EXPRESSION "UNSUPPORTED: ")
 endforeach()

@@ -1,6 +1,8 @@
 """The lit suite. ctest passes -Dbuild=BUILD_DIR and -Dllvm=LLVM_BIN_DIR."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -22,7 +24,20 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["FORALL_CUDA_DRIVER"] = "/nonexistent/libcuda.so.1"
 toolkit = os.environ.get("CUDA_HOME", "/usr/local/cuda")
 config.environment["CUDA_HOME"] = toolkit
+config.environment["FORALL_BIN"] = str(build / "bin")
+
+# ci/test.sh provides all of these where it can.
+compilers = Path(os.environ.get("FORALL_COMPILERS", build / "compilers"))
+config.available_features.update(path.name for path in compilers.glob("*"))
+if (build / "bin" / "fuzz-pair").exists():
+    config.available_features.add("fuzzers")
+probe = "command -v slurmd && unshare --net --uts --pid --fork --mount-proc true"
+if subprocess.run(probe, shell=True, capture_output=True, check=False).returncode == 0:
+    config.available_features.add("namespaces")
+
 config.substitutions += [
+    ("%compilers", str(compilers)),
+    ("%{python}", sys.executable),
     ("%ptxas", f"{toolkit}/bin/ptxas"),
     ("%stand-in", str(build / "tests" / "libForallStandInDriver.so")),
     ("%corpus", str(tests.parent / "corpus")),

@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-forall_executable(forall-fuzz
+forall_library(ForallCommands
   SOURCES
     CheckCommands.cpp
     Flags.cpp
@@ -9,6 +9,7 @@ forall_executable(forall-fuzz
     TriageCommands.cpp
     forall-fuzz.cpp
   LINK ForallCampaign CLI11::CLI11)
+forall_executable(forall-fuzz SOURCES ../cmake/Pch.cpp LINK ForallCommands)
 set_source_files_properties(forall-fuzz.cpp forall-gpu-worker.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 
@@ -20,3 +21,14 @@ target_link_libraries(forall-gpu-worker PRIVATE ForallDevice CLI11::CLI11)
 target_link_options(forall-gpu-worker PRIVATE -static-libstdc++ -static-libgcc)
 
 add_custom_target(forall-tools DEPENDS forall-fuzz forall-opt forall-gpu-worker)
+
+# For ci/coverage.sh. The counters live in a mapped file, since the processes
+# that run the fusion are killed, not ended.
+forall_executable(forall-fuzz-coverage
+  SOURCES ../compiler/Fusion.cpp ../compiler/FusionLegality.cpp
+  LINK ForallCommands)
+set_target_properties(forall-fuzz-coverage PROPERTIES
+  EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(forall-fuzz-coverage PRIVATE
+  -fprofile-instr-generate -fcoverage-mapping -fprofile-continuous)
+target_link_options(forall-fuzz-coverage PRIVATE -fprofile-instr-generate)

@@ -223,7 +223,10 @@ KnownIssues::findStaleness(Checker &checker, const KnownIssue &issue) const {
   Expected<Case> input = loadReproducer(issue);
   if (!input)
     return toString(input.takeError());
-  Outcome outcome = checker.check(*input);
+  // An external tool gives each case a context of its own.
+  Outcome outcome = checker.getOptions().target->isExternal()
+                        ? checker.probe(*input)
+                        : checker.check(*input);
   if (!isFailure(outcome.verdict))
     return "its reproducer now gets the verdict " +
            getName(outcome.verdict).str();

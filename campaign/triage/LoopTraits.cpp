@@ -37,8 +37,10 @@ static void addProducer(scf::ForallOp loop, scf::ForallOp reader, Add add) {
       reader.getNumResults() == 1 && findReader(reader.getResult(0), reader));
   add("in-warp", parent && getLevel(parent) == Level::Warp);
   for (Operation *user : result.getUsers()) {
+    auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
+    add("strided-extract", slice && !slice.hasUnitStride());
     add("reshape", isReshape(user));
-    add("op-between", !isReshape(user) && !isa<tensor::ExtractSliceOp>(user));
+    add("op-between", !isReshape(user) && !slice);
   }
 }
 
@@ -64,6 +66,7 @@ static void addCarrier(scf::ForallOp loop, scf::ForOp outer, Add add) {
       findReader(loop.getResult(0), loop))
     return;
   BlockArgument carried = outer.getRegionIterArg(0);
+  add("filled-init", outer.getInitArgs()[0].getDefiningOp<linalg::FillOp>());
   add("yields-argument", isa<BlockArgument>(outer.getYieldedValues()[0]));
   add("other-init", loop.getOutputs()[0] != carried);
   add("carried-operand", llvm::any_of(carried.getUsers(), [&](Operation *user) {
@@ -84,7 +87,7 @@ static void addLoop(scf::ForallOp loop, Add add) {
   add("unmapped", level == Level::Unmapped);
   add("lanes", level == Level::Lane);
   add("warps", level == Level::Warp);
-  add("zero-trip", getStaticCount(loop) == 0);
+  add("zero-trip", llvm::any_of(loop.getMixedUpperBound(), isZeroInteger));
   add("several-inserts", numInserts > loop.getNumResults());
   add("no-inserts", numInserts < loop.getNumResults());
   if (auto outer = dyn_cast<scf::ForOp>(loop->getParentOp()))
@@ -94,9 +97,6 @@ static void addLoop(scf::ForallOp loop, Add add) {
     return;
   }
   Value init = loop.getOutputs()[0];
-  if (auto outer = dyn_cast<scf::ForOp>(loop->getParentOp());
-      outer && llvm::is_contained(outer.getRegionIterArgs(), init))
-    init = outer.getTiedLoopInit(cast<BlockArgument>(init))->get();
   add(level == Level::Lane ? "filled-warp-tile" : "filled-init",
       init.getDefiningOp<linalg::FillOp>());
   if (scf::ForallOp reader = findReader(loop.getResult(0), loop))

@@ -37,7 +37,21 @@ TEST_P(EveryFamily, TheRecordReplaysTheCase) {
   }
 }
 
+TEST(Families, AnyBytesDecodeToADefinedOriginal) {
+  test::checkProperty(300, [] {
+    Generated made = decode(*rc::gen::container<std::vector<uint8_t>>(
+        *rc::gen::inRange(0, 400),
+        rc::gen::resize(100, rc::gen::arbitrary<uint8_t>())));
+    RC_LOG() << made.text;
+    CheckOptions options;
+    RC_ASSERT(
+        !Evaluator(test::getContext(), options).load({"case", made.text}));
+  });
+}
+
 TEST_P(EveryFamily, MostCasesAreTransformedAndAllAreJudged) {
+  if (GetParam()->name.starts_with("iree-"))
+    GTEST_SKIP() << "tests/targets/iree.test runs this family";
   Checker checker(test::getContext(), {.timeout = 1});
   int total = GetParam()->name == "gpu-reduction" ? 30 : 400, transformed = 0;
   for (int index = 0; index < total; ++index) {

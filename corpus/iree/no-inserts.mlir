@@ -1,0 +1,25 @@
+// RUN: iree-opt %s --iree-transform-dialect-interpreter
+// FORMAT: 1
+// EXPECT: crash
+func.func @f(%arg0: tensor<1x1x1xi32>, %arg1: tensor<1xi32>) -> (tensor<1x1x1xi32>, tensor<1xi32>) {
+  %0 = tensor.empty() : tensor<1x1x1xi32>
+  %1 = scf.forall (%arg2) in (1) shared_outs(%arg3 = %0) -> (tensor<1x1x1xi32>) {
+    scf.forall.in_parallel {
+    }
+  } {mapping = [#gpu.thread<x>], producer0}
+  %2 = scf.forall (%arg2) in (1) shared_outs(%arg3 = %arg0) -> (tensor<1x1x1xi32>) {
+    %extracted_slice = tensor.extract_slice %1[%arg2, 0, 0] [1, 1, 1] [1, 1, 1] : tensor<1x1x1xi32> to tensor<1x1x1xi32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %extracted_slice into %arg3[%arg2, 0, 0] [1, 1, 1] [1, 1, 1] : tensor<1x1x1xi32> into tensor<1x1x1xi32>
+    }
+  } {consumer, mapping = [#gpu.thread<x>]}
+  return %2, %arg1 : tensor<1x1x1xi32>, tensor<1xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%arg0: !transform.any_op {transform.readonly}) {
+    %0 = transform.structured.match attributes {consumer} in %arg0 : (!transform.any_op) -> !transform.any_op
+    %1 = transform.structured.match attributes {producer0} in %arg0 : (!transform.any_op) -> !transform.any_op
+    %2 = transform.iree.fuse_forall %1 into %0 : (!transform.any_op, !transform.any_op) -> !transform.any_op
+    transform.yield 
+  }
+}
