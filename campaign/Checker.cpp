@@ -273,14 +273,31 @@ std::vector<Outcome> Checker::checkAll(ArrayRef<Case> inputs) {
     return {check(inputs.front())};
   std::vector<Outcome> outcomes = probeAll(inputs);
   // A failure may have damaged the child for all that came after it.
-  bool isSuspect = false;
-  for (auto [input, outcome] : llvm::zip_equal(inputs, outcomes)) {
-    if (!isFailure(outcome.verdict) &&
-        !(isSuspect && getExitCode(outcome.verdict) == ExitTrouble))
-      continue;
-    isSuspect = true;
+  std::vector<size_t> doubtful;
+  std::vector<Case> again;
+  for (auto [i, outcome] : llvm::enumerate(outcomes))
+    if (isFailure(outcome.verdict) ||
+        (!doubtful.empty() && outcome.isTrouble()))
+      doubtful.push_back(i);
+  // Starting a tool is slow. What it says again after other cases than before
+  // is no effect of those, and only the rest need a process each.
+  if (options.target->isExternal()) {
+    auto isSteady = [&](size_t i) {
+      return !llvm::is_contained({Verdict::Crash, Verdict::Hang},
+                                 outcomes[i].verdict);
+    };
+    auto steady = llvm::filter_to_vector(llvm::reverse(doubtful), isSteady);
+    for (size_t i : steady)
+      again.push_back(inputs[i]);
     restart();
-    outcome = check(input);
+    for (auto [i, second] : llvm::zip_equal(steady, probeAll(again)))
+      if (second.verdict == outcomes[i].verdict &&
+          second.message.text == outcomes[i].message.text)
+        llvm::erase(doubtful, i);
+  }
+  for (size_t i : doubtful) {
+    restart();
+    outcomes[i] = check(inputs[i]);
   }
   return outcomes;
 }

@@ -31,7 +31,7 @@ public:
   std::vector<Outcome> probeAll(ArrayRef<Case> inputs);
   /// How many cases are worth giving to those two at once.
   size_t getBatchSize() const {
-    return options.target->isExternal() ? 64 : options.executors.cuda ? 32 : 1;
+    return options.target->isExternal() ? 128 : options.executors.cuda ? 32 : 1;
   }
   /// See `Evaluator::prefetch`. It lasts until the child is restarted.
   void prefetch(ArrayRef<Case> inputs, bool forBlame);

@@ -75,12 +75,6 @@ std::string forall::printIR(Operation *op) {
   return StringRef(text).rtrim().str() + "\n";
 }
 
-static OwningOpRef<ModuleOp> clonePayload(ModuleOp module) {
-  OwningOpRef<ModuleOp> payload = module.clone();
-  eraseSchedule(*payload);
-  return payload;
-}
-
 std::optional<Outcome> Evaluator::parse(const Case &input) {
   Outcome problem;
   if (!(module = parseCase(context, input, problem)))
@@ -331,11 +325,9 @@ Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
   } else {
     outcome = judge(std::move(result.module), isLast);
   }
-  if (isFailure(outcome.verdict) && !outcome.executed.empty() && result.echo &&
-      !findInvalidIR(*result.echo) &&
-      !isSameProgram(*clonePayload(*module), *result.echo,
-                     /*ignoresHints=*/true) &&
-      interpret(*result.echo)) {
+  OwningOpRef<ModuleOp> echo;
+  if (isFailure(outcome.verdict) && result.getEcho &&
+      (echo = result.getEcho()) && !findInvalidIR(*echo) && interpret(*echo)) {
     outcome = at(
         "transform",
         Outcome::make(

@@ -80,3 +80,17 @@ install_ptxas() {
   install_wheel "$build/nvcc" nvidia-cuda-nvcc-cu12==12.9.86
   CUDA_HOME=$build/nvcc/nvidia/cuda_nvcc
 }
+
+# conda_install PREFIX PACKAGE: installs from conda-forge, once. Fails if there
+# is no tool to do that with.
+conda_install() {
+  local conda
+  [[ ! -d $1/bin ]] || return 0
+  if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    say "$2 comes from conda-forge, which needs micromamba, mamba or conda"
+    return 1
+  fi
+  say "Installing: $2, into $1"
+  "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "$2" >&2 ||
+    exit 2
+}

@@ -16,7 +16,7 @@ folder=$(cd "$folder" && pwd)
 
 # install NAME: sets $tool. Fails if that takes a conda tool and there is none.
 install() {
-  local prefix=$folder/$1.files conda
+  local prefix=$folder/$1.files
   case $1 in
   mlir-19)
     install_packages mlir-19-tools
@@ -24,14 +24,7 @@ install() {
     ;;
   mlir-[0-9]*)
     tool=$prefix/bin/mlir-opt
-    [[ ! -x $tool ]] || return 0
-    if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
-      say "$1 comes from conda-forge, which needs micromamba, mamba or conda"
-      return 1
-    fi
-    say "Installing: $1"
-    "$conda" create --quiet --yes --prefix "$prefix" --override-channels \
-      --channel conda-forge "mlir=${1#mlir-}" >&2 || exit 2
+    conda_install "$prefix" "mlir=${1#mlir-}"
     ;;
   iree-[0-9]*)
     install_wheel "$prefix" "iree-base-compiler==${1#iree-}"

@@ -13,19 +13,35 @@ if [[ ! -x $venv/bin/ruff ]]; then
 fi
 
 cd "$root"
-folders=(campaign cmake compiler core generators oracles targets tests tools)
+folders=(campaign cmake compiler core fuzzers generators oracles targets tests tools)
 
 say "clang-format"
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.h' \) -print0 |
   xargs -0 clang-format-22 --dry-run --Werror
 
 say "shellcheck"
-shellcheck -x .ci/run ci/*.sh
+grep -rlE '^#!.*(ba)?sh' .ci ci tests | xargs shellcheck -x ci/common.sh
+
+say "actionlint"
+if conda_install "$build/actionlint" actionlint=1.7.12; then
+  "$build/actionlint/bin/actionlint" .github/workflows/*.yml
+else
+  say "warning: the workflows were not checked"
+fi
 
 say "ruff"
 "$venv/bin/ruff" check --no-cache --config 'builtins = ["config", "lit_config"]' tests
 "$venv/bin/ruff" format --no-cache --check tests
 
+# Nearly all of clang-tidy's time goes on MLIR's headers, so the files of one
+# folder are checked as one unit. Those with an entry point stand alone.
 say "clang-tidy"
-find "${folders[@]}" -name '*.cpp' -print0 |
-  xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p "$build" --quiet
+{
+  alone='^int main|LLVMFuzzerTestOneInput|NOLINTBEGIN\(readability-identifier-naming,perf'
+  grep -rlE --include='*.cpp' "$alone" "${folders[@]}"
+  grep -rLE --include='*.cpp' "$alone" "${folders[@]}" | sort | awk '
+    { folder = $0; sub(/[^\/]*$/, "", folder) }
+    folder in units { units[folder] = units[folder] " --extra-arg=-include" $0; next }
+    { units[folder] = $0 }
+    END { for (folder in units) print units[folder] }'
+} | xargs -L 1 -P "$(nproc)" clang-tidy-22 -p "$build" --quiet

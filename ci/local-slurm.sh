@@ -21,6 +21,8 @@ fi
 
 hostname localhost
 ip link set lo up
+# With 127.0.0.1 alone, the C library takes it that there is no IPv4.
+ip address add 127.0.0.2/8 dev lo
 state=$(mktemp -d)
 trap 'rm -rf "$state"' EXIT
 chmod 755 "$state"
@@ -53,8 +55,8 @@ munged --force --key-file="$state/munge.key" --socket="$state/munge.socket" \
   --pid-file="$state/munge.pid" --seed-file="$state/munge.seed" --log-file="$state/munge.log"
 slurmctld -D >"$state/controller.log" 2>&1 &
 slurmd -D -N localhost >"$state/node.log" 2>&1 &
-for _ in {1..60}; do
-  if sinfo --noheader --states=idle 2>/dev/null | grep localhost >/dev/null; then
+for _ in {1..20}; do
+  if timeout 2 sinfo --noheader --states=idle 2>/dev/null | grep localhost >/dev/null; then
     "$@"
     exit
   fi

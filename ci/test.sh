@@ -5,8 +5,12 @@ set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
 
-install_packages llvm-22-tools libgtest-dev libgmock-dev librapidcheck-dev python3
+install_packages llvm-22-tools libgtest-dev libgmock-dev librapidcheck-dev python3 \
+  libclang-rt-22-dev jq procps slurm-wlm munge iproute2
 install_ptxas
-build_project all -DFORALL_BUILD_TESTS=ON -DFORALL_WERROR=ON
+build_project all -DFORALL_BUILD_TESTS=ON -DFORALL_BUILD_FUZZERS=ON -DFORALL_WERROR=ON
+"$root/ci/compilers.sh" >/dev/null
 "$root/ci/lint.sh"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
+FORALL_BIN=$build/bin "$root/ci/libfuzzer.sh" 5 "$build/libfuzzer"
+"$root/ci/coverage.sh"

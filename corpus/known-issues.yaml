@@ -345,6 +345,13 @@ issues:
       - {step: canonicalize, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
       - {step: tile, verdicts: [mismatch, undefined, race], symptom: "only after lowering", traits: [multi-result]}
 
+  - id: canon-unpack-of-pack
+    title: Canonicalization folds an unpack of a pack away although the result is smaller
+    versions: ["22.1.8"]
+    reproducer: known/canon-unpack-of-pack.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [pack, unpack]}
+
   - id: iree-several-inserts
     title: Only the first parallel insert of a fused producer survives
     versions: ["iree-3.13"]

@@ -96,10 +96,10 @@ void Harness::fail(const Case &input, const Outcome &outcome,
       ".mlir";
   llvm::errs() << "==forall-fuzz== ERROR: " << summarize(outcome) << "\n";
   printDiagnostics(llvm::errs(), outcome, input);
-  Error error = writeFile(path, input.text);
-  llvm::errs() << (error ? toString(std::move(error))
-                         : "the case is in " + path)
-               << "\n";
+  if (Error error = writeFile(path, input.text))
+    llvm::logAllUnhandledErrors(std::move(error), llvm::errs());
+  else
+    llvm::errs() << "the case is in " << path << "\n";
   std::abort();
 }
 
@@ -178,10 +178,11 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   pthread_atfork(nullptr, nullptr,
                  [] { __sanitizer_set_death_callback(nullptr); });
 
-  // A short input is a trivial program, so lengths are not held back. Later
-  // flags override these.
-  static std::string defaults[] = {"-len_control=0", "-max_len=512",
-                                   "-use_cmp=0", "-detect_leaks=0"};
+  // A short input is a trivial program, so lengths are not held back. Cases
+  // differ a thousandfold in cost. Later flags override these.
+  static std::string defaults[] = {
+      "-len_control=0", "-max_len=512", "-use_cmp=0",
+      "-entropic_scale_per_exec_time=1", "-detect_leaks=0"};
   static std::vector<char *> arguments(*argv, *argv + *argc + 1);
   for (std::string &flag : defaults)
     arguments.insert(arguments.begin() + 1, flag.data());

@@ -8,6 +8,9 @@
 using namespace forall;
 using namespace forall::gen;
 
+static constexpr StringRef kFuseAndHoist =
+    "iree-codegen-gpu-fuse-and-hoist-parallel-loops";
+
 namespace {
 /// How the loop relates to an `scf.for` around it.
 enum class Carry : uint8_t {
@@ -33,7 +36,7 @@ private:
   Value emitTrips(PairLoop &loop, const Value &init);
   Value produceInWarp(const Value &operand, const Index &warp);
   Value addConsumer(const Value &source);
-  void applyPasses(const PairLoop &consumer);
+  void describeWorkgroup(const PairLoop &consumer);
   void fuseInnerFirst();
 
   bool hasProducers = true;
@@ -73,12 +76,11 @@ PairLoop IreeGenerator::planLoop(Dims &dims) {
   return loop;
 }
 
-void IreeGenerator::applyPasses(const PairLoop &consumer) {
+void IreeGenerator::describeWorkgroup(const PairLoop &consumer) {
   constexpr int64_t kWarp = 32;
   int64_t threads = std::max<int64_t>(numWorkers, 1) * (usesWarps ? kWarp : 1);
   setWorkgroup(b, b.feature("larger-workgroup", 3) ? 2 * threads : threads,
                consumer.lanes ? consumer.lanes : kWarp);
-  script.applyPass("iree-codegen-gpu-fuse-and-hoist-parallel-loops");
 }
 
 /// Fuses a chain from its start, so that a producer comes to hold a barrier.
@@ -101,8 +103,9 @@ SmallVector<Value, 2> IreeGenerator::runPair() {
   SmallVector<Value, 2> results = {emitInBlocks(consumer, dims)};
   if (hasEmptyProducer)
     results.push_back(b.argument(Index(1), element));
+  describeWorkgroup(consumer);
   if (usesPass)
-    applyPasses(consumer);
+    script.applyPass(kFuseAndHoist);
   else if (b.feature("inner-first", 50))
     fuseInnerFirst();
   else
@@ -252,7 +255,8 @@ SmallVector<Value, 2> IreeGenerator::runHoist() {
   SmallVector<Value, 2> results = {result};
   if (hasEmptyProducer)
     results.push_back(b.argument(Index(1), element));
-  applyPasses(loop);
+  describeWorkgroup(loop);
+  script.applyPass(kFuseAndHoist);
   return results;
 }
 

@@ -32,7 +32,7 @@ struct LinkedTarget : Target {
   LinkedTarget() {
     name = kLinkedTarget;
     version = getLinkedVersion();
-    lacks = {"\"iree-codegen-"};
+    lacks = {"#iree_codegen."};
   }
   Transformed apply(OwningOpRef<ModuleOp> module, StringRef pipeline) override;
 };

@@ -133,6 +133,12 @@ void forall::eraseSchedule(ModuleOp module) {
   }
 }
 
+OwningOpRef<ModuleOp> forall::clonePayload(ModuleOp module) {
+  OwningOpRef<ModuleOp> payload = module.clone();
+  eraseSchedule(*payload);
+  return payload;
+}
+
 SmallVector<func::FuncOp> forall::getEntryPoints(ModuleOp module) {
   llvm::StringSet<> called;
   SmallVector<func::FuncOp> functions;

@@ -37,6 +37,7 @@ std::string getOperandMark(unsigned operand);
 
 /// Leaves only the payload.
 void eraseSchedule(mlir::ModuleOp module);
+mlir::OwningOpRef<mlir::ModuleOp> clonePayload(mlir::ModuleOp module);
 
 /// The functions with a body that nothing in `module` calls.
 SmallVector<mlir::func::FuncOp> getEntryPoints(mlir::ModuleOp module);

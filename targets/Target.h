@@ -6,6 +6,7 @@
 #include "core/Verdict.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/FunctionExtras.h"
 
 namespace forall {
 
@@ -21,9 +22,9 @@ struct Transformed {
   /// Why nothing may have changed, in the compiler's words if it gave any.
   Outcome refusal;
   std::vector<std::string> warnings;
-  /// The payload as it comes back with no step applied, if it was seen to lose
-  /// a property on the way.
-  mlir::OwningOpRef<mlir::ModuleOp> echo;
+  /// If set, gives the payload as it comes back with no step applied, provided
+  /// that it loses a property on the way.
+  llvm::unique_function<mlir::OwningOpRef<mlir::ModuleOp>()> getEcho;
 };
 
 class Target {

@@ -32,7 +32,7 @@ static json::Value listTraits(Evaluator &evaluator, const Case &input,
 /// Gives `ifDead` alone if the child dies of the question.
 static std::vector<std::string>
 askForList(Checker &checker, Checker::Query query, const Case &input,
-           json::Value details, const char *ifDead) {
+           const json::Value &details, StringRef ifDead) {
   std::vector<std::string> items;
   json::Path::Root root;
   // The first death may be an earlier case's doing.
@@ -40,7 +40,7 @@ askForList(Checker &checker, Checker::Query query, const Case &input,
     if (std::optional<json::Value> answer = checker.ask(query, input, details);
         answer && fromJSON(*answer, items, root))
       return items;
-  return {ifDead};
+  return {ifDead.str()};
 }
 
 /// Whether a crash or hang with `frames` happened inside a step called `name`.
@@ -88,10 +88,9 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
       failure.outcome = last;
     failure.step = findCulprit(steps, failure);
     failure.stepName = steps[failure.step];
-    failure.signature =
-        Signature::of(failure.stepName, failure.outcome,
-                      askForList(checker, listTraits, input, failure.step,
-                                 kUnknownTraits.data()));
+    failure.signature = Signature::of(
+        failure.stepName, failure.outcome,
+        askForList(checker, listTraits, input, failure.step, kUnknownTraits));
     failures.push_back(failure);
 
     base = failure.step + 1;

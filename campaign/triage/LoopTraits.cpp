@@ -28,19 +28,26 @@ static scf::ForallOp findReader(Value value, Operation *producer) {
   return nullptr;
 }
 
+static bool isReadWithStrides(Value value) {
+  return llvm::any_of(value.getUsers(), [](Operation *user) {
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(user))
+      return !slice.hasUnitStride();
+    return user->getNumResults() == 1 && isReadWithStrides(user->getResult(0));
+  });
+}
+
 static void addProducer(scf::ForallOp loop, scf::ForallOp reader, Add add) {
   Value result = loop.getResult(0), init = loop.getOutputs()[0];
   auto parent = loop->getParentOfType<scf::ForallOp>();
   add("producer", true);
+  add("strided-extract", isReadWithStrides(result));
   add("argument-init", isa<BlockArgument>(init));
   add("chain",
       reader.getNumResults() == 1 && findReader(reader.getResult(0), reader));
   add("in-warp", parent && getLevel(parent) == Level::Warp);
   for (Operation *user : result.getUsers()) {
-    auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
-    add("strided-extract", slice && !slice.hasUnitStride());
     add("reshape", isReshape(user));
-    add("op-between", !isReshape(user) && !slice);
+    add("op-between", !isReshape(user) && !isa<tensor::ExtractSliceOp>(user));
   }
 }
 

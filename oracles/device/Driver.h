@@ -53,6 +53,7 @@
 
 namespace forall::device::driver {
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define FORALL_DECLARE(name, official, value) constexpr int name = (value);
 FORALL_DRIVER_CONSTANTS(FORALL_DECLARE)
 #undef FORALL_DECLARE

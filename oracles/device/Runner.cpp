@@ -181,8 +181,8 @@ std::string Runner::stop(double patience) {
   shutdown(channel, SHUT_RDWR);
   close(std::exchange(channel, -1));
   int status = 0, ended = 0;
-  for (; patience > 0 && !(ended = waitpid(pid, &status, WNOHANG));
-       patience -= 0.002)
+  for (int naps = int(patience * 500);
+       naps > 0 && !(ended = waitpid(pid, &status, WNOHANG)); --naps)
     usleep(2000);
   if (!ended) {
     kill(pid, SIGKILL);

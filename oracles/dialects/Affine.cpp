@@ -95,14 +95,14 @@ static void decodeLinearize(Decoder &d, affine::AffineLinearizeIndexOp op) {
   });
 }
 
-static void decodeFor(Decoder &d, affine::AffineForOp op) {
+static void decodeAffineFor(Decoder &d, affine::AffineForOp op) {
   Slot low =
       emitExtreme(d, op.getLowerBoundMap(), op.getLowerBoundOperands(), false);
   Slot high = emitExtreme(d, op.getUpperBoundMap(), op.getUpperBoundOperands());
   d.emitFor(op.getInitsMutable(), low, high, d.constant({op.getStepAsInt()}));
 }
 
-static void decodeParallel(Decoder &d, affine::AffineParallelOp op) {
+static void decodeAffineParallel(Decoder &d, affine::AffineParallelOp op) {
   if (op.getNumResults())
     return d.emitUnsupported("has no semantics with reductions here");
   Slots lows, highs, steps;
@@ -118,7 +118,7 @@ static void decodeParallel(Decoder &d, affine::AffineParallelOp op) {
       [&] { d.decodeRegion(op.getRegion(), [](Operation *) {}); });
 }
 
-static void decodeIf(Decoder &d, affine::AffineIfOp op) {
+static void decodeAffineIf(Decoder &d, affine::AffineIfOp op) {
   IntegerSet set = op.getIntegerSet();
   // All constraints hold if the least of these is not negative.
   SmallVector<AffineExpr> terms = {getAffineConstantExpr(0, op.getContext())};
@@ -139,12 +139,12 @@ static void decodeIf(Decoder &d, affine::AffineIfOp op) {
   d.emitIf(least);
 }
 
-static void decodeLoad(Decoder &d, affine::AffineLoadOp op) {
+static void decodeAffineLoad(Decoder &d, affine::AffineLoadOp op) {
   emitLoad(d, op.getMemRef(), emitResults(d, op.getMap(), op.getMapOperands()),
            op);
 }
 
-static void decodeStore(Decoder &d, affine::AffineStoreOp op) {
+static void decodeAffineStore(Decoder &d, affine::AffineStoreOp op) {
   emitStore(d, op.getValue(), op.getMemrefMutable(),
             emitResults(d, op.getMap(), op.getMapOperands()));
 }
@@ -154,10 +154,10 @@ void forall::addAffineOps(Semantics &s) {
       decodeMap);
   s.add(decodeDelinearize);
   s.add(decodeLinearize);
-  s.add(decodeFor);
-  s.add(decodeParallel);
-  s.add(decodeIf);
-  s.add(decodeLoad);
-  s.add(decodeStore);
+  s.add(decodeAffineFor);
+  s.add(decodeAffineParallel);
+  s.add(decodeAffineIf);
+  s.add(decodeAffineLoad);
+  s.add(decodeAffineStore);
   s.addParts<affine::AffineYieldOp>();
 }

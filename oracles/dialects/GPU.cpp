@@ -186,7 +186,7 @@ static Flow giveLike(Worker &w, Slot in, Slot out,
   return w.give(out, result);
 }
 
-static void decodeShuffle(Decoder &d, gpu::ShuffleOp op) {
+static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
   emitExchange(d, op.getValue(), d.slot(op.getWidth()));
   d.emit([in = d.slots(op.getOperands()), out = d.slots(op.getResults()),
           mode = op.getMode()](Worker &w) {
@@ -263,7 +263,7 @@ static void decodeWarpExecute(Decoder &d, gpu::WarpExecuteOnLane0Op op) {
 void forall::addGpuOps(Semantics &s) {
   s.add(decodeLaunch);
   s.add(decodeLaunchFunc);
-  s.add(decodeShuffle);
+  s.add(decodeGPUShuffle);
   s.add(decodeSubgroupReduce);
   s.add(decodeWarpExecute);
   s.addAll<gpu::AllReduceOp>(inLaunch(decodeAllReduce));

@@ -29,17 +29,17 @@ static void decodeSplat(Decoder &d, tensor::SplatOp op) {
   });
 }
 
-static void decodeExtract(Decoder &d, tensor::ExtractOp op) {
+static void decodeTensorExtract(Decoder &d, tensor::ExtractOp op) {
   emitLoad(d, op.getTensor(), d.slots(op.getIndices()), op);
 }
 
-static void decodeInsert(Decoder &d, tensor::InsertOp op) {
+static void decodeTensorInsert(Decoder &d, tensor::InsertOp op) {
   emitStore(d, op.getScalar(), op.getDestMutable(), d.slots(op.getIndices()),
             op);
 }
 
 /// A slice of a workgroup tensor is a view: whoever uses it does the reading.
-static void decodeExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
+static void decodeTensorExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
   d.emit([slice = Slicer(d, Slice::of(op), op.getType()),
           in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
     ViewPtr part = slice(w, *w.view(in));
@@ -49,7 +49,7 @@ static void decodeExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
   });
 }
 
-static void decodeInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
+static void decodeTensorInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
   d.emit([slice = Slicer(d, Slice::of(op), op.getSourceType()),
           in = d.slot(op.getSource()), init = d.init(op.getDestMutable()),
           out = d.slot(op)](Worker &w) {
@@ -71,12 +71,12 @@ static void decodeParallelInsert(Decoder &d, tensor::ParallelInsertSliceOp op) {
   });
 }
 
-static void decodeExpand(Decoder &d, tensor::ExpandShapeOp op) {
+static void decodeTensorExpand(Decoder &d, tensor::ExpandShapeOp op) {
   emitExpand(d, op, op.getReassociationIndices(),
              d.slots(op.getMixedOutputShape()));
 }
 
-static void decodeCollapse(Decoder &d, tensor::CollapseShapeOp op) {
+static void decodeTensorCollapse(Decoder &d, tensor::CollapseShapeOp op) {
   emitCollapse(d, op, op.getReassociationIndices());
 }
 
@@ -174,13 +174,13 @@ static void decodeConcat(Decoder &d, tensor::ConcatOp op) {
 void forall::addTensorOps(Semantics &s) {
   s.add(decodeEmpty);
   s.add(decodeSplat);
-  s.add(decodeExtract);
-  s.add(decodeInsert);
-  s.add(decodeExtractSlice);
-  s.add(decodeInsertSlice);
+  s.add(decodeTensorExtract);
+  s.add(decodeTensorInsert);
+  s.add(decodeTensorExtractSlice);
+  s.add(decodeTensorInsertSlice);
   s.add(decodeParallelInsert);
-  s.add(decodeExpand);
-  s.add(decodeCollapse);
+  s.add(decodeTensorExpand);
+  s.add(decodeTensorCollapse);
   s.add(decodeGenerate);
   s.add(decodePad);
   s.add(decodeConcat);

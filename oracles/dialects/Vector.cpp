@@ -59,7 +59,7 @@ static void decodeShapeCast(Decoder &d, vector::ShapeCastOp op) {
              Worker &w) { return w.give(out, reshape(w, w.view(in), shape)); });
 }
 
-static void decodeTranspose(Decoder &d, vector::TransposeOp op) {
+static void decodeVectorTranspose(Decoder &d, vector::TransposeOp op) {
   emitGenerated(d, op,
                 [in = d.slot(op.getVector()),
                  order = op.getPermutation()](Worker &w, Point point) {
@@ -82,7 +82,7 @@ static PoisonId findPosition(Worker &w, ArrayRef<Slot> slots, Slot vector,
   return w.view(vector)->contains(position) ? 0 : w.makePoison("poison").poison;
 }
 
-static void decodeExtract(Decoder &d, vector::ExtractOp op) {
+static void decodeVectorExtract(Decoder &d, vector::ExtractOp op) {
   emitGenerated(
       d, op,
       [in = d.slot(op.getSource()),
@@ -95,7 +95,7 @@ static void decodeExtract(Decoder &d, vector::ExtractOp op) {
       });
 }
 
-static void decodeInsert(Decoder &d, vector::InsertOp op) {
+static void decodeVectorInsert(Decoder &d, vector::InsertOp op) {
   emitGenerated(
       d, op,
       [part = d.slot(op.getValueToStore()), whole = d.slot(op.getDest()),
@@ -109,7 +109,8 @@ static void decodeInsert(Decoder &d, vector::InsertOp op) {
       });
 }
 
-static void decodeExtractSlice(Decoder &d, vector::ExtractStridedSliceOp op) {
+static void decodeVectorExtractSlice(Decoder &d,
+                                     vector::ExtractStridedSliceOp op) {
   emitGenerated(d, op,
                 [in = d.slot(op.getSource()),
                  offsets = toShape(op.getOffsets())](Worker &w, Point point) {
@@ -120,7 +121,8 @@ static void decodeExtractSlice(Decoder &d, vector::ExtractStridedSliceOp op) {
                 });
 }
 
-static void decodeInsertSlice(Decoder &d, vector::InsertStridedSliceOp op) {
+static void decodeVectorInsertSlice(Decoder &d,
+                                    vector::InsertStridedSliceOp op) {
   emitGenerated(
       d, op,
       [part = d.slot(op.getValueToStore()), whole = d.slot(op.getDest()),
@@ -137,7 +139,7 @@ static void decodeInsertSlice(Decoder &d, vector::InsertStridedSliceOp op) {
       });
 }
 
-static void decodeShuffle(Decoder &d, vector::ShuffleOp op) {
+static void decodeVectorShuffle(Decoder &d, vector::ShuffleOp op) {
   emitGenerated(d, op,
                 [in = d.slots(op.getOperands()), picks = op.getMask(),
                  shape = shapeOf(op.getV1())](Worker &w, Point point) {
@@ -325,12 +327,12 @@ static void decodeFma(Decoder &d, vector::FMAOp op) {
 void forall::addVectorOps(Semantics &s) {
   s.add(decodeBroadcast);
   s.add(decodeShapeCast);
-  s.add(decodeTranspose);
-  s.add(decodeExtract);
-  s.add(decodeInsert);
-  s.add(decodeExtractSlice);
-  s.add(decodeInsertSlice);
-  s.add(decodeShuffle);
+  s.add(decodeVectorTranspose);
+  s.add(decodeVectorExtract);
+  s.add(decodeVectorInsert);
+  s.add(decodeVectorExtractSlice);
+  s.add(decodeVectorInsertSlice);
+  s.add(decodeVectorShuffle);
   s.add(decodeInterleave);
   s.add(decodeDeinterleave);
   s.add(decodeToElements);

@@ -151,12 +151,12 @@ static void decodeTransferWrite(Decoder &d, vector::TransferWriteOp op) {
   emitWrite(d, {d, op}, op.getBaseMutable(), op.getVector());
 }
 
-static void decodeLoad(Decoder &d, vector::LoadOp op) {
+static void decodeVectorLoad(Decoder &d, vector::LoadOp op) {
   emitRead(d, {d, op.getIndices(), op.getVectorType(), nullptr}, op.getBase(),
            op, nullptr, nullptr);
 }
 
-static void decodeStore(Decoder &d, vector::StoreOp op) {
+static void decodeVectorStore(Decoder &d, vector::StoreOp op) {
   emitWrite(d, {d, op.getIndices(), op.getVectorType(), nullptr},
             op.getBaseMutable(), op.getValueToStore());
 }
@@ -190,8 +190,8 @@ static void decodeScatter(Decoder &d, vector::ScatterOp op) {
 void forall::addVectorMemoryOps(Semantics &s) {
   s.add(decodeTransferRead);
   s.add(decodeTransferWrite);
-  s.add(decodeLoad);
-  s.add(decodeStore);
+  s.add(decodeVectorLoad);
+  s.add(decodeVectorStore);
   s.add(decodeMaskedLoad);
   s.add(decodeMaskedStore);
   s.add(decodeGather);

@@ -9,4 +9,6 @@ assert first["cases"] and first["findings"]
 for key in ("cases", "verdicts", "executed", "features", "finding_hits"):
     assert first[key] == second[key], (key, first[key], second[key])
 for folder in sys.argv[1:]:
-    assert sorted(p.name for p in Path(folder, "findings").iterdir()) == first["findings"]
+    assert (
+        sorted(p.name for p in Path(folder, "findings").iterdir()) == first["findings"]
+    )
