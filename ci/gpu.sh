@@ -6,7 +6,7 @@
 #   ci/gpu.sh DIR            only runs DIR, which needs nothing but a driver
 #
 # FORALL_GPU_CASES and FORALL_GPU_FAULT_CASES say how many cases are generated
-# for the correct bundle and for each fault, and FORALL_GPU_SEED which ones.
+# for the correct bundle and for each fault, and FORALL_SEED which ones.
 # Exits 1 if a correct kernel fails, and 2 if the run proves nothing.
 set -euo pipefail
 # shellcheck source=ci/common.sh
@@ -17,7 +17,7 @@ make_bundle() {
   local out=$1 status=0
   shift
   rm -rf "$out.cases"
-  "$bin/forall-fuzz" gen --seed "${FORALL_GPU_SEED:-1}" --out "$out.cases" "$@" >/dev/null
+  "$bin/forall-fuzz" gen --seed "${FORALL_SEED:-1}" --out "$out.cases" "$@" >/dev/null
   "$bin/forall-fuzz" bundle "$out.cases" --out "$out" 2>"$out.log" || status=$?
   if ((status > 1)); then
     tail -n 5 "$out.log" >&2

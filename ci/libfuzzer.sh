@@ -4,7 +4,8 @@
 #   ci/libfuzzer.sh SECONDS DIR [TARGET...]    by default, all targets
 #
 # DIR/corpus/TARGET is read, grown and then merged down, so keep it for the next
-# run. Failures go to DIR/artifacts/TARGET, and make this exit 1.
+# run. Failures go to DIR/artifacts/TARGET, and make this exit 1. FORALL_SEED
+# fixes the seed.
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
@@ -32,6 +33,7 @@ for target in "${targets[@]}"; do
   fi
   mkdir -p "$corpus" "$artifacts"
   if ! "$fuzzer" -max_total_time="$seconds" -artifact_prefix="$artifacts/" -timeout=60 \
+    -seed="${FORALL_SEED:-0}" \
     "$corpus" "$root/corpus/seeds/$target" 2>"$log"; then
     say "$target failed:"
     tail -n 60 "$log" >&2

@@ -20,7 +20,7 @@ find "${folders[@]}" \( -name '*.cpp' -o -name '*.h' \) -print0 |
   xargs -0 clang-format-22 --dry-run --Werror
 
 say "shellcheck"
-grep -rlE '^#!.*(ba)?sh' .ci ci tests | xargs shellcheck -x ci/common.sh
+grep -rlE '^#!.*(ba)?sh' .ci bench ci tests | xargs shellcheck -x ci/common.sh
 
 say "actionlint"
 if conda_install "$build/actionlint" actionlint=1.7.12; then

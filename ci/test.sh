@@ -12,5 +12,5 @@ build_project all -DFORALL_BUILD_TESTS=ON -DFORALL_BUILD_FUZZERS=ON -DFORALL_WER
 "$root/ci/compilers.sh" >/dev/null
 "$root/ci/lint.sh"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
-FORALL_BIN=$build/bin "$root/ci/libfuzzer.sh" 5 "$build/libfuzzer"
+FORALL_SEED=1 FORALL_BIN=$build/bin "$root/ci/libfuzzer.sh" 5 "$build/libfuzzer"
 "$root/ci/coverage.sh"

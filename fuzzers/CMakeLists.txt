@@ -45,14 +45,14 @@ sanitized_library(ForallSanitizedParsers
 forall_library(ForallFuzzing SOURCES Feedback.cpp Harness.cpp LINK ForallCampaign)
 
 add_custom_target(forall-fuzzers)
-function(forall_fuzzer name source sanitized)
-  forall_executable(${name} SOURCES ${source} Sanitizers.cpp LINK ${sanitized} ${ARGN})
+function(forall_fuzzer name sources sanitized)
+  forall_executable(${name} SOURCES ${sources} Sanitizers.cpp LINK ${sanitized} ${ARGN})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer,address,undefined)
   add_dependencies(forall-fuzzers ${name})
 endfunction()
 
-forall_fuzzer(fuzz-pair FuzzPair.cpp ForallSanitizedFusion ForallFuzzing)
-forall_fuzzer(fuzz-upstream FuzzUpstream.cpp ForallSanitizedFusion ForallFuzzing)
+forall_fuzzer(fuzz-pair "FuzzPair.cpp;Mutator.cpp" ForallSanitizedFusion ForallFuzzing)
+forall_fuzzer(fuzz-upstream "FuzzUpstream.cpp;Mutator.cpp" ForallSanitizedFusion ForallFuzzing)
 forall_fuzzer(fuzz-directives FuzzDirectives.cpp ForallSanitizedParsers ForallCampaign)
 forall_fuzzer(fuzz-known-issues FuzzKnownIssues.cpp ForallSanitizedParsers ForallCampaign)
 forall_fuzzer(fuzz-bundle FuzzBundle.cpp ForallSanitizedParsers ForallCampaign)

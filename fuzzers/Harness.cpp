@@ -180,9 +180,12 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
 
   // A short input is a trivial program, so lengths are not held back. Cases
   // differ a thousandfold in cost. Later flags override these.
-  static std::string defaults[] = {
-      "-len_control=0", "-max_len=512", "-use_cmp=0",
-      "-entropic_scale_per_exec_time=1", "-detect_leaks=0"};
+  static std::string defaults[] = {"-len_control=0",
+                                   "-max_len=512",
+                                   "-use_cmp=0",
+                                   "-mutate_depth=1",
+                                   "-entropic_scale_per_exec_time=1",
+                                   "-detect_leaks=0"};
   static std::vector<char *> arguments(*argv, *argv + *argc + 1);
   for (std::string &flag : defaults)
     arguments.insert(arguments.begin() + 1, flag.data());

@@ -13,7 +13,7 @@ jobs:
     container: debian:12
     steps:
       - uses: actions/checkout@v4
-      - run: FORALL_GPU_SEED="$GITHUB_RUN_ID" ci/gpu.sh --prepare bundles
+      - run: FORALL_SEED="$GITHUB_RUN_ID" ci/gpu.sh --prepare bundles
       # An artifact would lose the worker's permissions.
       - run: tar -cf bundles.tar bundles
       - uses: actions/upload-artifact@v4
