@@ -555,3 +555,41 @@ issues:
     reproducer: iree/combine-dominance.mlir
     signatures:
       - {step: iree-combine-barriers, verdicts: [invalid-ir], symptom: "use before definition", traits: [barrier-region]}
+
+  - id: llvm-tile-mod-map
+    title: Tiling takes wrong slices through an indexing map with mod
+    versions: ["iree-3.13"]
+    reproducer: iree/llvm-tile-mod-map.mlir
+    signatures:
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+
+  - id: llvm-into-pad-dim-user
+    title: fuse_into_containing_op crashes on the source of a tiled pad with a dynamic size
+    versions: ["iree-3.13"]
+    reproducer: iree/llvm-into-pad-dim-user.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [dim-user, nested-use]}
+
+  - id: llvm-into-pad-used-after
+    title: fuse_into_containing_op breaks on the source of a pad that it has fused
+    versions: ["iree-3.13"]
+    reproducer: iree/llvm-into-pad-used-after.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, used-after]}
+
+  - id: llvm-into-multi-result-init
+    title: fuse_into_containing_op takes the wrong init of a producer with several results
+    versions: ["iree-3.13"]
+    reproducer: iree/llvm-into-multi-result-init.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, multi-result]}
+
+  - id: llvm-into-strided-slice
+    title: fuse_into_containing_op ignores the strides of a slice
+    versions: ["iree-3.13"]
+    reproducer: iree/llvm-into-strided-slice.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [strided-slice]}
