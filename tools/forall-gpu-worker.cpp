@@ -31,9 +31,9 @@ struct Task {
 };
 
 /// Checks parts on several threads, each with a worker process of its own.
-class Session {
+class Checkup {
 public:
-  Session(const Flags &flags, std::vector<Task> tasks)
+  Checkup(const Flags &flags, std::vector<Task> tasks)
       : flags(flags), tasks(std::move(tasks)) {}
   /// Gives the exit code.
   int run();
@@ -75,7 +75,7 @@ static bool failsUnderSim(const BundledCase &subject) {
   return subject.simulated != "pass" && subject.simulated != "unsupported";
 }
 
-void Session::report(const BundledCase &subject, const Result &result) {
+void Checkup::report(const BundledCase &subject, const Result &result) {
   std::scoped_lock guard(lock);
   ++total;
   ++(result.skipped.empty() ? verdicts[result.verdict]
@@ -96,7 +96,7 @@ void Session::report(const BundledCase &subject, const Result &result) {
   }
 }
 
-void Session::checkPart(Runner &runner, const Task &task) {
+void Checkup::checkPart(Runner &runner, const Task &task) {
   std::vector<BundledCase> cases = readPart(task.folder, task.part);
   std::vector<Result> results = runner.run(getFusedJobs(cases));
   std::vector<const Job *> unfused;
@@ -121,7 +121,7 @@ void Session::checkPart(Runner &runner, const Task &task) {
   }
 }
 
-void Session::work(Runner &runner) {
+void Checkup::work(Runner &runner) {
   for (size_t index = 0; (index = next++) < tasks.size();) {
     try {
       checkPart(runner, tasks[index]);
@@ -133,7 +133,7 @@ void Session::work(Runner &runner) {
   }
 }
 
-int Session::run() {
+int Checkup::run() {
   auto start = std::chrono::steady_clock::now();
   if (flags.sanitizes)
     sanitizer = findSanitizer();
@@ -230,7 +230,7 @@ static int run(int argc, char **argv) {
     for (const Manifest::Part &part : readManifest(folder).parts)
       tasks.push_back({folder, part});
   if (flags.ptxFolder.empty())
-    return Session(flags, std::move(tasks)).run();
+    return Checkup(flags, std::move(tasks)).run();
   writePtx(tasks, flags.ptxFolder);
   return 0;
 }
