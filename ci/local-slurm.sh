@@ -27,6 +27,7 @@ state=$(mktemp -d)
 trap 'rm -rf "$state"' EXIT
 chmod 755 "$state"
 export SLURM_CONF=$state/slurm.conf
+# A requeued job is held back until its credential has expired.
 cat >"$SLURM_CONF" <<CONF
 ClusterName=forall
 SlurmctldHost=localhost(127.0.0.1)
