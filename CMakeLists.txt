@@ -22,6 +22,7 @@ option(FORALL_BUILD_TESTS "Build the tests" ${FORALL_CAN_TEST})
 option(FORALL_BUILD_FUZZERS "Build the libFuzzer targets, which needs Clang" OFF)
 option(FORALL_WERROR "Treat warnings as errors" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(core)
@@ -31,6 +32,8 @@ add_subdirectory(targets)
 add_subdirectory(oracles)
 add_subdirectory(campaign)
 add_subdirectory(tools)
+add_subdirectory(bench)
+include(cmake/Install.cmake)
 
 if(FORALL_BUILD_FUZZERS)
   add_subdirectory(fuzzers)

@@ -3,6 +3,7 @@
 #include "campaign/Checker.h"
 #include "campaign/Progress.h"
 #include "campaign/Render.h"
+#include "campaign/input/CaseFiles.h"
 #include "compiler/Registration.h"
 #include "core/Files.h"
 #include "core/Pool.h"
@@ -13,43 +14,36 @@
 using namespace forall;
 namespace json = llvm::json;
 
-/// Adds `file` to `cases`, or gives the reason that it is left out.
-static std::optional<Outcome> addCase(Checker &checker, const std::string &file,
+/// Adds `input` to `cases`, or gives the reason that it is left out.
+static std::optional<Outcome> addCase(Checker &checker, const Case &input,
                                       std::vector<device::BundledCase> &cases) {
-  Expected<Case> input = Case::load(file);
-  if (!input)
-    return Outcome::make(Verdict::BadInput, toString(input.takeError()));
-  Outcome outcome = checker.probe(*input);
-  std::optional<Compiled> fused = checker.compileLast(*input, "cuda");
+  Outcome outcome = checker.probe(input);
+  std::optional<Compiled> fused = checker.compileLast(input, "cuda");
   if (!fused)
-    return isFailure(outcome.verdict) ? checker.check(*input) : outcome;
+    return isFailure(outcome.verdict) ? checker.check(input) : outcome;
   if (auto *skip = std::get_if<device::Result>(&*fused)) {
     Outcome skipped = Outcome::make(Verdict::Unsupported, skip->message);
     skipped.skipped["cuda"] = skip->skipped;
     return skipped;
   }
-  cases.push_back({jsonText(file).getAsString()->str(),
+  cases.push_back({jsonText(input.getLabel()).getAsString()->str(),
                    getName(outcome.verdict).str(),
                    std::get<device::Job>(std::move(*fused))});
-  Compiled unfused = checker.compileOriginal(*input, "cuda");
+  Compiled unfused = checker.compileOriginal(input, "cuda");
   if (auto *job = std::get_if<device::Job>(&unfused))
     cases.back().unfused = std::move(*job);
   return std::nullopt;
 }
 
 /// Runs in a job's process. Says what it wrote, and what it left out.
-static json::Value writePart(Checker &checker, ArrayRef<std::string> files,
+static json::Value writePart(Checker &checker, ArrayRef<Case> inputs,
                              StringRef out) {
   std::vector<device::BundledCase> cases;
   json::Object leftOut;
-  std::vector<Case> inputs;
-  for (const std::string &file : files)
-    if (auto input = llvm::expectedToOptional(Case::load(file)))
-      inputs.push_back(std::move(*input));
   checker.prefetch(inputs, /*forBlame=*/false);
-  for (const std::string &file : files)
-    if (std::optional<Outcome> reason = addCase(checker, file, cases))
-      leftOut[jsonText(file).getAsString()->str()] = *reason;
+  for (const Case &input : inputs)
+    if (std::optional<Outcome> reason = addCase(checker, input, cases))
+      leftOut[jsonText(input.getLabel()).getAsString()->str()] = *reason;
   json::Object answer{{"left_out", std::move(leftOut)},
                       {"cases", int64_t(cases.size())}};
   if (cases.empty())
@@ -82,9 +76,25 @@ Expected<ExitCode> forall::writeBundle(BundleOptions options) {
   ExitCode code = ExitOk;
   int64_t total = 0;
   std::map<std::string, int64_t> counts;
+  auto leaveOut = [&](const std::string &file, const Outcome &reason) {
+    bool isSkip = !reason.skipped.empty();
+    ++counts[isSkip ? reason.skipped.begin()->second
+                    : getName(reason.verdict).str()];
+    code = combine(code, isSkip ? ExitOk : getExitCode(reason.verdict));
+    if (reason.verdict != Verdict::Declined)
+      progress.say(file + ": left out: " + summarize(reason) + ": " +
+                   reason.message.text);
+  };
+  std::vector<Case> inputs;
+  for (const std::string &file : options.files)
+    if (Expected<std::vector<Case>> sections = loadCases(file, options.check))
+      llvm::move(*sections, std::back_inserter(inputs));
+    else
+      leaveOut(file, Outcome::make(Verdict::BadInput, toString(sections.takeError())));
+
   auto work = [&](size_t part) {
     return writePart(checker,
-                     ArrayRef(options.files)
+                     ArrayRef(inputs)
                          .drop_front(part * device::kCasesPerPart)
                          .take_front(device::kCasesPerPart),
                      options.out);
@@ -99,31 +109,21 @@ Expected<ExitCode> forall::writeBundle(BundleOptions options) {
     std::map<std::string, Outcome> leftOut;
     json::Path::Root root;
     fromJSON(*fields.get("left_out"), leftOut, root);
-    for (const auto &[file, reason] : leftOut) {
-      bool isSkip = !reason.skipped.empty();
-      ++counts[isSkip ? reason.skipped.begin()->second
-                      : getName(reason.verdict).str()];
-      code = combine(code, isSkip ? ExitOk : getExitCode(reason.verdict));
-      if (reason.verdict != Verdict::Declined)
-        progress.say(file + ": left out: " + summarize(reason) + ": " +
-                     reason.message.text);
-    }
+    for (const auto &[file, reason] : leftOut)
+      leaveOut(file, reason);
     progress.update([&] { return strfmt("{0} cases bundled", total); });
     return Error::success();
   };
   Error error =
-      runInOrder(llvm::divideCeil(options.files.size(), device::kCasesPerPart),
+      runInOrder(llvm::divideCeil(inputs.size(), device::kCasesPerPart),
                  options.jobs, work, collect);
   progress.clear();
   if (error)
     return error;
 
   SmallVector<std::string> parts;
-  json::Object leftOut;
-  for (const auto &[reason, count] : counts) {
+  for (const auto &[reason, count] : counts)
     parts.push_back(strfmt("{0} {1}", count, reason));
-    leftOut[reason] = count;
-  }
   std::string rest = parts.empty() ? "" : "; left out: " + joined(parts);
   if (total == 0)
     return makeError("no case gave a kernel, so nothing was written" + rest);
@@ -133,7 +133,7 @@ Expected<ExitCode> forall::writeBundle(BundleOptions options) {
   removeOldParts(options.out, manifest);
   if (options.json)
     llvm::outs() << json::Value(
-        json::Object{{"cases", total}, {"left_out", std::move(leftOut)}});
+        json::Object{{"cases", total}, {"left_out", jsonObject(counts)}});
   else
     llvm::outs() << "bundled " << total << " cases in " << options.out << rest;
   llvm::outs() << "\n";

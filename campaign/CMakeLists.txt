@@ -3,9 +3,12 @@ forall_library(ForallCampaign
     Bundler.cpp
     Campaign.cpp
     CaseRecord.cpp
+    CheckOptions.cpp
     Checker.cpp
+    CheckerKernels.cpp
     Devices.cpp
     Evaluator.cpp
+    Installation.cpp
     Lane.cpp
     Ledger.cpp
     Merge.cpp
@@ -16,6 +19,9 @@ forall_library(ForallCampaign
     gate/Gate.cpp
     gate/GateResult.cpp
     gate/Referee.cpp
+    input/CaseFiles.cpp
+    input/Parse.cpp
+    input/References.cpp
     report/Report.cpp
     triage/Blame.cpp
     triage/BugReport.cpp
@@ -35,4 +41,6 @@ forall_library(ForallCampaign
 # The report's template is compiled in, so the tool needs no file beside it.
 file(READ report/Report.html FORALL_REPORT_TEMPLATE)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/Report.html)
+file(RELATIVE_PATH FORALL_INSTALLED_CORPUS
+  "/${CMAKE_INSTALL_BINDIR}" "/${CMAKE_INSTALL_DATADIR}/forall-fuzz/corpus")
 configure_file(Config.h.in Config.h @ONLY)

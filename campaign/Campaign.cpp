@@ -48,6 +48,10 @@ public:
   }
   Error run();
 
+  /// Makes `run` end ahead of the first case that fails.
+  bool stopsAtFailure = false;
+  bool hasStopped = false;
+
 private:
   struct Job {
     Job(mlir::MLIRContext &context, const CampaignOptions &options)
@@ -157,6 +161,9 @@ void Campaign::collect(Job &job) {
 Error Campaign::settle() {
   for (; !pending.empty(); pending.erase(pending.begin())) {
     auto &[index, entry] = *pending.begin();
+    hasStopped = stopsAtFailure && !entry.record.failures.empty();
+    if (hasStopped)
+      break;
     bool isExplained = !entry.record.failures.empty() &&
                        ledger.explains(entry.record.failures.back());
     entry.isAudit |=
@@ -190,6 +197,8 @@ Error Campaign::run() {
         collect(job);
     if (Error error = settle())
       return error;
+    if (hasStopped)
+      return Error::success();
     progress.update([&] { return ledger.describeProgress(); });
   }
 }
@@ -201,6 +210,40 @@ static void catchInterrupts() {
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (int signal : {SIGINT, SIGTERM})
     sigaction(signal, &action, nullptr);
+}
+
+/// An entry whose bug is surely gone could only hide another bug.
+static void dropStaleIssues(mlir::MLIRContext &context,
+                            CampaignOptions &options, Ledger &ledger) {
+  Checker checker(context,
+                  {.target = options.check.target, .timeout = kQuickTimeout});
+  std::vector<Case> reproducers;
+  for (const KnownIssue &issue : options.known.issues)
+    if (auto input =
+            llvm::expectedToOptional(options.known.loadReproducer(issue)))
+      reproducers.push_back(std::move(*input));
+  checker.prefetch(reproducers, /*forBlame=*/true);
+  llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
+    std::optional<std::string> reason =
+        options.known.findStaleness(checker, issue);
+    if (reason)
+      ledger.addStale(issue, *reason);
+    return reason && !issue.dependsOnHeap();
+  });
+}
+
+static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
+                      Ledger &ledger, Progress &progress) {
+  // The list that ships with the linked MLIR matters only once a case fails.
+  if (!options.check.target->isExternal() &&
+      options.known.path == KnownIssues::findDefault()) {
+    Campaign untilFailure(context, options, ledger, progress);
+    untilFailure.stopsAtFailure = true;
+    if (Error error = untilFailure.run(); error || !untilFailure.hasStopped)
+      return error;
+  }
+  dropStaleIssues(context, options, ledger);
+  return Campaign(context, options, ledger, progress).run();
 }
 
 Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
@@ -219,25 +262,7 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   if (Error error = ledger.save())
     return error;
   catchInterrupts();
-  // An entry whose bug is surely gone could only hide another bug.
-  Checker checker(*context,
-                  {.target = options.check.target, .timeout = kQuickTimeout});
-  std::vector<Case> reproducers;
-  for (const KnownIssue &issue : options.known.issues)
-    if (auto input =
-            llvm::expectedToOptional(options.known.loadReproducer(issue)))
-      reproducers.push_back(std::move(*input));
-  checker.prefetch(reproducers, /*forBlame=*/true);
-  llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
-    std::optional<std::string> reason =
-        options.known.findStaleness(checker, issue);
-    if (reason)
-      ledger.addStale(issue, *reason);
-    return reason && !issue.dependsOnHeap();
-  });
-  checker.restart();
-
-  Error error = Campaign(*context, options, ledger, progress).run();
+  Error error = runCases(*context, options, ledger, progress);
   progress.clear();
   ledger.summary.isFinished = !interrupted;
   if (error || (error = ledger.save()))

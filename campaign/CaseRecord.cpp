@@ -19,32 +19,48 @@ void CaseRecord::setOutcome(const Outcome &outcome) {
   });
 }
 
+// Every case has a record, so it travels as a short array, with each list of
+// names as one string.
+
+static bool readNames(const json::Value &value,
+                      std::vector<std::string> &names) {
+  std::optional<StringRef> list = value.getAsString();
+  if (list && !list->empty())
+    for (StringRef name : llvm::split(*list, ','))
+      names.emplace_back(name);
+  return list.has_value();
+}
+
 json::Value forall::toJSON(const CaseRecord &record) {
-  return json::Object{{"index", record.index},
-                      {"family", record.family},
-                      {"features", record.features},
-                      {"executed", record.executed},
-                      {"verdict", record.verdict},
-                      {"message", jsonText(record.message)},
-                      {"injected", record.wasInjected},
-                      {"failures", record.failures},
-                      {"triage", record.triageSeconds},
-                      {"restructured", record.isRestructured},
-                      {"skipped", jsonObject(record.skipped)}};
+  return json::Array{record.index,
+                     record.family,
+                     joined(record.features, ","),
+                     joined(record.executed, ","),
+                     record.verdict,
+                     jsonText(record.message),
+                     record.wasInjected,
+                     record.failures,
+                     record.triageSeconds,
+                     record.isRestructured,
+                     jsonObject(record.skipped)};
 }
 
 bool forall::fromJSON(const json::Value &value, CaseRecord &record,
                       json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("index", record.index) &&
-         fields.map("family", record.family) &&
-         fields.map("features", record.features) &&
-         fields.map("executed", record.executed) &&
-         fields.map("skipped", record.skipped) &&
-         fields.map("verdict", record.verdict) &&
-         fields.map("message", record.message) &&
-         fields.map("injected", record.wasInjected) &&
-         fields.map("failures", record.failures) &&
-         fields.map("restructured", record.isRestructured) &&
-         fields.map("triage", record.triageSeconds);
+  constexpr size_t kNumFields = 11;
+  const json::Array *fields = value.getAsArray();
+  if (!fields || fields->size() != kNumFields) {
+    path.report("expected the record of a case");
+    return false;
+  }
+  const json::Value *next = fields->data();
+  auto read = [&](auto &...members) {
+    return (fromJSON(*next++, members, path) && ...);
+  };
+  return read(record.index, record.family) &&
+         readNames(*next++, record.features) &&
+         readNames(*next++, record.executed) &&
+         read(record.verdict, record.message, record.wasInjected,
+              record.failures, record.triageSeconds, record.isRestructured,
+              record.skipped);
 }

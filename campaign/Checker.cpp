@@ -55,13 +55,20 @@ Outcome Checker::explainDeath(const ChildProcess::Reply &reply) const {
   if (!hung && reply.text == "signal SIGKILL") {
     replace(Verdict::Error, "the worker process was killed");
   } else if (reply.phase == "input") {
-    replace(Verdict::BadInput,
-            "MLIR's parser cannot take this input: it " +
-                (hung ? "does not finish" : "dies of " + reply.text));
+    replace(Verdict::BadInput, "MLIR's parser cannot take this input: it " +
+                                   (hung ? "does not finish; see --timeout"
+                                         : "dies of " + reply.text));
   } else if (reply.phase == "exchange") {
     replace(Verdict::Unsupported,
             "reading the target's output ends with " + reply.text);
     outcome.skipped["target"] = "output";
+  } else if (!isCompilerPhase(reply.phase) &&
+             (StringRef(reply.printed).contains("bad_alloc") ||
+              StringRef(reply.printed).contains("out of memory"))) {
+    replace(Verdict::Unsupported,
+            "there is not enough memory to run this program; "
+            "--max-elements bounds what is tried");
+    outcome.frames.clear();
   } else if (!isCompilerPhase(reply.phase)) {
     replace(Verdict::Error, "the harness " + (hung ? "ran out of time"
                                                    : "died of " + reply.text));
@@ -87,11 +94,13 @@ std::optional<json::Value> Checker::ask(Query query, const Case &input,
   child.send(toJsonLine(json::Array{llvm::bit_cast<int64_t>(query),
                                     jsonText(input.name), std::move(details),
                                     timeout, scribbles}) +
-             "\n" + input.text);
+             "\n" + input.getPlacedText());
   ChildProcess::Reply reply = child.receive([&](StringRef phase) {
-    return isCompilerPhase(phase) ? timeout
-                                  : std::max(kHarnessTimeout, timeout);
+    return phase == "input"         ? options.getParseTimeout()
+           : isCompilerPhase(phase) ? timeout
+                                    : std::max(kHarnessTimeout, timeout);
   });
+  journal = std::move(reply.journal);
   if (reply.status == ChildProcess::Reply::Answered) {
     Expected<json::Value> answer = json::parse(reply.text);
     if (answer)
@@ -151,40 +160,6 @@ static json::Value compareWith(Evaluator &evaluator, const Case &before,
                                     fields.getString("text")->str()});
 }
 
-std::optional<Compiled> Checker::askForJob(const Case &input,
-                                           json::Value request) {
-  Outcome death;
-  if (auto answer = ask(compileJob, input, std::move(request), &death))
-    return readJob(*answer);
-  return device::Result::skip(
-      "codegen", death.message.text + " while compiling the kernels" +
-                     (death.frames.empty() ? "" : ", in " + death.frames[0]));
-}
-
-std::optional<Compiled> Checker::compileLast(const Case &input,
-                                             StringRef executor) {
-  return askForJob(input, requestJob(executor));
-}
-
-Compiled Checker::compileOriginal(const Case &input, StringRef executor,
-                                  unsigned firstStep) {
-  return *askForJob(input, requestOriginalJob(executor, firstStep));
-}
-
-Checker::Staged Checker::stage(const Case &input, unsigned firstStep,
-                               Outcome outcome) {
-  Staged staged{&input, firstStep, std::move(outcome)};
-  if (staged.outcome.verdict != Verdict::Pass)
-    return staged;
-  for (StringRef executor : options.executors.getDevices())
-    if (std::optional<Compiled> kernels = compileLast(input, executor))
-      staged.kernels.emplace(executor, std::move(*kernels));
-    else if (!staged.kernels.empty())
-      // The child died of the first, and the lowered program with it.
-      staged.kernels.emplace(executor, staged.kernels.begin()->second);
-  return staged;
-}
-
 Checker::Staged Checker::stageSteps(const Case &input, StepRange steps,
                                     bool withSim) {
   return stage(input, steps.begin,
@@ -192,45 +167,6 @@ Checker::Staged Checker::stageSteps(const Case &input, StepRange steps,
                              json::Object{{"begin", steps.begin},
                                           {"end", steps.end},
                                           {"skip_sim", !withSim}}));
-}
-
-void Checker::runOnDevice(StringRef executor,
-                          llvm::MutableArrayRef<Staged> cases) {
-  std::vector<Staged *> waiting;
-  std::vector<const device::Job *> jobs;
-  for (Staged &staged : cases) {
-    auto found = staged.kernels.find(executor);
-    if (found == staged.kernels.end() ||
-        staged.outcome.verdict != Verdict::Pass)
-      continue;
-    if (auto *skip = std::get_if<device::Result>(&found->second)) {
-      devices.record(staged.outcome, executor, *skip, nullptr);
-      continue;
-    }
-    waiting.push_back(&staged);
-    jobs.push_back(&std::get<device::Job>(found->second));
-  }
-  for (auto [staged, job, result] :
-       llvm::zip_equal(waiting, jobs, devices.run(executor, jobs))) {
-    if (result.isFailure()) {
-      Compiled unfused =
-          compileOriginal(*staged->input, executor, staged->firstStep);
-      auto *baseline = std::get_if<device::Job>(&unfused);
-      result = device::attribute(
-          result, baseline ? devices.run(executor, {baseline}).front()
-                           : std::get<device::Result>(unfused));
-    }
-    devices.record(staged->outcome, executor, result, job);
-  }
-}
-
-std::vector<Outcome> Checker::finish(llvm::MutableArrayRef<Staged> cases) {
-  for (StringRef executor : options.executors.getDevices())
-    runOnDevice(executor, cases);
-  std::vector<Outcome> outcomes;
-  for (Staged &staged : cases)
-    outcomes.emplace_back(std::move(staged.outcome)).requireExecution();
-  return outcomes;
 }
 
 Outcome Checker::probe(const Case &input, StepRange steps, bool withSim) {
@@ -255,17 +191,74 @@ void Checker::prefetch(ArrayRef<Case> inputs, bool forBlame) {
   json::Array fields{forBlame};
   for (const Case &input : inputs) {
     fields.push_back(jsonText(input.name));
-    fields.push_back(jsonText(input.text));
+    fields.push_back(jsonText(input.getPlacedText()));
   }
   ask(prefetchCases, {}, std::move(fields));
 }
 
+/// `all` holds the texts one after another, and `details` their names and
+/// sizes.
+static json::Value checkEach(Evaluator &evaluator, const Case &all,
+                             const json::Value &details) {
+  const json::Array &fields = *details.getAsArray();
+  evaluator.skipsSim = false;
+  for (size_t i = 0, start = 0; i < fields.size(); i += 2) {
+    size_t size = *fields[i + 1].getAsInteger();
+    Case input{fields[i].getAsString()->str(), all.text.substr(start, size)};
+    start += size;
+    if (!ChildProcess::addToJournal(toJsonLine(evaluator.check(input)) + "\n"))
+      break;
+  }
+  return nullptr;
+}
+
+void Checker::probeSome(ArrayRef<Case> inputs, std::vector<Outcome> &outcomes) {
+  Case all;
+  json::Array details;
+  for (const Case &input : inputs) {
+    std::string text = input.getPlacedText();
+    details.push_back(jsonText(input.name));
+    details.push_back(int64_t(text.size()));
+    all.text += text;
+  }
+  Outcome death;
+  bool lives = ask(checkEach, all, std::move(details), &death).has_value();
+  size_t numDone = 0;
+  for (StringRef rest = journal; !rest.empty() && numDone < inputs.size();
+       ++numDone) {
+    auto [line, next] = rest.split('\n');
+    std::optional<Outcome> outcome =
+        llvm::expectedToOptional(json::parse<Outcome>(line));
+    if (!outcome) {
+      // The child's heap is damaged, and any death was of a later case.
+      restart();
+      death = {};
+      lives = false;
+      break;
+    }
+    outcomes.push_back(std::move(*outcome));
+    rest = next;
+  }
+  numServed += lives ? numDone : 0;
+  if (numDone < inputs.size())
+    outcomes.push_back(death.stage == "transform" || death.stage == "verify"
+                           ? std::move(death)
+                           : probe(inputs[numDone]));
+}
+
 std::vector<Outcome> Checker::probeAll(ArrayRef<Case> inputs) {
   prefetch(inputs, /*forBlame=*/false);
-  std::vector<Staged> cases;
-  for (const Case &input : inputs)
-    cases.push_back(stageSteps(input, {}, /*withSim=*/true));
-  return finish(cases);
+  // Kernels are compiled from what each case leaves in the child.
+  if (!options.executors.getDevices().empty() || inputs.size() == 1) {
+    std::vector<Staged> cases;
+    for (const Case &input : inputs)
+      cases.push_back(stageSteps(input, {}, /*withSim=*/true));
+    return finish(cases);
+  }
+  std::vector<Outcome> outcomes;
+  while (outcomes.size() < inputs.size())
+    probeSome(inputs.drop_front(outcomes.size()), outcomes);
+  return outcomes;
 }
 
 std::vector<Outcome> Checker::checkAll(ArrayRef<Case> inputs) {
@@ -316,10 +309,10 @@ Outcome Checker::check(const Case &input) {
 }
 
 Outcome Checker::compare(const Case &before, const Case &after) {
-  Staged staged =
-      stage(before, 0,
-            askForOutcome(compareWith, before,
-                          json::Object{{"name", jsonText(after.name)},
-                                       {"text", jsonText(after.text)}}));
+  Staged staged = stage(
+      before, 0,
+      askForOutcome(compareWith, before,
+                    json::Object{{"name", jsonText(after.name)},
+                                 {"text", jsonText(after.getPlacedText())}}));
   return std::move(finish(staged).front());
 }

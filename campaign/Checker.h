@@ -25,8 +25,8 @@ public:
   Outcome check(const Case &input);
   /// The same without that confirmation, for a part of the schedule.
   Outcome probe(const Case &input, StepRange steps = {}, bool withSim = true);
-  /// Each of `inputs` as `check` or `probe` would, but faster: their kernels
-  /// share a module.
+  /// Each of `inputs` as `check` or `probe` would, but faster: they share a
+  /// request, or their kernels a module.
   std::vector<Outcome> checkAll(ArrayRef<Case> inputs);
   std::vector<Outcome> probeAll(ArrayRef<Case> inputs);
   /// How many cases are worth giving to those two at once.
@@ -74,6 +74,9 @@ private:
   Staged stageSteps(const Case &input, StepRange steps, bool withSim);
   void runOnDevice(StringRef executor, llvm::MutableArrayRef<Staged> cases);
   std::vector<Outcome> finish(llvm::MutableArrayRef<Staged> cases);
+  /// Adds the outcomes of as many of `inputs` as one request gets through, and
+  /// of the next.
+  void probeSome(ArrayRef<Case> inputs, std::vector<Outcome> &outcomes);
   std::optional<Compiled> askForJob(const Case &input,
                                     llvm::json::Value request);
   Outcome askForOutcome(Query query, const Case &input,
@@ -87,6 +90,8 @@ private:
   ChildProcess child;
   Devices devices;
   unsigned numServed = 0;
+  /// That of the last request.
+  std::string journal;
 };
 
 } // namespace forall

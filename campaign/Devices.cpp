@@ -1,5 +1,6 @@
 #include "campaign/Devices.h"
 
+#include "campaign/Installation.h"
 #include "compiler/lowering/Nvvm.h"
 #include "core/ChildProcess.h"
 #include "core/Files.h"
@@ -15,9 +16,7 @@ using namespace forall;
 namespace json = llvm::json;
 
 static std::vector<std::string> getWorkerCommand() {
-  std::string self = llvm::sys::fs::getMainExecutable("", nullptr);
-  return {(llvm::sys::path::parent_path(self) + "/forall-gpu-worker").str(),
-          "--serve"};
+  return {getOwnTool("forall-gpu-worker"), "--serve"};
 }
 
 Expected<std::string> forall::findGpu() {

@@ -3,85 +3,38 @@
 #include "compiler/IREECodegen.h"
 #include "compiler/lowering/Lowering.h"
 #include "core/ChildProcess.h"
-#include "oracles/Compare.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
-
-#include "mlir/Parser/Parser.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace forall;
 
-Expected<Executors> Executors::parse(StringRef list) {
-  Executors chosen{.interp = false, .sim = false, .isAuto = false};
-  for (StringRef item : llvm::split(list, ',')) {
-    bool *flag = llvm::StringSwitch<bool *>(item.trim())
-                     .Case("auto", &chosen.isAuto)
-                     .Case("interp", &chosen.interp)
-                     .Case("sim", &chosen.sim)
-                     .Case("host", &chosen.host)
-                     .Case("cuda", &chosen.cuda)
-                     .Default(nullptr);
-    if (!flag)
-      return makeError("--exec takes auto, interp, sim, host or cuda, not '" +
-                       item.trim() + "'");
-    *flag = true;
-  }
-  chosen.interp |= chosen.isAuto;
-  chosen.sim |= chosen.isAuto;
-  return chosen;
-}
-
-SmallVector<StringRef> Executors::getDevices() const {
-  SmallVector<StringRef> names;
-  if (host)
-    names.push_back("host");
-  if (cuda)
-    names.push_back("cuda");
-  return names;
-}
-
-SmallVector<StringRef> Executors::getLowered() const {
-  SmallVector<StringRef> names = getDevices();
-  if (sim)
-    names.insert(names.begin(), "sim");
-  return names;
-}
-
 static Outcome at(StringRef stage, Outcome outcome) {
-  outcome.stage = stage;
-  return outcome;
+  return std::move(outcome).at(stage);
 }
 
 static Outcome badInput(const Twine &message) {
   return at("input", Outcome::make(Verdict::BadInput, message));
 }
 
-OwningOpRef<ModuleOp> forall::parseCase(MLIRContext &context, const Case &input,
-                                        Outcome &problem) {
-  DiagnosticLog log(&context);
-  auto module = parseSourceString<ModuleOp>(input.text, ParserConfig(&context),
-                                            input.name);
-  if (!module)
-    problem = at("input", log.toOutcome(Verdict::BadInput, "cannot parse it"));
-  return module;
-}
-
-std::string forall::printIR(Operation *op) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  op->print(os, OpPrintingFlags().useLocalScope());
-  return StringRef(text).rtrim().str() + "\n";
+OwningOpRef<ModuleOp> Evaluator::parseText(const Case &input, Outcome &problem,
+                                           bool verifies) const {
+  std::optional<Outcome> unfit = screenText(input, options.maxDepth);
+  if (!unfit)
+    return parseAnyDialect(context, input, problem, verifies);
+  problem = std::move(*unfit);
+  return nullptr;
 }
 
 std::optional<Outcome> Evaluator::parse(const Case &input) {
   Outcome problem;
-  if (!(module = parseCase(context, input, problem)))
+  isApart = false;
+  context.allowUnregisteredDialects(false);
+  if (!(module = parseText(input, problem)))
     return problem;
   if (!options.script)
     return std::nullopt;
-  OwningOpRef<ModuleOp> script = parseCase(context, *options.script, problem);
+  OwningOpRef<ModuleOp> script = parseText(*options.script, problem);
   if (!script)
     return problem;
   if (!findSchedule(*script))
@@ -93,51 +46,35 @@ std::optional<Outcome> Evaluator::parse(const Case &input) {
   return std::nullopt;
 }
 
-std::optional<Outcome> Evaluator::runOriginal(const Directives &directives) {
-  ChildProcess::enterPhase("reference");
-  SmallVector<func::FuncOp> functions = getEntryPoints(*original);
-  if (functions.empty())
-    return badInput("there is no func.func with a body");
-  // ARGS is for each function that it has the right length for.
-  auto fits = [&](func::FuncOp function) {
-    return directives.args &&
-           directives.args->size() == function.getNumArguments();
-  };
-  for (func::FuncOp function : functions) {
-    bool takesArgs = fits(function) || llvm::none_of(functions, fits);
-    Reference reference = runReference(
-        function, takesArgs ? directives.args : std::nullopt, options.limits);
-    if (reference.problem) {
-      reference.problem->args = reference.args;
-      if (functions.size() > 1)
-        reference.problem->notes.push_back({"in @" + function.getName().str()});
-      return at("reference", *reference.problem);
-    }
-    references.emplace_back(function.getName(), std::move(reference));
-  }
-  return std::nullopt;
-}
-
 std::optional<Outcome> Evaluator::load(const Case &input, unsigned firstStep) {
   if (loaded == std::tie(input.name, input.text, firstStep))
     return std::nullopt;
   ChildProcess::enterPhase("input");
   loaded.reset();
-  references.clear();
+  references = {};
   Expected<Directives> directives = input.parseDirectives();
   if (!directives)
     return badInput(toString(directives.takeError()));
   if (std::optional<Outcome> problem = parse(input))
     return problem;
   if (firstStep == 0) {
-    original = clonePayload(*module);
+    original = detachSchedule(*module);
+    isApart = bool(original);
+    if (isApart)
+      std::swap(original, module);
+    else
+      original = clonePayload(*module);
   } else {
     Transformed earlier = apply(cloneUpTo(firstStep));
     if (earlier.stop)
       return badInput("the earlier steps give no program to start from");
     original = std::move(earlier.module);
   }
-  if (std::optional<Outcome> problem = runOriginal(*directives))
+  ChildProcess::enterPhase("reference");
+  if (std::optional<Outcome> problem = references.run(
+          *original, *directives, {options.limits, options.fillsEmpty, [&] {
+                                     return getLargestSize(*module);
+                                   }}))
     return problem;
   loaded = {input.name, input.text, firstStep};
   return std::nullopt;
@@ -171,56 +108,11 @@ void Evaluator::prefetch(ArrayRef<Case> inputs, bool forBlame) {
 }
 
 OwningOpRef<ModuleOp> Evaluator::cloneUpTo(unsigned count) const {
-  OwningOpRef<ModuleOp> copy = module.get().clone();
+  OwningOpRef<ModuleOp> copy = (isApart ? original : module).get().clone();
+  if (isApart)
+    copy->push_back(module.get().clone());
   keepSteps(*copy, count);
   return copy;
-}
-
-/// Whether `function` can take the arguments that `reference` ran on.
-static bool accepts(func::FuncOp function, const Reference &reference) {
-  return llvm::equal(function.getArgumentTypes(), reference.arguments,
-                     [](Type type, const Tensor &argument) {
-                       auto shaped = dyn_cast<ShapedType>(type);
-                       return ElementType::get(type) == argument.type &&
-                              (shaped
-                                   ? !shaped.hasRank() ||
-                                         succeeded(verifyCompatibleShape(
-                                             shaped.getShape(), argument.shape))
-                                   : argument.shape.empty());
-                     });
-}
-
-func::FuncOp Evaluator::findCounterpart(ModuleOp version,
-                                        StringRef name) const {
-  SmallVector<func::FuncOp> functions = getEntryPoints(version);
-  for (const auto &[own, reference] : references)
-    for (func::FuncOp function : functions)
-      if (own == name &&
-          (function.getName() == name ||
-           (functions.size() == 1 && references.size() == 1)) &&
-          accepts(function, reference))
-        return function;
-  return nullptr;
-}
-
-std::optional<Outcome> Evaluator::interpret(ModuleOp version) const {
-  for (const auto &[name, reference] : references) {
-    func::FuncOp function = findCounterpart(version, name);
-    if (!function)
-      return Outcome::make(Verdict::Unsupported,
-                           "'func.func' @" + name +
-                               " is gone, or takes other arguments");
-    std::optional<Outcome> failure = forall::compare(
-        reference.execution,
-        Interpreter(function).run(reference.arguments, {options.limits}));
-    if (!failure)
-      continue;
-    failure->args = reference.args;
-    if (references.size() > 1)
-      failure->notes.push_back({"in @" + name});
-    return failure;
-  }
-  return std::nullopt;
 }
 
 /// Lowers `version` in place. What cannot be lowered is `unsupported`.
@@ -265,6 +157,10 @@ void Evaluator::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
       outcome.skip(all, "not-mapped", {"no loop is mapped to a GPU"});
     return;
   }
+  // Bufferization makes use of its freedom with the contents of empty tensors.
+  if (references.isFilled())
+    return outcome.skip(all, "fill-empty",
+                        {"lowered, an empty tensor may hold anything"});
   if (skipsSim)
     return outcome.skip(all, "lowering", {"lowering crashes on the original"});
   if (std::optional<Outcome> obstacle = lower(*version))
@@ -292,6 +188,7 @@ void Evaluator::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
 Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
   const Executors &executors = options.executors;
   bool isRestructured = differInStructure(*original, *version);
+  std::optional<Outcome> unchecked = references.findUnchecked(*version);
   wrapKernelsInLaunches(*version);
   Outcome outcome = at("interp", Outcome::make(Verdict::Pass, ""));
   if (executors.interp) {
@@ -304,10 +201,16 @@ Outcome Evaluator::judge(OwningOpRef<ModuleOp> version, bool withSim) {
       (withSim || !executors.interp))
     judgeLowered(std::move(version), outcome);
   outcome.isRestructured = isRestructured;
+  if (unchecked && outcome.verdict == Verdict::Pass) {
+    lowered = nullptr;
+    return *unchecked;
+  }
   if (executors.getDevices().empty())
     outcome.requireExecution();
+  if (outcome.verdict == Verdict::Pass)
+    references.annotate(outcome);
   if (outcome.args.empty())
-    outcome.args = references.front().second.args;
+    outcome.args = references.runs.front().second.args;
   return outcome;
 }
 
@@ -316,7 +219,7 @@ Outcome Evaluator::checkUpTo(unsigned count, bool isLast) {
   Outcome outcome;
   if (result.stop) {
     outcome = *result.stop;
-    outcome.args = references.front().second.args;
+    outcome.args = references.runs.front().second.args;
     // Broken use lists make even the destruction of the IR unsafe.
     if (outcome.verdict == Verdict::InvalidIR)
       (void)result.module.release();
@@ -362,15 +265,10 @@ Outcome Evaluator::compare(const Case &before, const Case &after) {
   if (std::optional<Outcome> problem = load(before))
     return *problem;
   ChildProcess::enterPhase("input");
-  OwningOpRef<ModuleOp> version;
-  {
-    DiagnosticLog log(&context);
-    version = parseSourceString<ModuleOp>(
-        after.text, ParserConfig(&context, /*verifyAfterParse=*/false),
-        after.name);
-    if (!version)
-      return at("input", log.toOutcome(Verdict::BadInput, "cannot parse it"));
-  }
+  Outcome problem;
+  OwningOpRef<ModuleOp> version = parseText(after, problem, /*verifies=*/false);
+  if (!version)
+    return problem;
   eraseSchedule(*version);
   if (std::optional<Outcome> invalid = findInvalidIR(*version))
     return at("verify", *invalid);

@@ -31,9 +31,10 @@ json::Value Lane::serve(const json::Object &request) {
   std::vector<Case> inputs;
   for (const json::Value &item : *request.getArray("indices")) {
     int64_t index = *item.getAsInteger();
-    const Generated &made = cases.emplace_back(options.source.generate(index));
+    Generated &made = cases.emplace_back(options.source.generate(index));
     inputs.push_back({"case.mlir", made.text});
-    records.emplace_back(index, made.family->name.str(), made.features);
+    records.emplace_back(index, made.family->name.str(),
+                         std::move(made.features));
   }
   checker.timeout = budget ? options.check.timeout
                            : std::min(options.check.timeout, kQuickTimeout);

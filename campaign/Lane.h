@@ -28,7 +28,7 @@ public:
 
   /// How many cases are worth one `startChecks`.
   size_t getBatchSize() const {
-    return std::max<size_t>(checker.getBatchSize(), 16);
+    return std::max<size_t>(checker.getBatchSize(), 32);
   }
 
   ChildProcess process;

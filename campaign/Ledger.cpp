@@ -20,8 +20,7 @@ Error Ledger::resume(Summary stored) {
   summary = std::move(stored);
   earlierSeconds = summary.seconds;
   for (Finding &finding : saved) {
-    if (finding.run != summary.getRunId() &&
-        !summary.findingHits.contains(finding.id))
+    if (!summary.counts(finding.id, finding.run))
       continue;
     finding.hits = summary.findingHits[finding.id];
     // It may have been accepted since.

@@ -41,10 +41,8 @@ static Error collect(const std::string &folder, Runs &runs,
     return makeError(folder + " is not the folder of a `fuzz` run");
   if (Error error = Finding::loadAll(folder).moveInto(run.findings))
     return error;
-  // Those of earlier runs in the folder are not this run's to count.
   llvm::erase_if(run.findings, [&](const Finding &finding) {
-    return finding.run != summary.getRunId() &&
-           !summary.findingHits.contains(finding.id);
+    return !summary.counts(finding.id, finding.run);
   });
   for (const auto &[id, other] : runs)
     if (other.summary.campaign == summary.campaign &&

@@ -17,10 +17,11 @@ static void quoteLine(llvm::raw_ostream &os, const Remark &remark,
                       ArrayRef<Case> sources) {
   constexpr size_t kWidth = 100;
   for (const Case &source : sources) {
-    if (source.name != remark.file || remark.line < 1 || remark.column < 1)
+    if (source.name != remark.file || remark.line < source.line ||
+        remark.column < 1)
       continue;
     StringRef rest = source.text;
-    for (int line = 1; line < remark.line; ++line)
+    for (int line = source.line; line < remark.line; ++line)
       rest = rest.split('\n').second;
     StringRef line = rest.split('\n').first;
     size_t column = remark.column - 1;
@@ -42,7 +43,11 @@ void forall::printDiagnostics(llvm::raw_ostream &os, const Outcome &outcome,
   bool isError = getExitCode(outcome.verdict) != ExitOk;
   if (!outcome.message.text.empty()) {
     if (!outcome.message.line)
-      os << sources.front().name << ": ";
+      os << (outcome.message.file.empty() ||
+                     outcome.message.file == sources.front().name
+                 ? sources.front().getLabel()
+                 : outcome.message.file)
+         << ": ";
     printPlace(os, outcome.message);
     (isError ? WithColor::error(os) : WithColor::remark(os))
         << outcome.message.text << "\n";
@@ -68,11 +73,15 @@ std::string forall::summarize(const Outcome &outcome) {
   return text;
 }
 
-llvm::json::Object forall::toResultJSON(const Target &target, StringRef file,
+llvm::json::Object forall::toResultJSON(const Target &target, const Case &input,
                                         const Outcome &outcome) {
   llvm::json::Object object = std::move(*toJSON(outcome).getAsObject());
   object.erase("output");
-  object["file"] = jsonText(file);
+  object["file"] = jsonText(input.name);
+  if (input.section) {
+    object["section"] = input.section;
+    object["line"] = input.line;
+  }
   object["target"] = jsonText(target.name);
   object["target_version"] = target.version;
   return object;

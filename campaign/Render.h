@@ -16,8 +16,8 @@ void printDiagnostics(llvm::raw_ostream &os, const Outcome &outcome,
 /// Such as "pass (ran interp, sim)" or "race at stage sim (ran interp, sim)".
 std::string summarize(const Outcome &outcome);
 
-/// The object that `--json` prints for the case in `file`.
-llvm::json::Object toResultJSON(const Target &target, StringRef file,
+/// The object that `--json` prints for `input`.
+llvm::json::Object toResultJSON(const Target &target, const Case &input,
                                 const Outcome &outcome);
 
 } // namespace forall

@@ -40,6 +40,11 @@ struct Summary {
 
   /// Names this shard of this campaign, as a file may be named.
   std::string getRunId() const;
+  /// Whether the finding `id`, first met by `run`, counts for this run, and is
+  /// not only left in its folder by an earlier one.
+  bool counts(const std::string &id, StringRef run) const {
+    return run == getRunId() || findingHits.contains(id);
+  }
   /// Adds the counts of a run that went on beside this one.
   void add(const Summary &other);
   /// Why the run proves nothing, if it does not.

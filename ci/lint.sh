@@ -13,7 +13,7 @@ if [[ ! -x $venv/bin/ruff ]]; then
 fi
 
 cd "$root"
-folders=(campaign cmake compiler core fuzzers generators oracles targets tests tools)
+folders=(bench campaign cmake compiler core examples fuzzers generators oracles targets tests tools)
 
 say "clang-format"
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.h' \) -print0 |

@@ -5,6 +5,13 @@ mlir_tablegen(IREEGPUAttrs.h.inc -gen-attrdef-decls -attrdefs-dialect=iree_gpu)
 mlir_tablegen(IREEGPUAttrs.cpp.inc -gen-attrdef-defs -attrdefs-dialect=iree_gpu)
 mlir_tablegen(IREEGPUOps.h.inc -gen-op-decls)
 mlir_tablegen(IREEGPUOps.cpp.inc -gen-op-defs)
+set(LLVM_TARGET_DEFINITIONS IREECodegenOps.td)
+mlir_tablegen(IREECodegenDialect.h.inc -gen-dialect-decls -dialect=iree_codegen)
+mlir_tablegen(IREECodegenDialect.cpp.inc -gen-dialect-defs -dialect=iree_codegen)
+mlir_tablegen(IREECodegenAttrs.h.inc -gen-attrdef-decls -attrdefs-dialect=iree_codegen)
+mlir_tablegen(IREECodegenAttrs.cpp.inc -gen-attrdef-defs -attrdefs-dialect=iree_codegen)
+mlir_tablegen(IREECodegenOps.h.inc -gen-op-decls)
+mlir_tablegen(IREECodegenOps.cpp.inc -gen-op-defs)
 set(LLVM_TARGET_DEFINITIONS TransformOps.td)
 mlir_tablegen(TransformOps.h.inc -gen-op-decls)
 mlir_tablegen(TransformOps.cpp.inc -gen-op-defs)
@@ -20,6 +27,7 @@ forall_library(ForallCompiler
     Fusion.cpp
     FusionLegality.cpp
     IREECodegen.cpp
+    IREECodegenOps.cpp
     IREEGPUOps.cpp
     Loops.cpp
     Passes.cpp

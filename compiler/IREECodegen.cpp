@@ -5,23 +5,9 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/IR/DialectImplementation.h"
 
 using namespace mlir;
 using namespace forall;
-
-MLIR_DEFINE_EXPLICIT_TYPE_ID(forall::IREECodegenDialect)
-
-IREECodegenDialect::IREECodegenDialect(MLIRContext *context)
-    : Dialect(getDialectNamespace(), context,
-              TypeID::get<IREECodegenDialect>()) {}
-
-Attribute IREECodegenDialect::parseAttribute(DialectAsmParser &parser,
-                                             Type type) const {
-  return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()),
-                         parser.getFullSymbolSpec(),
-                         type ? type : NoneType::get(getContext()));
-}
 
 /// The x, y and z of the workgroup that `function` is meant for, or nothing.
 static SmallVector<int64_t> getWorkgroupSize(func::FuncOp function) {

@@ -1,7 +1,8 @@
 #include "compiler/IREEGPUOps.h"
 
+#include "compiler/OpaqueAttrs.h"
+
 #include "mlir/IR/Builders.h"
-#include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -28,6 +29,16 @@ static void printSameTypes(OpAsmPrinter &, Operation *, TypeRange, TypeRange) {}
 void IREEGPUDialect::initialize() {
   addAttributes<LaneIdAttr>();
   addOperations<BarrierRegionOp, ShuffleTensorOp, ValueBarrierOp, YieldOp>();
+}
+
+Attribute IREEGPUDialect::parseAttribute(DialectAsmParser &parser,
+                                         Type type) const {
+  return parseOrKeepOpaque<LaneIdAttr>(*this, parser, type);
+}
+
+void IREEGPUDialect::printAttribute(Attribute attribute,
+                                    DialectAsmPrinter &printer) const {
+  printWithMnemonic<LaneIdAttr>(attribute, printer);
 }
 
 int64_t LaneIdAttr::getMappingId() const { return getDim(); }

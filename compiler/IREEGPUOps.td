@@ -13,7 +13,12 @@ def IREEGPU_Dialect : Dialect {
   let name = "iree_gpu";
   let cppNamespace = "::forall::iree_gpu";
   let summary = "Synchronization of GPU threads on tensors";
-  let useDefaultAttributePrinterParser = 1;
+  let extraClassDeclaration = [{
+    ::mlir::Attribute parseAttribute(::mlir::DialectAsmParser &parser,
+                                     ::mlir::Type type) const override;
+    void printAttribute(::mlir::Attribute attribute,
+                        ::mlir::DialectAsmPrinter &printer) const override;
+  }];
 }
 
 def LaneIdAttr : AttrDef<IREEGPU_Dialect, "LaneId",

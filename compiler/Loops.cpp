@@ -1,5 +1,6 @@
 #include "compiler/Loops.h"
 
+#include "compiler/IREECodegenOps.h"
 #include "compiler/IREEGPUOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -11,7 +12,7 @@ using namespace mlir;
 using namespace forall;
 
 static Level getLevelOf(Attribute mapping) {
-  if (isa<gpu::GPUBlockMappingAttr>(mapping))
+  if (isa<gpu::GPUBlockMappingAttr, iree_codegen::WorkgroupMappingAttr>(mapping))
     return Level::Block;
   if (isa<gpu::GPUWarpMappingAttr, gpu::GPUWarpgroupMappingAttr>(mapping))
     return Level::Warp;

@@ -1,6 +1,6 @@
 #include "compiler/Registration.h"
 
-#include "compiler/IREECodegen.h"
+#include "compiler/IREECodegenOps.h"
 #include "compiler/IREEGPUOps.h"
 #include "compiler/TransformOps.h"
 
@@ -40,6 +40,15 @@ void forall::loadPayloadDialects(MLIRContext &context) {
   context.getOrLoadDialect("nvvm");
 }
 
+static auto &getDownstreamDialects() {
+  static std::vector<std::function<void(DialectRegistry &)>> adders;
+  return adders;
+}
+
+void forall::addDialects(std::function<void(DialectRegistry &)> add) {
+  getDownstreamDialects().push_back(std::move(add));
+}
+
 void forall::registerEverything(DialectRegistry &registry) {
   static std::once_flag passesRegistered;
   std::call_once(passesRegistered, [] {
@@ -50,8 +59,10 @@ void forall::registerEverything(DialectRegistry &registry) {
   registerAllExtensions(registry);
   test::registerTestTilingInterfaceTransformDialectExtension(registry);
   insertPayloadDialects(registry);
-  registry.insert<IREECodegenDialect>();
+  registry.insert<iree_codegen::IREECodegenDialect>();
   registerTransformOps(registry);
+  for (const auto &add : getDownstreamDialects())
+    add(registry);
 }
 
 std::unique_ptr<MLIRContext> forall::createContext() {

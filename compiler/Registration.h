@@ -5,12 +5,17 @@
 
 #include "mlir/IR/MLIRContext.h"
 
+#include <functional>
 #include <memory>
 
 namespace forall {
 
 /// Registers all of MLIR's dialects and passes, and this project's.
 void registerEverything(mlir::DialectRegistry &registry);
+
+/// Has `registerEverything` also call `add`, for a downstream project's
+/// dialects and extensions.
+void addDialects(std::function<void(mlir::DialectRegistry &)> add);
 
 /// Registers `fuse-forall` and `lower-forall-to-gpu`.
 void registerForallPasses();

@@ -1,5 +1,7 @@
 #include "compiler/SharedTensors.h"
 
+#include "compiler/IREECodegenOps.h"
+
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -25,7 +27,7 @@ static Value getUpdated(OpOperand &use) {
 
 static tensor::ExtractSliceOp getSliceBehind(Value value) {
   while (isa_and_nonnull<tensor::ExpandShapeOp, tensor::CollapseShapeOp,
-                         tensor::CastOp>(value.getDefiningOp()))
+                         tensor::CastOp, iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>(value.getDefiningOp()))
     value = value.getDefiningOp()->getOperand(0);
   return value.getDefiningOp<tensor::ExtractSliceOp>();
 }

@@ -26,12 +26,59 @@ std::string forall::normalizeText(std::string bytes) {
   return text;
 }
 
-Expected<Case> Case::load(StringRef path) {
-  Expected<std::string> bytes = readFile(path);
-  if (!bytes)
-    return bytes.takeError();
-  return Case{path == "-" ? "<stdin>" : path.str(),
-              normalizeText(std::move(*bytes))};
+Expected<Case> Case::load(StringRef path, int64_t maxSize) {
+  Case file{path == "-" ? "<stdin>" : path.str()};
+  if (Error error = readFile(path, size_t(maxSize) + 1).moveInto(file.text))
+    return error;
+  if (file.text.size() > size_t(maxSize))
+    return makeError(
+        strfmt("{0} is larger than the limit of {1} bytes; see --max-file-size",
+               file.name, maxSize));
+  if (!isBytecode(file.text))
+    file.text = normalizeText(std::move(file.text));
+  return file;
+}
+
+std::string Case::getLabel() const {
+  return section ? strfmt("{0}#{1}", name, section) : name;
+}
+
+/// The marker also starts the headers of `--mlir-print-ir-after-all`. A longer
+/// row of dashes is a comment.
+static bool isSectionMarker(StringRef line) {
+  return line.consume_front("// -----") && !line.starts_with("-");
+}
+
+std::vector<Case> Case::split() const {
+  struct Part {
+    const char *start;
+    int line;
+    bool hasCode = false, hasFunction = false, hasSchedule = false;
+  };
+  std::vector<Part> parts = {{text.data(), line}};
+  int number = line;
+  for (StringRef whole : llvm::split(text, '\n')) {
+    StringRef code = whole.trim();
+    if (isSectionMarker(code) && parts.back().hasCode)
+      parts.push_back({whole.data(), number});
+    ++number;
+    code = code.split("//").first;
+    parts.back().hasCode |= !code.empty();
+    parts.back().hasFunction |= code.contains("func.func");
+    parts.back().hasSchedule |= code.contains("__transform_main");
+  }
+  std::vector<Case> sections;
+  for (auto [i, part] : llvm::enumerate(parts)) {
+    if (i == 0 || (part.hasCode && (part.hasFunction || !part.hasSchedule ||
+                                    parts[i - 1].hasSchedule)))
+      sections.push_back({name, "", int(sections.size() + 1), part.line});
+    sections.back().text.append(part.start, i + 1 < parts.size()
+                                                ? parts[i + 1].start
+                                                : text.data() + text.size());
+  }
+  if (sections.size() == 1)
+    sections.front().section = 0;
+  return sections;
 }
 
 /// The text after `// KEY:`, in any case and spacing, if `line` is that.
@@ -73,9 +120,12 @@ static Error parseExpect(StringRef list, std::vector<Verdict> &verdicts) {
 }
 
 static Error parseLine(StringRef line, Directives &directives) {
+  if (!line.contains('/'))
+    return Error::success();
   if (std::optional<StringRef> list = matchDirective(line, "ARGS")) {
     if (directives.args)
-      return makeError("there is more than one ARGS line");
+      return makeError("there is more than one ARGS line; to give each "
+                       "function its own, put `// -----` between them");
     directives.args = splitArgs(*list);
   }
   if (std::optional<StringRef> list = matchDirective(line, "EXPECT"))
@@ -91,10 +141,10 @@ static Error parseLine(StringRef line, Directives &directives) {
 
 Expected<Directives> Case::parseDirectives() const {
   Directives directives;
-  int number = 0;
-  for (StringRef line : llvm::split(text, '\n')) {
+  int number = line - 1;
+  for (StringRef next : llvm::split(text, '\n')) {
     ++number;
-    if (Error error = parseLine(line, directives))
+    if (Error error = parseLine(next, directives))
       return makeError("line " + Twine(number) + ": " +
                        toString(std::move(error)));
   }

@@ -10,6 +10,8 @@ namespace forall {
 /// The newest version of the case format. A file without a FORMAT line is 1.
 constexpr int kCaseFormat = 1;
 
+constexpr int64_t kMaxFileSize = 64 << 20;
+
 /// What the comment lines of a case say.
 struct Directives {
   /// One entry per argument: a shape, a scalar's value, or "_" for "choose".
@@ -22,16 +24,32 @@ struct Case {
   /// The file name that diagnostics show.
   std::string name;
   std::string text;
+  /// Its place in a file that has several sections, from 1, and otherwise 0.
+  int section = 0;
+  /// The line of the file that `text` starts on.
+  int line = 1;
 
   /// Reads `path`, or standard input for "-", and undoes what editors do to
-  /// text: byte order marks, UTF-16 and other line endings.
-  static Expected<Case> load(StringRef path);
+  /// text: byte order marks, UTF-16 and other line endings. Bytecode stays as it is.
+  static Expected<Case> load(StringRef path, int64_t maxSize = kMaxFileSize);
+
+  /// The parts between `// -----` lines. One with nothing but comments, or
+  /// with only the schedule of the one before, is joined to its neighbour.
+  std::vector<Case> split() const;
+
+  /// Such as "a.mlir", or "a.mlir#2" for a section.
+  std::string getLabel() const;
+
+  /// `text` after as many empty lines as give it its place in the file.
+  std::string getPlacedText() const { return std::string(line - 1, '\n') + text; }
 
   Expected<Directives> parseDirectives() const;
 
   /// The text without any `// KEY:` line for one of `keys`.
   std::string withoutDirectives(ArrayRef<StringRef> keys) const;
 };
+
+inline bool isBytecode(StringRef bytes) { return bytes.starts_with("ML\xefR"); }
 
 /// `bytes` as UTF-8 with LF line endings and no byte order mark.
 std::string normalizeText(std::string bytes);

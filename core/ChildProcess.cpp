@@ -8,6 +8,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -19,11 +20,20 @@
 using namespace forall;
 using llvm::sys::RetryAfterSignal;
 
+constexpr size_t kJournalSize = 1 << 20;
+
 struct ChildProcess::LastWords {
   std::atomic<uint64_t> phaseCount;
   char phase[32];
   int numFrames;
   void *frames[64];
+  /// Its pages exist only once they are written.
+  std::atomic<size_t> journalSize;
+  char journal[kJournalSize];
+
+  std::string getJournal() const {
+    return {journal, std::min(journalSize.load(), kJournalSize)};
+  }
 };
 
 /// In a child, its own page.
@@ -90,6 +100,14 @@ static void installCrashHandler() {
   setrlimit(RLIMIT_CORE, &noCore);
 }
 
+/// One request frees what the next one allocates again, so giving that back to
+/// the system only costs time. The allocator is otherwise the one that stock
+/// tools have, so that a memory error shows in both.
+static void keepFreedMemory() {
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+}
+
 /// A forked child has its parent's addresses, so the parent can name them.
 /// Only exported C++ functions have a name here.
 static std::vector<std::string> nameFrames(ArrayRef<void *> frames) {
@@ -133,7 +151,7 @@ Error ChildProcess::start() {
                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED)
     return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  lastWords = new (page) LastWords();
+  lastWords = static_cast<LastWords *>(page);
   output = memfd_create("output", MFD_CLOEXEC);
   int ends[2];
   if (output < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
@@ -152,7 +170,7 @@ Error ChildProcess::start() {
   return Error::success();
 }
 
-void ChildProcess::serve(int parent) {
+void ChildProcess::serve(int parent) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent)
     _exit(1);
@@ -163,6 +181,7 @@ void ChildProcess::serve(int parent) {
   dup2(output, STDERR_FILENO);
   ownWords = lastWords;
   installCrashHandler();
+  keepFreedMemory();
   std::string request;
   while (receiveMessage(channel, request)) {
     if (lseek(output, 0, SEEK_CUR) > 0 && ftruncate(output, 0) == 0)
@@ -182,6 +201,14 @@ void ChildProcess::enterPhase(StringRef phase) {
   ++ownWords->phaseCount;
 }
 
+bool ChildProcess::addToJournal(StringRef text) {
+  if (!ownWords || text.size() > kJournalSize - ownWords->journalSize)
+    return false;
+  llvm::copy(text, ownWords->journal + ownWords->journalSize);
+  ownWords->journalSize += text.size();
+  return true;
+}
+
 void ChildProcess::send(StringRef request) {
   if (!pid) {
     if (Error error = start()) {
@@ -190,6 +217,7 @@ void ChildProcess::send(StringRef request) {
       return;
     }
   }
+  lastWords->journalSize = 0;
   // If the child is gone, `receive` says so.
   sendMessage(channel, request);
 }
@@ -220,7 +248,10 @@ ChildProcess::receive(function_ref<double(StringRef)> limitFor) {
       return collect(Reply::TimedOut);
   }
   Reply reply;
-  return receiveMessage(channel, reply.text) ? reply : collect(Reply::Died);
+  if (!receiveMessage(channel, reply.text))
+    return collect(Reply::Died);
+  reply.journal = lastWords->getJournal();
+  return reply;
 }
 
 ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
@@ -236,6 +267,7 @@ ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
   pid = 0;
 
   Reply reply{status, describeEnd(code), lastWords->phase};
+  reply.journal = lastWords->getJournal();
   reply.frames =
       nameFrames(ArrayRef(lastWords->frames).take_front(lastWords->numFrames));
   // A sanitizer's report has its point at the start, and all else at the end.

@@ -33,6 +33,8 @@ public:
     std::string phase;
     std::vector<std::string> frames;
     std::string printed;
+    /// What was added to the journal during the request.
+    std::string journal;
   };
 
   explicit ChildProcess(Handler handler);
@@ -55,12 +57,16 @@ public:
   /// In a child: names what it does next, for the case that it dies doing so.
   static void enterPhase(StringRef phase);
 
+  /// In a child: keeps `text` for the parent, without waking it. Unlike an
+  /// answer, it outlasts the child's death. False if there is no room.
+  static bool addToJournal(StringRef text);
+
   /// What a child leaves where its parent can read it afterwards.
   struct LastWords;
 
 private:
   Error start();
-  [[noreturn]] void serve(int parent);
+  [[noreturn]] void serve(int parent) noexcept;
   Reply collect(Reply::Status status);
 
   Handler handler;

@@ -1,8 +1,8 @@
 #include "core/Files.h"
 
 #include "llvm/Support/Errc.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
@@ -14,12 +14,27 @@
 using namespace forall;
 namespace fs = llvm::sys::fs;
 
-Expected<std::string> forall::readFile(const Twine &path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer)
-    return makeError("cannot read " + path + ": " +
-                     buffer.getError().message());
-  return (*buffer)->getBuffer().str();
+Expected<std::string> forall::readFile(const Twine &path, size_t most) {
+  std::string name = path.str(), bytes;
+  int file = STDIN_FILENO;
+  std::error_code error;
+  if (name != "-")
+    error = fs::openFileForRead(name, file);
+  for (std::string chunk(1 << 16, 0); !error && bytes.size() < most;) {
+    ssize_t got = llvm::sys::RetryAfterSignal(
+        -1, ::read, file, chunk.data(), std::min(chunk.size(), most - bytes.size()));
+    if (got == 0)
+      break;
+    if (got < 0)
+      error = llvm::errnoAsErrorCode();
+    else
+      bytes.append(chunk.data(), got);
+  }
+  if (name != "-" && file >= 0)
+    close(file);
+  if (error)
+    return makeError("cannot read " + name + ": " + error.message());
+  return bytes;
 }
 
 Expected<llvm::json::Value> forall::readJsonFile(const Twine &path) {
@@ -149,6 +164,13 @@ Error forall::writeJsonFile(const Twine &path, const llvm::json::Value &value) {
   return writeFile(path, strfmt("{0:2}\n", value));
 }
 
+/// Editors and archivers leave files such as `.#a.mlir` and `._a.mlir`.
+static bool isCaseFileName(StringRef name) {
+  return !name.starts_with(".#") && !name.starts_with("._") &&
+         (name.ends_with_insensitive(".mlir") ||
+          name.ends_with_insensitive(".mlirbc"));
+}
+
 Expected<std::vector<std::string>>
 forall::findCaseFiles(ArrayRef<std::string> paths) {
   std::vector<std::string> files;
@@ -161,7 +183,7 @@ forall::findCaseFiles(ArrayRef<std::string> paths) {
     std::error_code error;
     for (fs::recursive_directory_iterator it(path, error), end;
          it != end && !error; it.increment(error))
-      if (StringRef(it->path()).ends_with(".mlir") &&
+      if (isCaseFileName(llvm::sys::path::filename(it->path())) &&
           !fs::is_directory(it->path()))
         found.push_back(it->path());
     if (error)

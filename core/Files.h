@@ -11,8 +11,8 @@
 
 namespace forall {
 
-/// Reads `path`, or standard input for "-".
-Expected<std::string> readFile(const Twine &path);
+/// Reads `path`, or standard input for "-", and stops after `most` bytes.
+Expected<std::string> readFile(const Twine &path, size_t most = SIZE_MAX);
 Expected<llvm::json::Value> readJsonFile(const Twine &path);
 /// `llvm::json::parse`, but nesting that would overflow its stack is an error.
 Expected<llvm::json::Value> parseJson(StringRef text);
@@ -33,7 +33,7 @@ Error claimFolder(const Twine &folder);
 /// Ten hex digits that stand for `text`, on any machine.
 std::string digest(StringRef text);
 
-/// Replaces each folder in `paths` by the `.mlir` files below it, sorted. A
+/// Replaces each folder in `paths` by the `.mlir` and `.mlirbc` files below it, sorted. A
 /// folder without any is an error.
 Expected<std::vector<std::string>> findCaseFiles(ArrayRef<std::string> paths);
 

@@ -34,7 +34,10 @@ inline double secondsSince(Clock::time_point start) {
 /// `llvm::formatv` into a string. A literal opening brace is written `{{`.
 template <typename... Args>
 std::string strfmt(const char *pattern, Args &&...args) {
-  return llvm::formatv(false, pattern, std::forward<Args>(args)...).str();
+  return llvm::formatv(false, pattern, std::forward<Args>(args)...)
+      .template sstr<256>()
+      .str()
+      .str();
 }
 
 inline Error makeError(const Twine &message) {
@@ -44,10 +47,17 @@ inline Error makeError(const Twine &message) {
 /// Joins the items of `range`, each as `operator<<` prints it.
 template <typename Range>
 std::string joined(const Range &range, StringRef separator = ", ") {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  llvm::interleave(range, os, separator);
-  return text;
+  llvm::SmallString<256> text;
+  if constexpr (std::is_convertible_v<decltype(*std::begin(range)),
+                                      StringRef>) {
+    llvm::ListSeparator between(separator);
+    for (const auto &item : range)
+      text.append({between, item});
+  } else {
+    llvm::raw_svector_ostream os(text);
+    llvm::interleave(range, os, separator);
+  }
+  return text.str().str();
 }
 
 /// `text` with `to` in place of each `from`.

@@ -8,14 +8,6 @@
 using namespace forall;
 using llvm::APFloat;
 
-int64_t forall::countElements(ArrayRef<int64_t> shape) {
-  int64_t count = 1;
-  for (int64_t size : shape)
-    if (llvm::MulOverflow(count, size, count))
-      count = INT64_MAX;
-  return count;
-}
-
 Shape forall::delinearize(int64_t index, ArrayRef<int64_t> shape) {
   Shape coordinates(shape.size());
   for (size_t i = shape.size(); i-- > 0 && index;) {
@@ -34,16 +26,22 @@ Shape forall::getDenseStrides(ArrayRef<int64_t> shape) {
 }
 
 std::optional<ElementType> ElementType::get(mlir::Type type) {
-  type = mlir::getElementTypeOrSelf(type);
-  if (type.isIndex())
-    return ElementType();
-  if (!type.isIntOrFloat())
+  // Asking for an interface is slow, so the usual types come first.
+  if (auto tensor = llvm::dyn_cast<mlir::RankedTensorType>(type))
+    type = tensor.getElementType();
+  else if (!llvm::isa<mlir::IndexType, mlir::IntegerType>(type))
+    type = mlir::getElementTypeOrSelf(type);
+  ElementType result;
+  if (auto integer = llvm::dyn_cast<mlir::IntegerType>(type))
+    result.width = integer.getWidth();
+  else if (llvm::isa<mlir::IndexType>(type))
+    return result;
+  else if (auto real = llvm::dyn_cast<mlir::FloatType>(type))
+    result = {real.getWidth(), &real.getFloatSemantics()};
+  else
     return std::nullopt;
-  unsigned width = type.getIntOrFloatBitWidth();
-  if (width == 0 || width > 64)
-    return std::nullopt;
-  auto real = llvm::dyn_cast<mlir::FloatType>(type);
-  return ElementType{width, real ? &real.getFloatSemantics() : nullptr};
+  return result.width == 0 || result.width > 64 ? std::nullopt
+                                                : std::optional(result);
 }
 
 static APFloat convert(APFloat value, const llvm::fltSemantics &to) {

@@ -20,7 +20,13 @@ namespace forall {
 using Shape = SmallVector<int64_t, 4>;
 
 /// The product of `shape`, saturating at the largest `int64_t`.
-int64_t countElements(ArrayRef<int64_t> shape);
+inline int64_t countElements(ArrayRef<int64_t> shape) {
+  int64_t count = 1;
+  for (int64_t size : shape)
+    if (llvm::MulOverflow(count, size, count))
+      count = INT64_MAX;
+  return count;
+}
 /// The coordinates of row-major position `index`.
 Shape delinearize(int64_t index, ArrayRef<int64_t> shape);
 /// The row-major strides of `shape`.

@@ -103,6 +103,12 @@ struct Outcome {
     return {.verdict = verdict, .message = {message.str()}};
   }
 
+  /// This outcome, as one of the stage `name`.
+  Outcome at(StringRef name) && {
+    stage = name;
+    return std::move(*this);
+  }
+
   void skip(ArrayRef<StringRef> executors, StringRef reason, Remark why);
   /// Turns a pass for which nothing was executed into `unsupported`.
   void requireExecution();

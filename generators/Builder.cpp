@@ -35,10 +35,11 @@ Element Element::named(StringRef name) {
 }
 
 std::string Value::type() const {
-  std::string text = "tensor<";
+  llvm::SmallString<64> text("tensor<");
   for (const Index &dim : dims)
-    text += (dim.isDynamic ? "?" : std::to_string(dim.value)) + "x";
-  return text + element.name.str() + ">";
+    text.append({dim.isDynamic ? "?" : std::to_string(dim.value), "x"});
+  text.append({element.name, ">"});
+  return text.str().str();
 }
 
 std::string gen::names(ArrayRef<Value> values) {
@@ -71,7 +72,8 @@ std::string Builder::fresh(StringRef stem) {
 
 void Builder::line(const Twine &text) {
   body.append(size_t(depth) * 2, ' ');
-  body += text.str();
+  llvm::SmallString<256> buffer;
+  body += text.toStringRef(buffer);
   body += '\n';
 }
 
@@ -186,14 +188,15 @@ Value Builder::empty(ArrayRef<Index> dims, Element element, bool first) {
 }
 
 std::string Builder::describe(ArrayRef<Range> ranges) {
-  SmallVector<std::string, 3> lists;
+  llvm::SmallString<128> text;
   for (Index Range::*member : {&Range::offset, &Range::size, &Range::stride}) {
-    SmallVector<std::string> items;
+    text += text.empty() ? "[" : " [";
+    llvm::ListSeparator comma;
     for (const Range &range : ranges)
-      items.push_back(mixed(range.*member));
-    lists.push_back("[" + joined(items) + "]");
+      text.append({comma, mixed(range.*member)});
+    text += ']';
   }
-  return joined(lists, " ");
+  return text.str().str();
 }
 
 Value Builder::extractSlice(const Value &source, ArrayRef<Range> ranges) {
@@ -201,16 +204,17 @@ Value Builder::extractSlice(const Value &source, ArrayRef<Range> ranges) {
   for (const Range &range : ranges)
     if (!range.isDropped)
       slice.dims.push_back(range.size);
-  slice.name =
-      define("tile", "tensor.extract_slice " + source.name + describe(ranges) +
-                         " : " + source.type() + " to " + slice.type());
+  slice.name = define("tile", "tensor.extract_slice " + Twine(source.name) +
+                                  describe(ranges) + " : " + source.type() +
+                                  " to " + slice.type());
   return slice;
 }
 
 std::string Builder::insertion(const Value &part, const Value &whole,
                                ArrayRef<Range> ranges) {
-  return part.name + " into " + whole.name + describe(ranges) + " : " +
-         part.type() + " into " + whole.type();
+  return (Twine(part.name) + " into " + whole.name + describe(ranges) + " : " +
+          part.type() + " into " + whole.type())
+      .str();
 }
 
 void Builder::closeForall(ArrayRef<std::string> insertions,

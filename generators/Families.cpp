@@ -25,10 +25,17 @@ static constexpr Family kFamilies[] = {
      gen::generateIreeDistribute, 6},
 };
 
-ArrayRef<Family> forall::getFamilies() { return kFamilies; }
+static std::vector<Family> &getAllFamilies() {
+  static std::vector<Family> all(std::begin(kFamilies), std::end(kFamilies));
+  return all;
+}
+
+void forall::addFamily(Family family) { getAllFamilies().push_back(family); }
+
+ArrayRef<Family> forall::getFamilies() { return getAllFamilies(); }
 
 const Family *forall::findFamily(StringRef name) {
-  for (const Family &family : kFamilies)
+  for (const Family &family : getFamilies())
     if (family.name == name)
       return &family;
   return nullptr;
@@ -54,8 +61,8 @@ const Family &forall::getFamilyOf(ArrayRef<uint8_t> input) {
   // A further family changes what few inputs mean.
   constexpr size_t kSlots = 16;
   static_assert(std::size(kFamilies) <= kSlots);
-  return kFamilies[(input.empty() ? 0 : input.front()) % kSlots %
-                   std::size(kFamilies)];
+  return getFamilies()[(input.empty() ? 0 : input.front()) % kSlots %
+                       std::size(kFamilies)];
 }
 
 Generated forall::decode(ArrayRef<uint8_t> input, StringRef fault) {

@@ -26,6 +26,9 @@ struct Family {
   unsigned weight;
 };
 
+/// Adds a downstream project's family. Call it before any family is looked up.
+void addFamily(Family family);
+
 ArrayRef<Family> getFamilies();
 const Family *findFamily(StringRef name);
 

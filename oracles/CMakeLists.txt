@@ -5,6 +5,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 forall_library(ForallOracles
   SOURCES
     AffineFunction.cpp
+    Arguments.cpp
     Compare.cpp
     Decoder.cpp
     History.cpp
@@ -25,6 +26,7 @@ forall_library(ForallOracles
     dialects/Math.cpp
     dialects/MemRef.cpp
     dialects/SCF.cpp
+    dialects/Structured.cpp
     dialects/Tensor.cpp
     dialects/Vector.cpp
     dialects/VectorMemory.cpp

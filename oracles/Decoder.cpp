@@ -13,10 +13,10 @@ using namespace forall;
 Semantics &Semantics::get() {
   static Semantics all = [] {
     Semantics semantics;
-    for (auto add :
-         {addAffineOps, addArithOps, addBufferizationOps, addControlFlowOps,
-          addGpuOps, addIreeOps, addLinalgOps, addMathOps, addMemRefOps,
-          addScfOps, addTensorOps, addVectorOps, addVectorMemoryOps})
+    for (auto add : {addAffineOps, addArithOps, addBufferizationOps,
+                     addControlFlowOps, addGpuOps, addIreeOps, addLinalgOps,
+                     addMathOps, addMemRefOps, addScfOps, addStructuredOps,
+                     addTensorOps, addVectorOps, addVectorMemoryOps})
       add(semantics);
     return semantics;
   }();
@@ -24,10 +24,16 @@ Semantics &Semantics::get() {
 }
 
 const Semantics::DecodeFn *Semantics::find(Operation *op) const {
-  auto row = table.find(op->getName().getStringRef());
-  if (row != table.end() && row->second)
-    return &row->second;
-  return isa<linalg::LinalgOp>(op) ? &structured : nullptr;
+  auto lookUp = [&]() -> const DecodeFn * {
+    auto row = table.find(op->getName().getStringRef());
+    if (row != table.end() && row->second)
+      return &row->second;
+    return isa<linalg::LinalgOp>(op) ? &structured : nullptr;
+  };
+  if (!op->isRegistered())
+    return lookUp();
+  auto [entry, isNew] = byType.try_emplace(op->getName().getTypeID());
+  return isNew ? entry->second = lookUp() : entry->second;
 }
 
 std::vector<std::string> Semantics::getNames() const {
@@ -36,6 +42,7 @@ std::vector<std::string> Semantics::getNames() const {
 
 std::unique_ptr<Program> Decoder::decode(func::FuncOp function) {
   auto program = std::make_unique<Program>();
+  program->code.reserve(128);
   Decoder d(*program);
   d.op = function;
   for (Type type : function.getArgumentTypes())
@@ -61,10 +68,15 @@ Slot Decoder::constant(Scalar value) {
   return {uint32_t(program.frame.scalars.size() - 1), false};
 }
 
+static bool isShaped(Type type) {
+  return !isa<IndexType, IntegerType>(type) &&
+         (isa<RankedTensorType, MemRefType>(type) || isa<ShapedType>(type));
+}
+
 Slot Decoder::slot(Value value) {
   auto [entry, isNew] = valueSlots.try_emplace(value);
   if (isNew)
-    entry->second = newSlot(isa<ShapedType>(value.getType()));
+    entry->second = newSlot(isShaped(value.getType()));
   return entry->second;
 }
 
@@ -81,19 +93,32 @@ Slots Decoder::slots(ValueRange values) {
 Slots Decoder::slots(ArrayRef<OpFoldResult> values) {
   return llvm::map_to_vector<4>(values, [&](OpFoldResult item) {
     auto value = dyn_cast<Value>(item);
-    return value
-               ? slot(value)
-               : constant({cast<IntegerAttr>(cast<Attribute>(item)).getInt()});
+    return value ? slot(value)
+                 : fixed(cast<IntegerAttr>(cast<Attribute>(item)).getInt());
   });
 }
 
-Slots Decoder::sizes(Type type, ValueRange dynamicSizes) {
+Slots Decoder::slots(ArrayRef<int64_t> numbers, ValueRange dynamic) {
   Slots result;
-  auto next = dynamicSizes.begin();
-  for (int64_t size : cast<ShapedType>(type).getShape())
-    result.push_back(ShapedType::isDynamic(size) ? slot(*next++)
-                                                 : constant({size}));
+  auto next = dynamic.begin();
+  for (int64_t number : numbers)
+    result.push_back(ShapedType::isDynamic(number) ? slot(*next++)
+                                                   : fixed(number));
   return result;
+}
+
+Slots Decoder::sizes(Type type, ValueRange dynamicSizes) {
+  return slots(cast<ShapedType>(type).getShape(), dynamicSizes);
+}
+
+/// Small numbers share their slots, which keeps frames short.
+Slot Decoder::fixed(int64_t number) {
+  if (uint64_t(number) >= smallNumbers.size())
+    return constant({number});
+  std::optional<Slot> &known = smallNumbers[number];
+  if (!known)
+    known = constant({number});
+  return *known;
 }
 
 ElementType Decoder::elementType(Value value) {
@@ -195,6 +220,8 @@ Label Decoder::labelOf(Block *block) {
 
 static Type findUnsupportedType(TypeRange types) {
   for (Type type : types) {
+    if (isa<IndexType>(type))
+      continue;
     auto vector = dyn_cast<VectorType>(type);
     auto tensor = dyn_cast<RankedTensorType>(type);
     if (!ElementType::get(type) || (vector && vector.isScalable()) ||
@@ -259,13 +286,16 @@ Label Decoder::decodeScalarBody(Region &region, Slots &yielded) {
 void Decoder::decodeCall(func::FuncOp function, const Slots &arguments,
                          const Slots &results) {
   // Calls are decoded in line, which a deep tree of them could blow up.
-  constexpr size_t kMaxInstructions = 1 << 22;
+  constexpr size_t kMaxInstructions = 1 << 22, kMaxCallDepth = 200;
   if (llvm::is_contained(callStack, function))
     return emitUnsupported("is recursive");
-  if (program.code.size() > kMaxInstructions)
+  if (program.code.size() > kMaxInstructions ||
+      callStack.size() > kMaxCallDepth)
     return emitUnsupported("is one call too many");
   llvm::SaveAndRestore outerSlots(valueSlots, decltype(valueSlots)());
   llvm::SaveAndRestore outerLabels(blockLabels, decltype(blockLabels)());
+  if (callStack.empty())
+    valueSlots.reserve(96);
   callStack.push_back(function);
   Moves passing;
   for (auto [from, to] : llvm::zip_equal(arguments, function.getArguments()))
@@ -342,9 +372,12 @@ void Decoder::emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
                                function_ref<void()> emitBody) {
   Label body = outOfLine([&] {
     emit([=](Worker &w) {
-      Shape point = delinearize(w.place, w.team->spec.extents);
-      for (size_t i = 0; i < ivs.size(); ++i)
-        w[ivs[i]] = {w[lows[i]].bits + point[i] * w[steps[i]].bits};
+      int64_t rest = w.place;
+      for (size_t i = ivs.size(); i-- > 0;) {
+        int64_t extent = w.team->spec.extents[i];
+        w[ivs[i]] = {w[lows[i]].bits + rest % extent * w[steps[i]].bits};
+        rest /= extent;
+      }
       return Flow::Next;
     });
     emitBody();

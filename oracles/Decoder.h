@@ -17,7 +17,10 @@ public:
   /// The table with all built-in dialects.
   static Semantics &get();
 
-  void add(StringRef name, DecodeFn decode) { table[name] = std::move(decode); }
+  void add(StringRef name, DecodeFn decode) {
+    table[name] = std::move(decode);
+    byType.clear();
+  }
   template <typename OpT>
   void add(void (*decode)(Decoder &, OpT)) {
     add(OpT::getOperationName(), [decode](Decoder &d, mlir::Operation *op) {
@@ -43,6 +46,8 @@ public:
 
 private:
   llvm::StringMap<DecodeFn> table;
+  /// What `find` has given so far.
+  mutable llvm::DenseMap<mlir::TypeID, const DecodeFn *> byType;
 };
 
 void addAffineOps(Semantics &);
@@ -55,6 +60,7 @@ void addLinalgOps(Semantics &);
 void addMathOps(Semantics &);
 void addMemRefOps(Semantics &);
 void addScfOps(Semantics &);
+void addStructuredOps(Semantics &);
 void addTensorOps(Semantics &);
 void addVectorOps(Semantics &);
 void addVectorMemoryOps(Semantics &);
@@ -77,6 +83,8 @@ public:
   Slot slot(mlir::Value value);
   Slots slots(mlir::ValueRange values);
   Slots slots(ArrayRef<mlir::OpFoldResult> values);
+  /// Each of `numbers`, or the next of `dynamic` where one is dynamic.
+  Slots slots(ArrayRef<int64_t> numbers, mlir::ValueRange dynamic);
   Slot newSlot(bool isShaped = false);
   /// A slot that holds `value` from the start.
   Slot constant(Scalar value);
@@ -136,6 +144,7 @@ public:
 
 private:
   explicit Decoder(Program &program) : program(program) {}
+  Slot fixed(int64_t number);
   bool isLastUse(mlir::OpOperand &operand) const;
   void emitCountedLoop(Slot iv, Slot low, Slot high, Slot step,
                        function_ref<void()> emitBody);
@@ -145,6 +154,7 @@ private:
   llvm::DenseMap<mlir::Value, Slot> valueSlots;
   llvm::DenseMap<mlir::Block *, Label> blockLabels;
   SmallVector<mlir::Operation *> callStack;
+  std::array<std::optional<Slot>, 33> smallNumbers;
 };
 
 /// Tells apart the times that a worker comes to one op, given `tripCounters`.

@@ -1,136 +1,10 @@
 #include "oracles/Inputs.h"
 
 #include "core/Choices.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "oracles/Arguments.h"
 
 using namespace mlir;
 using namespace forall;
-
-namespace {
-/// What is known of an argument before any search.
-struct Parameter {
-  ElementType type;
-  bool isShaped = false;
-  bool isIndex = false;
-  /// Whether the type alone gives the shape.
-  bool isStatic = false;
-  /// With `ShapedType::kDynamic` for sizes that are still open.
-  Shape shape;
-  std::optional<Scalar> value;
-
-  /// Integer scalars may be sizes or offsets, so they are searched for too.
-  bool isOpen() const {
-    return isShaped ? ShapedType::isDynamicShape(shape)
-                    : !value && !type.isFloat();
-  }
-};
-} // namespace
-
-static Error parseShape(StringRef text, ShapedType type, Shape &shape) {
-  shape.clear();
-  if (text != "scalar")
-    for (StringRef size : llvm::split(text, 'x'))
-      if (!llvm::to_integer(size.trim(), shape.emplace_back(), 10) ||
-          shape.back() < 0)
-        return makeError("'" + text + "' is not a shape, such as 12x8");
-  if (type.hasRank() && failed(verifyCompatibleShape(shape, type.getShape())))
-    return makeError(strfmt("the shape {0} does not fit {1}", text, type));
-  return Error::success();
-}
-
-static Expected<Scalar> parseScalar(StringRef text, Type type,
-                                    ElementType element) {
-  double real = 0;
-  int64_t integer = text == "true";
-  text.consume_front("+");
-  if (element.isFloat() && llvm::to_float(text, real))
-    return Scalar::ofFloat(element.round(real));
-  if (!element.isFloat() &&
-      (text == "true" || text == "false" ||
-       llvm::to_integer(text, integer, 10)) &&
-      (llvm::isIntN(element.width, integer) ||
-       llvm::isUIntN(element.width, integer)))
-    return element.fromInteger(integer);
-  return makeError(strfmt("'{0}' is not a value of type {1}", text, type));
-}
-
-static Expected<Parameter> parseParameter(Type type, ElementType element,
-                                          StringRef text) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  Parameter parameter{element, bool(shaped),
-                      getElementTypeOrSelf(type).isIndex(),
-                      shaped && shaped.hasStaticShape()};
-  if (shaped)
-    parameter.shape = shaped.hasRank() ? Shape(shaped.getShape())
-                                       : Shape{ShapedType::kDynamic};
-  if (text == "_")
-    return parameter;
-  if (shaped) {
-    if (Error error = parseShape(text, shaped, parameter.shape))
-      return error;
-    return parameter;
-  }
-  Expected<Scalar> value = parseScalar(text, type, element);
-  if (!value)
-    return value.takeError();
-  parameter.value = *value;
-  return parameter;
-}
-
-/// The input that is `position` elements into the arguments. No value is zero,
-/// and none comes twice before all have been used.
-static Scalar getInput(const Parameter &parameter, uint64_t position) {
-  // Tensors of indices are used to gather, so they stay small.
-  int64_t bound = parameter.isIndex ? 2 : getInputBound(parameter.type);
-  static std::map<std::pair<int64_t, uint64_t>, SmallVector<int64_t>> rounds;
-  // An odd count, so that the pattern does not repeat with a tensor's rows.
-  constexpr uint64_t kNumOrders = 61;
-  uint64_t round = position / (2 * bound) % kNumOrders;
-  SmallVector<int64_t> &order = rounds[{bound, round}];
-  if (order.empty())
-    order = Choices::fromSeed(bound, round).permutation(2 * bound);
-  int64_t drawn = order[position % (2 * bound)];
-  if (parameter.isIndex || parameter.type.width == 1)
-    return parameter.type.fromInteger(drawn % 2);
-  return parameter.type.fromInteger(drawn < bound ? drawn + 1
-                                                  : bound - drawn - 1);
-}
-
-/// Fixes what is open by `choose`, and fills the arguments.
-static std::optional<Outcome>
-makeArguments(ArrayRef<Parameter> parameters, const Limits &limits,
-              function_ref<int64_t(bool isSize)> choose, Reference &reference) {
-  SmallVector<std::string> spelled;
-  uint64_t position = 0;
-  for (const Parameter &parameter : parameters) {
-    Tensor &tensor =
-        reference.arguments.emplace_back(parameter.type, parameter.shape);
-    for (int64_t &size : tensor.shape)
-      if (ShapedType::isDynamic(size))
-        size = choose(/*isSize=*/true);
-    int64_t count = countElements(tensor.shape);
-    if (count > limits.elements)
-      return Outcome::make(
-          Verdict::BadInput,
-          strfmt("argument {0} has shape [{1}], above the limit of {2} "
-                 "elements; see --max-elements",
-                 spelled.size(), joined(tensor.shape), limits.elements));
-    tensor.cells.reserve(count);
-    for (int64_t i = 0; i < count; ++i)
-      tensor.cells.push_back(getInput(parameter, position++));
-    if (parameter.isShaped) {
-      spelled.push_back(parameter.isStatic ? "_" : joined(tensor.shape, "x"));
-      continue;
-    }
-    if (parameter.isOpen())
-      tensor.cells.front() = tensor.type.fromInteger(choose(/*isSize=*/false));
-    tensor.cells.front() = parameter.value.value_or(tensor.cells.front());
-    spelled.push_back(tensor.type.print(tensor.cells.front()));
-  }
-  reference.args = joined(spelled);
-  return std::nullopt;
-}
 
 static Outcome asBadInput(Outcome fault) {
   if (fault.verdict == Verdict::Unsupported ||
@@ -144,6 +18,23 @@ static Outcome asBadInput(Outcome fault) {
   return fault;
 }
 
+static Outcome explainNoOutput(const Execution &execution, PoisonId poison) {
+  const History &history = execution.history;
+  Outcome problem = Outcome::make(
+      Verdict::BadInput, "the original program defines no output element");
+  if (execution.outputs.empty())
+    problem.message.text += ": it has no result and no memref argument";
+  if (!poison)
+    return problem;
+  problem.notes.push_back(history.explain(poison).message);
+  if (Operation *origin = history.getOrigin(poison); givesFreshMemory(origin))
+    problem.message.text +=
+        strfmt(": it computes from the contents of '{0}', which are undefined; "
+               "--fill-empty gives them fixed values",
+               origin->getName());
+  return problem;
+}
+
 /// Sets `reference.problem`, and returns the share of output cells defined.
 static double judge(Reference &reference) {
   const Execution &execution = reference.execution;
@@ -151,24 +42,21 @@ static double judge(Reference &reference) {
     reference.problem = asBadInput(*execution.fault);
     return 0;
   }
-  double defined = 0, total = 0;
+  int64_t total = 0;
   PoisonId worst = 0;
-  for (const Output &output : execution.outputs)
+  for (const Output &output : execution.outputs) {
+    total += int64_t(output.value.cells.size());
     for (Scalar cell : output.value.cells) {
       worst = std::max(worst, cell.poison);
-      defined += !cell.poison;
-      ++total;
+      reference.numUndefined += cell.poison != 0;
     }
-  if (History::isRace(worst)) {
-    reference.problem = asBadInput(execution.history.explain(worst));
-  } else if (defined == 0) {
-    reference.problem = Outcome::make(
-        Verdict::BadInput, "the original program defines no output element");
-    if (worst)
-      reference.problem->notes.push_back(
-          execution.history.explain(worst).message);
   }
-  return reference.problem ? 0 : defined / total;
+  if (History::isRace(worst))
+    reference.problem = asBadInput(execution.history.explain(worst));
+  else if (reference.numUndefined == total)
+    reference.problem = explainNoOutput(execution, worst);
+  return reference.problem ? 0
+                           : 1 - double(reference.numUndefined) / double(total);
 }
 
 /// Numbers that the function mentions are likely to fit it.
@@ -188,84 +76,175 @@ static SmallVector<int64_t> collectHints(func::FuncOp function) {
       hints, [](int64_t hint) { return hint > 0 && hint <= 512; });
 }
 
-Reference
-forall::runReference(func::FuncOp function,
-                     const std::optional<std::vector<std::string>> &args,
-                     const Limits &limits) {
-  if (args && args->size() != function.getNumArguments())
-    return {.problem = Outcome::make(
-                Verdict::BadInput,
-                strfmt("ARGS has {0} entries, but @{1} has {2} arguments",
-                       args->size(), function.getName(),
-                       function.getNumArguments()))};
-  SmallVector<Parameter> parameters;
-  for (auto [number, type] : llvm::enumerate(function.getArgumentTypes())) {
-    std::optional<ElementType> element = ElementType::get(type);
-    if (!element)
-      return {.problem = Outcome::make(
-                  Verdict::Unsupported,
-                  strfmt("'func.func' has no semantics on {0} here", type))};
-    Expected<Parameter> parameter =
-        parseParameter(type, *element, args ? StringRef((*args)[number]) : "_");
-    if (!parameter)
-      return {.problem = Outcome::make(
-                  Verdict::BadInput, strfmt("ARGS, argument {0}: {1}", number,
-                                            toString(parameter.takeError())))};
-    parameters.push_back(*parameter);
-  }
+namespace {
+/// Tries arguments, and keeps those that define the most.
+class Search {
+public:
+  Search(func::FuncOp function, ArrayRef<Parameter> parameters,
+         const SearchOptions &options)
+      : function(function), interpreter(function), parameters(parameters),
+        options(options), stepsLeft(getBudget()) {}
 
-  Interpreter interpreter(function);
+  Reference run();
+
+private:
+  /// The steps that all tries together may take, once the first is over.
+  int64_t getBudget() const { return options.limits.steps / 10; }
+  Reference runOnce(Chooser choose, const Limits &limits, double &share);
+  /// Returns whether to search on.
+  bool attempt(Chooser choose);
+  bool tryAboveTiles();
+  void trySmallerScalars(int64_t size);
+  void tryHints();
+
+  func::FuncOp function;
+  Interpreter interpreter;
+  ArrayRef<Parameter> parameters;
+  const SearchOptions &options;
+  int64_t stepsLeft;
   std::optional<Reference> best;
   double bestShare = 0;
-  int64_t stepsLeft = limits.steps;
-  // Returns whether to search on.
-  auto attempt = [&](function_ref<int64_t(bool)> choose) {
-    Reference reference;
-    double share = 0;
-    reference.problem = makeArguments(parameters, limits, choose, reference);
-    if (!reference.problem) {
-      reference.execution =
-          interpreter.run(reference.arguments, {limits, /*strictShapes=*/true});
-      stepsLeft -= reference.execution.steps;
-      share = judge(reference);
-    }
-    for (const Tensor &argument : reference.arguments)
-      stepsLeft -= int64_t(argument.cells.size());
-    bool hopeless =
-        reference.problem && reference.problem->verdict == Verdict::Unsupported;
-    if (!best || share > bestShare || (hopeless && bestShare == 0)) {
-      best = std::move(reference);
-      bestShare = share;
-    }
-    return bestShare < 1 && !hopeless && stepsLeft > 0;
-  };
-  if (llvm::none_of(parameters, std::mem_fn(&Parameter::isOpen))) {
-    attempt([](bool) { return 0; });
-    return std::move(*best);
-  }
+};
+} // namespace
 
-  // First one number for all sizes and one for all scalars, then mixtures.
+Reference Search::runOnce(Chooser choose, const Limits &limits, double &share) {
+  Reference reference;
+  share = 0;
+  if ((reference.problem =
+           makeArguments(parameters, limits, choose, reference)))
+    return reference;
+  for (const Tensor &argument : reference.arguments)
+    stepsLeft -= int64_t(argument.cells.size());
+  for (bool fills : {false, true}) {
+    reference.problem.reset();
+    reference.numUndefined = 0;
+    reference.isFilled = fills;
+    reference.execution = interpreter.run(
+        reference.arguments, {limits, /*strictShapes=*/true, fills});
+    stepsLeft -= reference.execution.steps;
+    share = judge(reference);
+    if (share == 1 || !options.mayFillEmpty ||
+        (reference.problem &&
+         reference.problem->verdict == Verdict::Unsupported))
+      break;
+  }
+  return reference;
+}
+
+bool Search::attempt(Chooser choose) {
+  double share = 0;
+  Reference reference = runOnce(choose, options.limits, share);
+  bool hopeless =
+      reference.problem && reference.problem->verdict == Verdict::Unsupported;
+  // A run that gets to its end says more of what is wrong than one that stops.
+  bool getsFurther = best && best->execution.outputs.empty() &&
+                     !reference.execution.outputs.empty();
+  if (!best || share > bestShare ||
+      ((hopeless || getsFurther) && bestShare == 0)) {
+    best = std::move(reference);
+    bestShare = share;
+  }
+  return bestShare < 1 && !hopeless && stepsLeft > 0;
+}
+
+/// Tries sizes that end in a partial tile after whole ones, where that is
+/// cheap.
+bool Search::tryAboveTiles() {
+  constexpr int64_t kSmallest = 6, kLargest = 1 << 16;
+  int64_t tile = options.getTileSize ? options.getTileSize() : 0;
+  if (tile < kSmallest || tile > kLargest)
+    return false;
+  Limits modest = options.limits;
+  modest.steps = getBudget();
+  modest.elements = std::min<int64_t>(modest.elements, 1 << 20);
+  for (int64_t size : {2 * tile + 1, tile + 1}) {
+    double share = 0;
+    Reference reference = runOnce([&](bool) { return size; }, modest, share);
+    stepsLeft = getBudget();
+    if (share == 1) {
+      best = std::move(reference);
+      trySmallerScalars(size);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// A scalar that is as large as the sizes may be a chunk size that leaves one
+/// worker with all the work.
+void Search::trySmallerScalars(int64_t size) {
+  if (llvm::none_of(parameters, [](const Parameter &parameter) {
+        return !parameter.isShaped && parameter.isOpen();
+      }))
+    return;
+  double share = 0;
+  Reference other =
+      runOnce([&](bool isSize) { return isSize ? size : (size + 2) / 3; },
+              options.limits, share);
+  if (share == 1 && other.execution.history.getNumStrands() >
+                        best->execution.history.getNumStrands())
+    best = std::move(other);
+}
+
+/// First one number for all that is open, then mixtures.
+void Search::tryHints() {
   constexpr int kNumMixtures = 2000;
   SmallVector<int64_t> hints = collectHints(function);
+  for (int64_t size : hints)
+    if (!attempt([&](bool) { return size; })) {
+      if (bestShare == 1)
+        trySmallerScalars(size);
+      return;
+    }
   SmallVector<int64_t> scalars = hints;
   scalars.push_back(0);
-  bool searching = true;
-  for (int64_t size : hints)
-    searching = searching && attempt([&](bool) { return size; });
-  for (int round = 0; searching && round < kNumMixtures; ++round) {
+  for (int round = 0; round < kNumMixtures; ++round) {
     Choices choices = Choices::fromSeed(0, round);
     // A few distinct sizes make it likely that those which must agree do.
     SmallVector<int64_t> sizes(1 + round % 3);
     for (int64_t &size : sizes)
       size = choices.pick(hints);
-    searching = attempt([&](bool isSize) {
-      return isSize || choices.chance(30) ? choices.pick(sizes)
-                                          : choices.pick(scalars);
-    });
+    if (!attempt([&](bool isSize) {
+          return isSize || choices.chance(30) ? choices.pick(sizes)
+                                              : choices.pick(scalars);
+        }))
+      return;
   }
-  if (best->problem && best->problem->verdict == Verdict::BadInput)
+}
+
+Reference Search::run() {
+  bool isOpen = llvm::any_of(parameters, std::mem_fn(&Parameter::isOpen));
+  if (!isOpen || !hasOutputs(function))
+    attempt([](bool) { return 1; });
+  else if (!tryAboveTiles())
+    tryHints();
+  best->wasSearched = isOpen;
+  if (isOpen && hasOutputs(function) && best->problem &&
+      best->problem->verdict == Verdict::BadInput)
     best->problem->notes.push_back(
         {"with the arguments " + best->args +
          "; none that were tried did better, so give them in an ARGS line"});
   return std::move(*best);
+}
+
+bool forall::hasOutputs(func::FuncOp function) {
+  return function.getNumResults() ||
+         llvm::any_of(function.getArgumentTypes(),
+                      llvm::IsaPred<BaseMemRefType>);
+}
+
+bool forall::fitsArgs(func::FuncOp function, ArrayRef<std::string> args) {
+  SmallVector<Parameter> parameters;
+  return !parseParameters(function, args, parameters);
+}
+
+Reference
+forall::runReference(func::FuncOp function,
+                     const std::optional<std::vector<std::string>> &args,
+                     const SearchOptions &options) {
+  SmallVector<Parameter> parameters;
+  if (std::optional<Outcome> problem =
+          parseParameters(function, args, parameters))
+    return {.problem = std::move(problem)};
+  return Search(function, parameters, options).run();
 }

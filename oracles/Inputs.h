@@ -1,4 +1,4 @@
-// The arguments that a program is run on.
+// The run of an original program, and the search for arguments that define it.
 
 #ifndef FORALL_ORACLES_INPUTS_H
 #define FORALL_ORACLES_INPUTS_H
@@ -16,13 +16,34 @@ struct Reference {
   /// Why the run cannot be compared with: it is undefined or racy, defines no
   /// output, or could not be made.
   std::optional<Outcome> problem;
+  /// How many elements of the outputs are undefined.
+  int64_t numUndefined = 0;
+  /// Whether sizes or scalars had to be chosen.
+  bool wasSearched = false;
+  /// Whether it ran with `RunOptions::fillsEmpty`, as its versions then must.
+  bool isFilled = false;
+};
+
+struct SearchOptions {
+  Limits limits;
+  /// Fills empty tensors if the outputs are not all defined without that.
+  bool mayFillEmpty = false;
+  /// The largest tile that the program will be cut into. Sizes above it are
+  /// tried first, so that there are several tiles.
+  std::function<int64_t()> getTileSize;
 };
 
 /// Runs `function` on the arguments that `args` describes. Whatever `args`
 /// leaves open is searched for, to define as much of the outputs as possible.
 Reference runReference(mlir::func::FuncOp function,
                        const std::optional<std::vector<std::string>> &args,
-                       const Limits &limits);
+                       const SearchOptions &options);
+
+/// Whether `args` describes arguments that `function` takes.
+bool fitsArgs(mlir::func::FuncOp function, ArrayRef<std::string> args);
+
+/// Whether `function` has a result or a memref argument.
+bool hasOutputs(mlir::func::FuncOp function);
 
 } // namespace forall
 

@@ -27,8 +27,9 @@ static Output makeOutput(const Machine &machine, std::string name,
         View::make(view.buffer, view.offset, view.sizes, view.strides);
   const Buffer &buffer = *view.buffer;
   output.value.cells.reserve(countElements(view.sizes));
-  forEachPoint(view.sizes, [&](ArrayRef<int64_t> point) {
-    int64_t cell = view.locate(point);
+  if (!buffer.shadow.empty())
+    output.writers.reserve(countElements(view.sizes));
+  forEachCell(view, [&](int64_t cell) {
     output.value.cells.push_back(buffer.cells[cell]);
     if (!buffer.shadow.empty())
       output.writers.push_back(std::max(buffer.shadow[cell].writes[0].strand,
@@ -40,7 +41,7 @@ static Output makeOutput(const Machine &machine, std::string name,
 static ViewPtr wrap(const Tensor &tensor) {
   auto buffer = llvm::makeIntrusiveRefCnt<Buffer>();
   buffer->shape = tensor.shape;
-  buffer->cells = tensor.cells;
+  buffer->cells.assign(tensor.cells.begin(), tensor.cells.end());
   return View::whole(std::move(buffer), tensor.shape);
 }
 
@@ -117,7 +118,7 @@ Execution Interpreter::run(ArrayRef<Tensor> arguments,
     runOnce(machine, function, arguments, execution.outputs);
     execution.fault = std::move(machine.fault);
     execution.steps += options.limits.steps - machine.stepsLeft;
-    if (lateWrites.empty())
+    if (lateWrites.empty() || machine.stepsLeft < 0)
       break;
   }
   return execution;

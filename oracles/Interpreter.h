@@ -18,12 +18,18 @@ struct Limits {
   int64_t workers = 1 << 22;
 };
 
+/// Neither of the values that sums and products start from.
+constexpr int64_t kEmptyContents = 3;
+
 struct RunOptions {
   Limits limits;
   /// Also reject operands of a structured op that are larger than its loops.
   /// No access goes out of bounds then, but the program has no stated meaning,
   /// so it cannot serve as a reference.
   bool strictShapes = false;
+  /// Gives `kEmptyContents` to each element of `tensor.empty`, and of the
+  /// allocations that a compiler may turn it into.
+  bool fillsEmpty = false;
   /// Is told of each slice that `op` takes of `whole`, or writes to it.
   std::function<void(mlir::Operation *op, const View &whole, const View &part)>
       onSlice;
@@ -67,6 +73,9 @@ private:
   mlir::func::FuncOp function;
   std::unique_ptr<Program> program;
 };
+
+/// Whether `RunOptions::fillsEmpty` applies to `op`.
+bool givesFreshMemory(mlir::Operation *op);
 
 /// The names of the ops that have semantics, sorted.
 std::vector<std::string> getSupportedOps(mlir::MLIRContext &context);

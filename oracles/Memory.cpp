@@ -14,7 +14,28 @@ ViewPtr View::make(llvm::IntrusiveRefCntPtr<Buffer> buffer, int64_t offset,
 
 ViewPtr View::whole(llvm::IntrusiveRefCntPtr<Buffer> buffer,
                     ArrayRef<int64_t> sizes) {
-  return make(std::move(buffer), 0, Shape(sizes), getDenseStrides(sizes));
+  ViewPtr view = new View;
+  view->buffer = std::move(buffer);
+  for (int64_t size : sizes)
+    view->sizes.push_back(size);
+  view->coverWhole();
+  return view;
+}
+
+void View::coverWhole() {
+  offset = 0;
+  strides.resize_for_overwrite(rank());
+  uint64_t stride = 1;
+  for (size_t i = rank(); i-- > 0; stride *= sizes[i])
+    strides[i] = static_cast<int64_t>(stride);
+}
+
+bool View::isWhole() const {
+  uint64_t count = 1;
+  for (size_t i = rank(); i-- > 0; count *= sizes[i])
+    if (uint64_t(strides[i]) != count)
+      return false;
+  return offset == 0 && count == buffer->cells.size();
 }
 
 bool View::contains(ArrayRef<int64_t> point) const {

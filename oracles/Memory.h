@@ -4,6 +4,7 @@
 #define FORALL_ORACLES_MEMORY_H
 
 #include "oracles/History.h"
+#include "oracles/Recycled.h"
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
@@ -26,7 +27,7 @@ struct Shadow {
 /// For each cell, the writes that came after a read that they conflict with.
 using LateWrites = llvm::DenseMap<int64_t, SmallVector<Shadow::Write, 1>>;
 
-struct Buffer : llvm::RefCountedBase<Buffer> {
+struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
   enum Kind : uint8_t {
     /// A tensor or vector value. It changes only if nobody else holds it.
     Constant,
@@ -43,7 +44,7 @@ struct Buffer : llvm::RefCountedBase<Buffer> {
   /// The worker that made it, whose accesses are ordered with all others.
   uint32_t owner = 0;
   Shape shape;
-  std::vector<Scalar> cells;
+  SmallVector<Scalar, 8> cells;
   /// Empty until another worker than the owner comes.
   std::vector<Shadow> shadow;
   /// In a repeated run, what the first run learned.
@@ -64,7 +65,7 @@ using ViewPtr = llvm::IntrusiveRefCntPtr<View>;
 
 /// A strided window on a buffer. A view of a `Constant` buffer is all of it, in
 /// row-major order.
-struct View : llvm::RefCountedBase<View> {
+struct View : llvm::RefCountedBase<View>, Recycled<View> {
   llvm::IntrusiveRefCntPtr<Buffer> buffer;
   int64_t offset = 0;
   Shape sizes, strides;
@@ -75,8 +76,13 @@ struct View : llvm::RefCountedBase<View> {
   static ViewPtr whole(llvm::IntrusiveRefCntPtr<Buffer> buffer,
                        ArrayRef<int64_t> sizes);
 
+  /// Makes this view, with the sizes that it has, all of its buffer.
+  void coverWhole();
+
   size_t rank() const { return sizes.size(); }
   bool empty() const { return llvm::is_contained(sizes, 0); }
+  /// Whether it is all of its buffer, in row-major order.
+  bool isWhole() const;
   bool contains(ArrayRef<int64_t> point) const;
 
   /// The cell of the buffer at `point`.
@@ -124,6 +130,26 @@ void forEachPoint(ArrayRef<int64_t> sizes, Fn visit) {
     visit(point);
     return true;
   });
+}
+
+/// Calls `visit` on the cell of each element of `view`, in row-major order.
+template <typename Fn>
+void forEachCell(const View &view, Fn visit) {
+  if (view.rank() == 0)
+    return visit(view.offset);
+  int64_t length = view.sizes.back(), stride = view.strides.back();
+  auto visitRow = [&](int64_t cell) {
+    for (int64_t i = 0; i < length; ++i)
+      visit(cell + i * stride);
+  };
+  if (view.rank() == 1)
+    visitRow(view.offset);
+  else if (length && view.rank() == 2)
+    for (int64_t row = 0; row < view.sizes[0]; ++row)
+      visitRow(view.offset + row * view.strides[0]);
+  else if (length)
+    forEachPoint(ArrayRef(view.sizes).drop_back(),
+                 [&](ArrayRef<int64_t> row) { visitRow(view.locate(row)); });
 }
 
 } // namespace forall

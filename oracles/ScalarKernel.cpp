@@ -1,5 +1,7 @@
 #include "oracles/ScalarKernel.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 #include <cfloat>
 #include <cmath>
 
@@ -57,6 +59,10 @@ static Scalar applyToFloats(const ScalarKernel &kernel, const Operands &in) {
 Scalar ScalarKernel::operator()(Worker &worker, const Operands &in) const {
   if (in[0].poison | in[1].poison | in[2].poison)
     return {.poison = std::max({in[0].poison, in[1].poison, in[2].poison})};
+  if (!onIntegers)
+    worker.machine.stepsLeft -= to.width < 32 || in[0].error + in[1].error != 0
+                                    ? 2 * kEmulatedSteps
+                                    : kEmulatedSteps;
   if (onFloats)
     return applyToFloats(*this, in);
   if (onIntegers) {
@@ -109,9 +115,49 @@ static llvm::StringMap<ScalarKernel> &getKernels() {
   return kernels;
 }
 
+/// Emits an operation on integers that wraps, without calling `kernel`.
+template <typename Fn>
+static void emitOnIntegers(Decoder &d, const ScalarKernel &kernel, Slot lhs,
+                           Slot rhs, Slot out) {
+  d.emit([lhs, rhs, out, width = kernel.to.width](Worker &w) {
+    Scalar a = w[lhs], b = w[rhs];
+    w[out] = a.poison | b.poison
+                 ? Scalar{.poison = std::max(a.poison, b.poison)}
+                 : Scalar{llvm::SignExtend64(
+                       Fn()(uint64_t(a.bits), uint64_t(b.bits)), width)};
+    return Flow::Next;
+  });
+}
+
+/// Emits `kernel`, with a short cut for f32 where nothing is rounded.
+template <typename Fn, Rounding Kind>
+static void emitOnFloats(Decoder &d, const ScalarKernel &kernel, Slot lhs,
+                         Slot rhs, Slot out) {
+  d.emit([kernel, lhs, rhs, out](Worker &w) {
+    Scalar a = w[lhs], b = w[rhs];
+    double value = Fn()(a.asFloat(), b.asFloat());
+    // The product of two narrower numbers fits a `double`.
+    bool isExact = !(a.poison | b.poison) && a.error == 0 && b.error == 0 &&
+                   kernel.to.width == 32 &&
+                   static_cast<float>(value) == value &&
+                   (Kind == Rounding::Product ||
+                    !isInexact(Kind, a.asFloat(), b.asFloat(), value));
+    w[out] = isExact ? Scalar::ofFloat(value) : kernel(w, {a, b});
+    return Flow::Next;
+  });
+}
+
+static void emitBinary(Decoder &d, const ScalarKernel &kernel, Slot lhs,
+                       Slot rhs, Slot out) {
+  d.emit([kernel, lhs, rhs, out](Worker &w) {
+    w[out] = kernel(w, {w[lhs], w[rhs]});
+    return Flow::Next;
+  });
+}
+
 static void decodeElementwise(Decoder &d, mlir::Operation *op,
                               ScalarKernel kernel) {
-  if (op->hasAttr("roundingmode"))
+  if (op->getNumOperands() == 1 && op->hasAttr("roundingmode"))
     return d.emitUnsupported("has no semantics with a rounding mode here");
   kernel.from = d.elementType(op->getOperand(0));
   kernel.to = d.elementType(op->getResult(0));
@@ -120,12 +166,18 @@ static void decodeElementwise(Decoder &d, mlir::Operation *op,
   Slot out = d.slot(op->getResult(0));
   if (out.isShaped || op->getNumOperands() != 2)
     return emitElementwise(d, op->getOperands(), op->getResult(0), kernel);
-  // Nearly all the work of a run.
-  d.emit([kernel, out, lhs = d.slot(op->getOperand(0)),
-          rhs = d.slot(op->getOperand(1))](Worker &w) {
-    w[out] = kernel(w, {w[lhs], w[rhs]});
-    return Flow::Next;
-  });
+  // These few are nearly all the arithmetic of a run.
+  auto *emit =
+      llvm::StringSwitch<decltype(&emitBinary)>(op->getName().getStringRef())
+          .Case("arith.addi", emitOnIntegers<std::plus<>>)
+          .Case("arith.subi", emitOnIntegers<std::minus<>>)
+          .Case("arith.muli", emitOnIntegers<std::multiplies<>>)
+          .Case("arith.addf", emitOnFloats<std::plus<>, Rounding::Sum>)
+          .Case("arith.subf", emitOnFloats<std::minus<>, Rounding::Difference>)
+          .Case("arith.mulf",
+                emitOnFloats<std::multiplies<>, Rounding::Product>)
+          .Default(emitBinary);
+  emit(d, kernel, d.slot(op->getOperand(0)), d.slot(op->getOperand(1)), out);
 }
 
 void forall::addElementwise(Semantics &semantics, StringRef name,

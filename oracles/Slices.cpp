@@ -7,54 +7,92 @@ Slicer::Slicer(Decoder &d, const Slice &slice, Type type) {
   ArrayRef<int64_t> kept = cast<ShapedType>(type).getShape();
   for (auto [offset, size, stride, mixedSize] :
        llvm::zip_equal(d.slots(slice.offsets), d.slots(slice.sizes),
-                       d.slots(slice.strides), slice.sizes)) {
-    // Only a static size of one can be dropped.
-    bool isUnit = isa<Attribute>(mixedSize) && isOneInteger(mixedSize);
-    bool isKept = !isUnit || (!kept.empty() && kept.front() == 1);
-    dims.push_back({offset, size, stride, isKept});
-    if (isKept)
-      kept = kept.drop_front();
-  }
+                       d.slots(slice.strides), slice.sizes))
+    addDim({offset, size, stride},
+           isa<Attribute>(mixedSize) && isOneInteger(mixedSize), kept);
 }
 
-ViewPtr Slicer::operator()(Worker &w, const View &whole) const {
-  ViewPtr part = View::make(whole.buffer, whole.offset, {}, {});
-  std::string outside;
-  for (auto [i, dim] : llvm::enumerate(dims)) {
+Slicer::Slicer(Decoder &d, OffsetSizeAndStrideOpInterface op, Type type) {
+  ArrayRef<int64_t> kept = cast<ShapedType>(type).getShape(),
+                    sizes = op.getStaticSizes();
+  for (auto [offset, size, stride, fixed] :
+       llvm::zip_equal(d.slots(op.getStaticOffsets(), op.getOffsets()),
+                       d.slots(sizes, op.getSizes()),
+                       d.slots(op.getStaticStrides(), op.getStrides()), sizes))
+    addDim({offset, size, stride}, fixed == 1, kept);
+}
+
+/// Only a static size of one can be dropped.
+void Slicer::addDim(Dim dim, bool isUnit, ArrayRef<int64_t> &kept) {
+  dim.isKept = !isUnit || (!kept.empty() && kept.front() == 1);
+  dims.push_back(dim);
+  rank += dim.isKept;
+  if (dim.isKept)
+    kept = kept.drop_front();
+}
+
+/// Whether `size` elements, `stride` apart from `offset` on, are below
+/// `extent`.
+static bool isInside(int64_t offset, int64_t size, int64_t stride,
+                     int64_t extent) {
+  int64_t last = 0;
+  return uint64_t(offset) < uint64_t(extent) &&
+         !llvm::MulOverflow(size - 1, stride, last) &&
+         uint64_t(last) + uint64_t(offset) < uint64_t(extent);
+}
+
+bool Slicer::locate(Worker &w, const View &whole, View &part) const {
+  w.machine.stepsLeft -= kShapedSteps;
+  part.buffer = whole.buffer;
+  part.sizes.resize_for_overwrite(rank);
+  part.strides.resize_for_overwrite(rank);
+  int64_t first = whole.offset, *sizes = part.sizes.data(),
+          *strides = part.strides.data();
+  const Dim *outside = nullptr;
+  for (size_t i = 0, e = dims.size(); i < e; ++i) {
+    const Dim &dim = dims[i];
     int64_t offset = 0, size = 0, stride = 0;
     if (!w.observe(dim.offset, offset, "an address") ||
         !w.observe(dim.size, size, "a size") ||
         !w.observe(dim.stride, stride, "an address"))
-      return nullptr;
-    if (size < 0) {
-      w.fail(Verdict::Undefined,
-             strfmt("'{0}' has a negative size: {1} in dimension {2}",
-                    w.getOp()->getName(), size, i));
-      return nullptr;
-    }
-    __int128 last = offset + __int128(size - 1) * stride;
-    if (std::min<__int128>(offset, last) < 0 ||
-        std::max<__int128>(offset, last) >= whole.sizes[i]) {
-      if (size && outside.empty())
-        outside = strfmt("offset {0}, size {1} and stride {2} in dimension "
-                         "{3}, which has {4} elements",
-                         offset, size, stride, i, whole.sizes[i]);
+      return false;
+    if (size < 0)
+      return failOnSize(w, i);
+    if (!isInside(offset, size, stride, whole.sizes[i])) {
+      if (size && !outside)
+        outside = &dim;
       offset = stride = 0;
     }
-    part->offset += offset * whole.strides[i];
+    first += offset * whole.strides[i];
     if (dim.isKept) {
-      part->sizes.push_back(size);
-      part->strides.push_back(stride * whole.strides[i]);
+      *sizes++ = size;
+      *strides++ = stride * whole.strides[i];
     }
   }
-  if (outside.empty() || part->empty()) {
-    if (w.machine.options.onSlice)
-      w.machine.options.onSlice(w.getOp(), whole, *part);
-    return part;
-  }
+  part.offset = first;
+  if (outside && !part.empty())
+    return failOnBounds(w, whole, outside - dims.begin());
+  if (w.machine.options.onSlice)
+    w.machine.options.onSlice(w.getOp(), whole, part);
+  return true;
+}
+
+bool Slicer::failOnSize(Worker &w, size_t i) const {
   w.fail(Verdict::Undefined,
-         strfmt("'{0}' is out of bounds: {1}", w.getOp()->getName(), outside));
-  return nullptr;
+         strfmt("'{0}' has a negative size: {1} in dimension {2}",
+                w.getOp()->getName(), w[dims[i].size].bits, i));
+  return false;
+}
+
+bool Slicer::failOnBounds(Worker &w, const View &whole, size_t i) const {
+  w.fail(Verdict::Undefined,
+         strfmt("'{0}' is out of bounds: offset {1}, size {2} and stride {3} "
+                "in dimension "
+                "{4}, which has {5} elements",
+                w.getOp()->getName(), w[dims[i].offset].bits,
+                w[dims[i].size].bits, w[dims[i].stride].bits, i,
+                whole.sizes[i]));
+  return false;
 }
 
 static Flow failToFit(Worker &w, const View &source, ArrayRef<int64_t> sizes) {
@@ -66,6 +104,7 @@ static Flow failToFit(Worker &w, const View &source, ArrayRef<int64_t> sizes) {
 
 ViewPtr forall::reshape(Worker &w, const ViewPtr &source,
                         ArrayRef<int64_t> sizes) {
+  w.machine.stepsLeft -= kShapedSteps;
   if (countElements(sizes) == countElements(source->sizes) &&
       llvm::all_of(sizes, [](int64_t size) { return size >= 0; })) {
     if (source->buffer->kind == Buffer::Constant)

@@ -14,17 +14,30 @@ namespace forall {
 class Slicer {
 public:
   Slicer(Decoder &d, const Slice &slice, mlir::Type type);
+  Slicer(Decoder &d, mlir::OffsetSizeAndStrideOpInterface op, mlir::Type type);
 
   /// The slice of `whole`, on the same buffer. Null if it is out of bounds or
   /// of negative size. A slice without elements is harmless at any offset.
-  ViewPtr operator()(Worker &worker, const View &whole) const;
+  ViewPtr operator()(Worker &worker, const View &whole) const {
+    ViewPtr part = new View;
+    return locate(worker, whole, *part) ? std::move(part) : nullptr;
+  }
+  /// The same into `part`, for a slice that is not kept.
+  bool locate(Worker &worker, const View &whole, View &part) const;
 
 private:
   struct Dim {
     Slot offset, size, stride;
     bool isKept;
   };
+  /// `kept` is what is left of the result's shape.
+  void addDim(Dim dim, bool isUnit, ArrayRef<int64_t> &kept);
+
+  bool failOnSize(Worker &worker, size_t dim) const;
+  bool failOnBounds(Worker &worker, const View &whole, size_t dim) const;
+
   SmallVector<Dim, 3> dims;
+  unsigned rank = 0;
 };
 
 /// `source` under another shape. A tensor is copied if it has to be.

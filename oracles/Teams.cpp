@@ -15,6 +15,7 @@ Flow Team::fork(Worker &parent, Spec spec) {
                parent.machine.options.limits.workers));
   parent.subteam.reset(new Team(std::move(spec), parent.team));
   parent.subteam->size = size;
+  parent.machine.stepsLeft -= kWorkerSteps;
   return Flow::Next;
 }
 
@@ -51,12 +52,15 @@ StrandId Team::makeStrand(History &history, StrandId parent,
 
 Flow Team::resume(Worker &worker) {
   worker.wait.kind = Wait::None;
+  worker.machine.stepsLeft -= kWorkerSteps;
   Flow flow = worker.run();
   if (flow == Flow::Done)
     finished = worker.strand;
   if (flow == Flow::Suspend && !worker.ownFrame) {
     worker.ownFrame = std::make_unique<Frame>(*worker.frame);
     worker.frame = worker.ownFrame.get();
+    worker.machine.stepsLeft -=
+        int64_t(worker.frame->scalars.size() + worker.frame->views.size());
   }
   return flow;
 }
@@ -67,7 +71,7 @@ Flow Team::startWorkers(Worker &parent) {
   started = true;
   // Blocks run to their end one by one, so they can take turns at the
   // workgroup memory that the host allocated.
-  SmallVector<std::pair<Buffer *, std::vector<Scalar>>> hostMemory;
+  SmallVector<std::pair<Buffer *, decltype(Buffer::cells)>> hostMemory;
   if (spec.level == Level::Block && !outer)
     for (auto &buffer : machine.hostWorkgroupBuffers)
       hostMemory.emplace_back(buffer.get(), buffer->cells);
@@ -81,11 +85,13 @@ Flow Team::startWorkers(Worker &parent) {
     if (flow == Flow::Fault)
       return flow;
     if (flow == Flow::Suspend) {
-      waiting.reserve(size - place + waiting.size());
+      if (waiting.empty())
+        waiting.reserve(size - place);
       waiting.push_back(std::move(worker));
     }
     for (auto &[buffer, cells] : hostMemory) {
       buffer->cells = cells;
+      machine.stepsLeft -= int64_t(cells.size());
       parent.adopt(*buffer, Buffer::Mutable);
     }
   }
@@ -190,14 +196,15 @@ Flow Team::join(Worker &parent) {
     return Flow::Fault;
   while (true) {
     std::vector<Worker> still;
-    still.reserve(team.waiting.size());
     for (Worker &worker : team.waiting) {
       Flow flow =
           worker.wait.kind == Wait::None ? team.resume(worker) : Flow::Suspend;
       if (flow == Flow::Fault)
         return flow;
-      if (flow == Flow::Suspend)
-        still.push_back(std::move(worker));
+      if (flow != Flow::Suspend)
+        continue;
+      still.reserve(team.waiting.size());
+      still.push_back(std::move(worker));
     }
     team.waiting = std::move(still);
     if (team.waiting.empty()) {

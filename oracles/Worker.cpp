@@ -2,6 +2,10 @@
 
 #include "oracles/Teams.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
 using namespace forall;
 
 Worker::Worker(Machine &machine, Frame &frame, unsigned pc)
@@ -35,14 +39,13 @@ bool Worker::call(Label body) {
   return flow == Flow::Done;
 }
 
-Flow Worker::give(Slot slot, ViewPtr value) {
-  if (!value)
-    return Flow::Fault;
-  view(slot) = std::move(value);
-  return Flow::Next;
-}
-
 void Worker::assign(ArrayRef<Move> moves) {
+  if (moves.size() == 1 && moves[0].from.isShaped) {
+    ViewPtr &from = view(moves[0].from);
+    view(moves[0].to) = moves[0].isLastUse ? ViewPtr(std::move(from)) : from;
+    return;
+  }
+  machine.stepsLeft -= int64_t(moves.size());
   SmallVector<Scalar, 4> scalars;
   SmallVector<ViewPtr, 4> views;
   for (const Move &move : llvm::reverse(moves)) {
@@ -97,6 +100,11 @@ bool Worker::checkBounds(const View &view, ArrayRef<int64_t> point) {
   return false;
 }
 
+bool forall::givesFreshMemory(mlir::Operation *op) {
+  return llvm::isa<mlir::tensor::EmptyOp, mlir::bufferization::AllocTensorOp,
+                   mlir::memref::AllocOp, mlir::memref::AllocaOp>(op);
+}
+
 ViewPtr Worker::allocate(ArrayRef<int64_t> sizes, Buffer::Kind kind) {
   if (llvm::any_of(sizes, [](int64_t size) { return size < 0; })) {
     fail(Verdict::Undefined, strfmt("'{0}' has a negative size: [{1}]",
@@ -112,10 +120,14 @@ ViewPtr Worker::allocate(ArrayRef<int64_t> sizes, Buffer::Kind kind) {
                 machine.options.limits.elements));
     return nullptr;
   }
-  machine.stepsLeft -= count;
-  auto buffer = llvm::makeIntrusiveRefCnt<Buffer>();
+  machine.stepsLeft -= kShapedSteps + count;
+  llvm::IntrusiveRefCntPtr<Buffer> buffer = new Buffer;
   buffer->shape.assign(sizes.begin(), sizes.end());
-  buffer->cells.assign(count, makePoison("an uninitialized value"));
+  buffer->cells.assign(count,
+                       machine.options.fillsEmpty && givesFreshMemory(getOp())
+                           ? ElementType::get(getOp()->getResult(0).getType())
+                                 ->fromInteger(kEmptyContents)
+                           : makePoison("an uninitialized value"));
   if (kind != Buffer::Constant)
     adopt(*buffer, kind);
   return View::whole(std::move(buffer), sizes);
@@ -155,6 +167,7 @@ void Worker::adopt(Buffer &buffer, Buffer::Kind kind) {
 
 Scalar Worker::makeRace(const Buffer &buffer, int64_t cell, bool isWrite,
                         Shadow::Write other) {
+  machine.stepsLeft -= kShapedSteps;
   StringRef name = buffer.kind == Buffer::SharedOutput ? "shared output"
                    : buffer.inWorkgroupMemory          ? "workgroup buffer"
                                                        : "buffer";
@@ -167,7 +180,8 @@ Scalar Worker::makeRace(const Buffer &buffer, int64_t cell, bool isWrite,
 }
 
 Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
-  buffer.shadow.resize(buffer.cells.size());
+  if (buffer.shadow.size() != buffer.cells.size())
+    buffer.shadow.resize(buffer.cells.size());
   Shadow &shadow = buffer.shadow[cell];
   for (Shadow::Write write : shadow.writes)
     if (isConcurrent(write.strand, buffer))
@@ -175,16 +189,19 @@ Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
   if (buffer.lateWrites)
     if (auto late = buffer.lateWrites->find(cell);
         late != buffer.lateWrites->end())
-      for (Shadow::Write write : late->second)
+      for (Shadow::Write write : late->second) {
+        --machine.stepsLeft;
         if (isConcurrent(write.strand, buffer))
           return makeRace(buffer, cell, /*isWrite=*/false, write);
+      }
   shadow.reads[isConcurrent(shadow.reads[0], buffer)] = strand;
   return buffer.cells[cell];
 }
 
 void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
                          bool exclusive) {
-  buffer.shadow.resize(buffer.cells.size());
+  if (buffer.shadow.size() != buffer.cells.size())
+    buffer.shadow.resize(buffer.cells.size());
   Shadow &shadow = buffer.shadow[cell];
   Shadow::Write own = {strand, current};
   // Those reads have returned already. The run is repeated to poison them.
@@ -210,19 +227,6 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
   shadow.writes[isConcurrent(shadow.writes[0].strand, buffer)] = own;
 }
 
-/// Calls `visit` on the cell of each element of `view`, in row-major order.
-template <typename Fn>
-static void forEachCell(const View &view, Fn visit) {
-  if (view.rank() == 0)
-    return visit(view.offset);
-  int64_t length = view.sizes.back(), stride = view.strides.back();
-  if (length)
-    forEachPoint(ArrayRef(view.sizes).drop_back(), [&](ArrayRef<int64_t> row) {
-      for (int64_t i = 0, cell = view.locate(row); i < length; ++i)
-        visit(cell + i * stride);
-    });
-}
-
 bool Worker::copy(const View &from, const View &to, bool exclusive) {
   if (from.empty() && to.empty())
     return true;
@@ -236,24 +240,53 @@ bool Worker::copy(const View &from, const View &to, bool exclusive) {
   if (from.buffer == to.buffer && from.offset == to.offset &&
       from.strides == to.strides && from.buffer->kind == Buffer::Mutable)
     return true;
-  SmallVector<Scalar, 32> values;
-  forEachCell(
-      from, [&](int64_t cell) { values.push_back(load(*from.buffer, cell)); });
-  const Scalar *value = values.data();
-  forEachCell(
-      to, [&](int64_t cell) { store(*to.buffer, cell, *value++, exclusive); });
-  machine.stepsLeft -= int64_t(values.size());
+  SmallVector<Scalar, 8> values;
+  const Scalar *value = from.buffer->cells.data();
+  if (from.buffer->kind != Buffer::Constant || from.buffer == to.buffer ||
+      !from.isWhole()) {
+    gather(from, values);
+    value = values.data();
+  }
+  const Scalar *first = value;
+  Buffer &target = *to.buffer;
+  if (isTracked(target))
+    forEachCell(to, [&](int64_t cell) {
+      storeShared(target, cell, *value++, exclusive);
+    });
+  else
+    forEachCell(to, [&, cells = target.cells.data()](int64_t cell) {
+      cells[cell] = *value++;
+    });
+  machine.stepsLeft -= value - first;
   return true;
 }
 
+void Worker::gather(const View &view, SmallVectorImpl<Scalar> &values) {
+  values.resize_for_overwrite(countElements(view.sizes));
+  Scalar *next = values.data();
+  Buffer &source = *view.buffer;
+  if (isTracked(source))
+    forEachCell(view,
+                [&](int64_t cell) { *next++ = loadShared(source, cell); });
+  else
+    forEachCell(view, [&, cells = source.cells.data()](int64_t cell) {
+      *next++ = cells[cell];
+    });
+}
+
 ViewPtr Worker::snapshot(const View &view) {
-  auto buffer = llvm::makeIntrusiveRefCnt<Buffer>();
-  buffer->cells.reserve(countElements(view.sizes));
-  forEachCell(view, [&](int64_t cell) {
-    buffer->cells.push_back(load(*view.buffer, cell));
-  });
-  machine.stepsLeft -= int64_t(buffer->cells.size());
-  return View::whole(std::move(buffer), view.sizes);
+  ViewPtr copy = View::whole(new Buffer, view.sizes);
+  gather(view, copy->buffer->cells);
+  machine.stepsLeft -= kShapedSteps + int64_t(copy->cells().size());
+  return copy;
+}
+
+void Worker::detach(View &view) {
+  llvm::IntrusiveRefCntPtr<Buffer> own = new Buffer;
+  gather(view, own->cells);
+  machine.stepsLeft -= int64_t(own->cells.size());
+  view.buffer = std::move(own);
+  view.coverWhole();
 }
 
 ViewPtr Worker::read(Slot slot) {

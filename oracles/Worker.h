@@ -10,6 +10,10 @@ namespace forall {
 
 class Team;
 
+/// What making a view or a buffer, starting a worker, and arithmetic that is
+/// emulated cost in steps. That keeps the step limit a limit on time.
+constexpr int64_t kShapedSteps = 6, kWorkerSteps = 12, kEmulatedSteps = 8;
+
 /// What all workers of a run share.
 struct Machine {
   const Program &program;
@@ -63,7 +67,12 @@ public:
   Scalar &operator[](Slot slot) { return frame->scalars[slot.index]; }
   ViewPtr &view(Slot slot) { return frame->views[slot.index]; }
   /// Sets `slot`, unless `value` is the null of a failed helper.
-  Flow give(Slot slot, ViewPtr value);
+  Flow give(Slot slot, ViewPtr value) {
+    if (!value)
+      return Flow::Fault;
+    view(slot).swap(value);
+    return Flow::Next;
+  }
   void assign(ArrayRef<Move> moves);
   /// Reads a value that steers the program as `role`, such as "an address".
   bool observe(Slot slot, int64_t &value, StringRef role) {
@@ -102,6 +111,8 @@ public:
   bool copy(const View &from, const View &to, bool exclusive = false);
   /// A private copy of the present contents of `view`.
   ViewPtr snapshot(const View &view);
+  /// Makes `view`, which nobody else holds, such a copy of itself.
+  void detach(View &view);
   /// The operand as a view of a `Constant` buffer.
   ViewPtr read(Slot slot);
   /// The view to which an op writes the new value of `init`.
@@ -129,6 +140,8 @@ private:
     return machine.history.areConcurrent(other, strand,
                                          buffer.inWorkgroupMemory);
   }
+  /// Sets `values` to the elements of `view`.
+  void gather(const View &view, SmallVectorImpl<Scalar> &values);
   Scalar loadShared(Buffer &buffer, int64_t cell);
   void storeShared(Buffer &buffer, int64_t cell, Scalar value, bool exclusive);
   Scalar makeRace(const Buffer &buffer, int64_t cell, bool isWrite,

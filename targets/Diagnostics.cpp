@@ -111,7 +111,7 @@ static void nameDominanceError(Operation *root, Outcome &outcome) {
 /// The first op that uses a value which is not in `root` any more. What the
 /// verifier makes of such a value depends on what the heap holds by now.
 static Operation *findUserOfFreedValue(Operation *root) {
-  DenseSet<Value> alive;
+  llvm::SmallDenseSet<Value, 256> alive;
   root->walk([&](Block *block) {
     alive.insert_range(block->getArguments());
     for (Operation &op : *block)

@@ -44,7 +44,10 @@ std::shared_ptr<Target> forall::getLinkedTarget() {
 
 Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
                                 StringRef pipeline) {
-  mallopt(M_PERTURB, scribbles ? 0xa5 : 0);
+  // Each call makes the allocator tidy its free lists.
+  static bool isScribbling = false;
+  if (std::exchange(isScribbling, scribbles) != scribbles)
+    mallopt(M_PERTURB, scribbles ? 0xa5 : 0);
   Transformed result;
   DiagnosticLog log(module->getContext());
   LogicalResult applied = failure();
@@ -57,9 +60,8 @@ Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
     PassManager manager(module->getContext(), ModuleOp::getOperationName(),
                         PassManager::Nesting::Implicit);
     if (Error error = parsePipeline(pipeline, manager)) {
-      result.stop =
-          Outcome::make(Verdict::BadInput, toString(std::move(error)));
-      result.stop->stage = "input";
+      result.stop = Outcome::make(Verdict::BadInput, toString(std::move(error)))
+                        .at("input");
       return result;
     }
     eraseSchedule(*module);

@@ -2,8 +2,6 @@
 
 #include "compiler/TransformOps.h"
 
-#include "llvm/ADT/StringSet.h"
-
 using namespace mlir;
 using namespace forall;
 
@@ -51,6 +49,22 @@ SmallVector<unsigned> forall::getCheckpoints(ModuleOp module) {
   return counts;
 }
 
+int64_t forall::getLargestSize(ModuleOp module) {
+  int64_t largest = 0;
+  if (transform::NamedSequenceOp schedule = findSchedule(module))
+    schedule->getParentOp()->walk([&](transform::TransformOpInterface op) {
+      op->getAttrDictionary().walk([&](Attribute attribute) {
+        if (auto number = dyn_cast<IntegerAttr>(attribute))
+          largest =
+              std::max(largest, number.getValue().trySExtValue().value_or(0));
+        if (auto list = dyn_cast<DenseI64ArrayAttr>(attribute))
+          for (int64_t size : list.asArrayRef())
+            largest = std::max(largest, size);
+      });
+    });
+  return largest;
+}
+
 std::string forall::getStepName(Operation *step) {
   if (auto pass = dyn_cast<transform::ApplyRegisteredPassOp>(step))
     return "pass " + pass.getPassName().str();
@@ -65,6 +79,8 @@ std::string forall::getStepName(Operation *step) {
 }
 
 void forall::keepSteps(ModuleOp module, unsigned count) {
+  if (count == UINT_MAX)
+    return;
   SmallVector<Operation *> steps = getSteps(module);
   if (count >= steps.size())
     return;
@@ -133,26 +149,45 @@ void forall::eraseSchedule(ModuleOp module) {
   }
 }
 
+OwningOpRef<ModuleOp> forall::detachSchedule(ModuleOp module) {
+  Block &body = *module.getBody();
+  auto last = body.empty() ? nullptr : dyn_cast<ModuleOp>(body.back());
+  if (!last || !llvm::all_of(last, llvm::IsaPred<transform::NamedSequenceOp>) ||
+      llvm::any_of(llvm::drop_end(body),
+                   llvm::IsaPred<ModuleOp, transform::NamedSequenceOp>))
+    return nullptr;
+  last->remove();
+  return last;
+}
+
 OwningOpRef<ModuleOp> forall::clonePayload(ModuleOp module) {
   OwningOpRef<ModuleOp> payload = module.clone();
   eraseSchedule(*payload);
   return payload;
 }
 
-SmallVector<func::FuncOp> forall::getEntryPoints(ModuleOp module) {
-  llvm::StringSet<> called;
+SmallVector<func::FuncOp> forall::getFunctions(ModuleOp module) {
   SmallVector<func::FuncOp> functions;
-  module.walk([&](Operation *op) {
-    auto call = dyn_cast<func::CallOp>(op);
-    auto caller = call ? op->getParentOfType<func::FuncOp>() : nullptr;
-    if (caller && caller.getName() != call.getCallee())
-      called.insert(call.getCallee());
-    if (auto function = dyn_cast<func::FuncOp>(op);
-        function && !function.isExternal())
+  module.walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
+    if (!function.isExternal())
       functions.push_back(function);
+    return WalkResult::skip();
   });
+  return functions;
+}
+
+SmallVector<func::FuncOp> forall::getEntryPoints(ModuleOp module) {
+  SmallVector<func::FuncOp> functions = getFunctions(module);
+  if (functions.size() < 2)
+    return functions;
+  DenseSet<std::pair<Operation *, StringRef>> called;
+  for (func::FuncOp caller : functions)
+    caller.walk([&](func::CallOp call) {
+      if (caller.getName() != call.getCallee())
+        called.insert({caller->getParentOp(), call.getCallee()});
+    });
   llvm::erase_if(functions, [&](func::FuncOp function) {
-    return called.contains(function.getName());
+    return called.contains({function->getParentOp(), function.getName()});
   });
   return functions;
 }

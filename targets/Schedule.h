@@ -19,6 +19,9 @@ SmallVector<mlir::Operation *> getSteps(mlir::ModuleOp module);
 /// For each call of `@checkpoint` in the schedule, the number of steps before.
 SmallVector<unsigned> getCheckpoints(mlir::ModuleOp module);
 
+/// The largest number that the schedule mentions, such as a tile size.
+int64_t getLargestSize(mlir::ModuleOp module);
+
 /// What a step does, such as "transform.structured.fuse", or the name of the
 /// pass, patterns or fault that it applies.
 std::string getStepName(mlir::Operation *step);
@@ -35,11 +38,15 @@ void suppressFailures(mlir::ModuleOp module);
 void markOperands(mlir::ModuleOp module, unsigned number);
 std::string getOperandMark(unsigned operand);
 
+/// Takes out the module that ends `module`, if that leaves only the payload.
+mlir::OwningOpRef<mlir::ModuleOp> detachSchedule(mlir::ModuleOp module);
+
 /// Leaves only the payload.
 void eraseSchedule(mlir::ModuleOp module);
 mlir::OwningOpRef<mlir::ModuleOp> clonePayload(mlir::ModuleOp module);
 
-/// The functions with a body that nothing in `module` calls.
+/// The functions with a body, and those of them that no other calls.
+SmallVector<mlir::func::FuncOp> getFunctions(mlir::ModuleOp module);
 SmallVector<mlir::func::FuncOp> getEntryPoints(mlir::ModuleOp module);
 
 } // namespace forall

@@ -28,6 +28,10 @@ target_compile_definitions(forall-device-tests PRIVATE
   FORALL_STAND_IN="$<TARGET_FILE:ForallStandInDriver>")
 add_dependencies(forall-device-tests forall-gpu-worker ForallStandInDriver)
 
+# ci/package.test builds the example as a user would. This is for the linters.
+forall_executable(demo-fuzz SOURCES ../examples/downstream/demo-fuzz.cpp LINK ForallCommands)
+set_target_properties(demo-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
+
 include(GoogleTest)
 gtest_discover_tests(forall-device-tests DISCOVERY_MODE PRE_TEST)
 gtest_discover_tests(forall-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
@@ -39,6 +43,7 @@ list(FILTER lit_tests EXCLUDE REGEX "/Inputs/")
 foreach(test ${lit_tests})
   add_test(NAME "${test}" COMMAND "${FORALL_LIT}" -v
     "-Dbuild=${PROJECT_BINARY_DIR}" "-Dllvm=${LLVM_TOOLS_BINARY_DIR}"
+    "-Dcxx=${CMAKE_CXX_COMPILER}"
     "${CMAKE_CURRENT_SOURCE_DIR}/${test}")
   set_tests_properties("${test}" PROPERTIES SKIP_REGULAR_EXPRESSION "UNSUPPORTED: ")
 endforeach()

@@ -1,6 +1,7 @@
-"""The lit suite. ctest passes -Dbuild=BUILD_DIR and -Dllvm=LLVM_BIN_DIR."""
+"""The lit suite. ctest passes -Dbuild=BUILD_DIR, -Dllvm=LLVM_BIN_DIR and -Dcxx."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -31,11 +32,15 @@ compilers = Path(os.environ.get("FORALL_COMPILERS", build / "compilers"))
 config.available_features.update(path.name for path in compilers.glob("*"))
 if (build / "bin" / "fuzz-pair").exists():
     config.available_features.add("fuzzers")
+if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
+    config.available_features.add("dpkg")
 probe = "command -v slurmd && unshare --net --uts --pid --fork --mount-proc true"
 if subprocess.run(probe, shell=True, capture_output=True, check=False).returncode == 0:
     config.available_features.add("namespaces")
 
 config.substitutions += [
+    ("%build", str(build)),
+    ("%cxx", lit_config.params.get("cxx", "c++")),
     ("%compilers", str(compilers)),
     ("%{python}", sys.executable),
     ("%ptxas", f"{toolkit}/bin/ptxas"),

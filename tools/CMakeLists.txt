@@ -3,14 +3,14 @@ find_package(CLI11 REQUIRED)
 forall_library(ForallCommands
   SOURCES
     CheckCommands.cpp
+    Driver.cpp
     Flags.cpp
     FuzzCommands.cpp
     InfoCommands.cpp
     TriageCommands.cpp
-    forall-fuzz.cpp
-  LINK ForallCampaign CLI11::CLI11)
-forall_executable(forall-fuzz SOURCES ../cmake/Pch.cpp LINK ForallCommands)
-set_source_files_properties(forall-fuzz.cpp forall-gpu-worker.cpp PROPERTIES
+  LINK ForallCampaign $<BUILD_INTERFACE:CLI11::CLI11>)
+forall_executable(forall-fuzz SOURCES forall-fuzz.cpp LINK ForallCommands)
+set_source_files_properties(Driver.cpp forall-gpu-worker.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 
 forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCompiler)
@@ -25,7 +25,7 @@ add_custom_target(forall-tools DEPENDS forall-fuzz forall-opt forall-gpu-worker)
 # For ci/coverage.sh. The counters live in a mapped file, since the processes
 # that run the fusion are killed, not ended.
 forall_executable(forall-fuzz-coverage
-  SOURCES ../compiler/Fusion.cpp ../compiler/FusionLegality.cpp
+  SOURCES forall-fuzz.cpp ../compiler/Fusion.cpp ../compiler/FusionLegality.cpp
   LINK ForallCommands)
 set_target_properties(forall-fuzz-coverage PROPERTIES
   EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)

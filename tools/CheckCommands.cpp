@@ -5,6 +5,7 @@
 #include "campaign/Bundler.h"
 #include "campaign/Checker.h"
 #include "campaign/Render.h"
+#include "campaign/input/CaseFiles.h"
 #include "compiler/Registration.h"
 #include "core/Files.h"
 
@@ -49,14 +50,14 @@ void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
 
   llvm::raw_ostream &os = llvm::outs();
   if (asJson) {
-    json::Object object = toResultJSON(target, subject.name, outcome);
+    json::Object object = toResultJSON(target, subject, outcome);
     if (hasExpectation) {
       object["expected"] = directives.expect;
       object["as_expected"] = isExpected;
     }
     os << json::Value(std::move(object)) << "\n";
   } else {
-    os << subject.name << ": " << summarize(outcome);
+    os << subject.getLabel() << ": " << summarize(outcome);
     if (expects)
       os << (isExpected       ? ", as expected"
              : hasExpectation ? ", but expected " + wanted
@@ -65,7 +66,9 @@ void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
     if (!isExpected)
       printDiagnostics(os, outcome, sources);
     // Sizes and scalars that were searched for are worth knowing.
-    if (!isExpected &&
+    if (!isExpected && llvm::none_of(outcome.notes, [](const Remark &note) {
+          return StringRef(note.text).contains("ran with ARGS");
+        }) &&
         outcome.args.find_first_not_of("_, ") != std::string::npos &&
         outcome.args !=
             joined(directives.args.value_or(std::vector<std::string>())))
@@ -87,10 +90,7 @@ ExitCode Results::finish() const {
 }
 
 static Outcome unreadable(Error error) {
-  Outcome outcome =
-      Outcome::make(Verdict::BadInput, toString(std::move(error)));
-  outcome.stage = "input";
-  return outcome;
+  return Outcome::make(Verdict::BadInput, toString(std::move(error))).at("input");
 }
 
 Action forall::addCheck(CLI::App &command) {
@@ -104,6 +104,7 @@ Action forall::addCheck(CLI::App &command) {
   command.add_flag("--expect", flags->expects,
                    "Succeed where the verdict is on the case's EXPECT line");
   flags->addSchedule(command);
+  flags->addFillEmpty(command);
   flags->addAll(command);
   return [flags]() -> Expected<ExitCode> {
     CheckOptions options;
@@ -113,23 +114,34 @@ Action forall::addCheck(CLI::App &command) {
     if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
     auto context = createContext();
-    Checker checker(*context, options);
+    std::optional<Checker> checker(std::in_place, *context, options);
     Results results(*options.target, flags->json, flags->expects);
     std::vector<Case> batch;
     auto flush = [&] {
       for (auto [input, outcome] :
-           llvm::zip_equal(batch, checker.checkAll(batch)))
+           llvm::zip_equal(batch, checker->checkAll(batch)))
         results.add(outcome, {input, options.script.value_or(Case())});
       batch.clear();
     };
-    for (const std::string &file : files) {
-      Expected<Case> input = Case::load(file);
-      if (input)
-        batch.push_back(std::move(*input));
-      if (!input || batch.size() >= checker.getBatchSize())
+    for (const std::string &path : files) {
+      Expected<Case> file = loadText(path, options);
+      if (!file) {
         flush();
-      if (!input)
-        results.add(unreadable(input.takeError()), Case{file});
+        results.add(unreadable(file.takeError()), Case{path});
+        continue;
+      }
+      if (std::string pipeline = choosePipeline(options, *file);
+          pipeline != checker->getOptions().pipeline) {
+        flush();
+        CheckOptions own = options;
+        own.pipeline = std::move(pipeline);
+        checker.emplace(*context, std::move(own));
+      }
+      for (Case &section : file->split()) {
+        batch.push_back(std::move(section));
+        if (batch.size() >= checker->getBatchSize())
+          flush();
+      }
     }
     flush();
     return results.finish();
@@ -147,21 +159,28 @@ Action forall::addCompare(CLI::App &command) {
   command.add_option("AFTER", flags->after, "The version to judge")->required();
   command.add_flag("--expect", flags->expects,
                    "Succeed if the verdict is on the EXPECT line of AFTER");
+  flags->addFillEmpty(command);
   flags->addAll(command);
   return [flags]() -> Expected<ExitCode> {
     CheckOptions options;
     if (Error error = flags->get().moveInto(options))
       return error;
     Results results(*options.target, flags->json, flags->expects);
-    Case before, after;
-    Error error = Case::load(flags->before).moveInto(before);
-    if (error || (error = Case::load(flags->after).moveInto(after))) {
+    std::vector<Case> before, after;
+    Error error = loadCases(flags->before, options).moveInto(before);
+    if (error || (error = loadCases(flags->after, options).moveInto(after))) {
       results.add(unreadable(std::move(error)), Case{flags->after});
       return results.finish();
     }
+    if (before.size() != 1 && before.size() != after.size())
+      return makeError(strfmt("{0} has {1} sections, but {2} has {3}",
+                              before[0].name, before.size(), after[0].name, after.size()));
     auto context = createContext();
-    results.add(Checker(*context, options).compare(before, after),
-                {after, before});
+    Checker checker(*context, options);
+    for (auto [i, version] : llvm::enumerate(after)) {
+      const Case &original = before[i % before.size()];
+      results.add(checker.compare(original, version), {version, original});
+    }
     return results.finish();
   };
 }
@@ -208,9 +227,40 @@ static json::Value runProgram(Evaluator &evaluator, const Case &input,
                                      {"name", output.name},
                                      {"shape", json::Array(output.value.shape)},
                                      {"values", output.value.print()}});
+  // A function that was asked for and cannot run is no success.
+  outcome = evaluator.findLeftOut().value_or(outcome);
   outcome.executed = {"interp"};
   outcome.args = evaluator.getReferences().front().second.args;
   return json::Object{{"outcome", outcome}, {"outputs", std::move(outputs)}};
+}
+
+static ExitCode runCase(Checker &checker, const Case &input, bool asJson) {
+  Outcome outcome;
+  json::Array outputs;
+  if (auto answer = checker.ask(runProgram, input, nullptr, &outcome)) {
+    json::Path::Root root;
+    fromJSON(*answer->getAsObject()->get("outcome"), outcome, root);
+    outputs = std::move(*answer->getAsObject()->getArray("outputs"));
+  }
+  llvm::raw_ostream &os = llvm::outs();
+  if (asJson) {
+    json::Object object = toResultJSON(*checker.getOptions().target, input, outcome);
+    object["outputs"] = std::move(outputs);
+    os << json::Value(std::move(object)) << "\n";
+    return getExitCode(outcome.verdict);
+  }
+  if (outcome.verdict != Verdict::Pass)
+    os << input.getLabel() << ": " << summarize(outcome) << "\n";
+  else
+    os << (input.section ? "// " + input.getLabel() + "\n" : "") << "// ARGS: " << outcome.args << "\n";
+  for (const json::Value &output : outputs) {
+    const json::Object &fields = *output.getAsObject();
+    os << "@" << *fields.getString("function") << " "
+       << *fields.getString("name") << ", shape " << *fields.get("shape") << ":\n"
+       << *fields.getString("values") << "\n";
+  }
+  printDiagnostics(os, outcome, input);
+  return getExitCode(outcome.verdict);
 }
 
 Action forall::addRun(CLI::App &command) {
@@ -220,40 +270,20 @@ Action forall::addRun(CLI::App &command) {
   auto flags = std::make_shared<Flags>();
   command.add_option("FILE", flags->file, "A program, or - for standard input")
       ->required();
+  flags->addFillEmpty(command);
   flags->addBasic(command);
   return [flags]() -> Expected<ExitCode> {
     CheckOptions options;
-    Case input;
+    std::vector<Case> sections;
     if (Error error = flags->get().moveInto(options))
       return error;
-    if (Error error = Case::load(flags->file).moveInto(input))
+    if (Error error = loadCases(flags->file, options).moveInto(sections))
       return error;
     auto context = createContext();
-    Outcome outcome;
-    json::Array outputs;
-    if (auto answer = Checker(*context, options)
-                          .ask(runProgram, input, nullptr, &outcome)) {
-      json::Path::Root root;
-      fromJSON(*answer->getAsObject()->get("outcome"), outcome, root);
-      outputs = std::move(*answer->getAsObject()->getArray("outputs"));
-    }
-    if (flags->json) {
-      json::Object object = toResultJSON(*options.target, input.name, outcome);
-      object["outputs"] = std::move(outputs);
-      llvm::outs() << json::Value(std::move(object)) << "\n";
-    } else if (outcome.verdict != Verdict::Pass) {
-      llvm::outs() << input.name << ": " << summarize(outcome) << "\n";
-      printDiagnostics(llvm::outs(), outcome, input);
-    } else {
-      llvm::outs() << "// ARGS: " << outcome.args << "\n";
-      for (const json::Value &output : outputs) {
-        const json::Object &fields = *output.getAsObject();
-        llvm::outs() << "@" << *fields.getString("function") << " "
-                     << *fields.getString("name") << ", shape "
-                     << *fields.get("shape") << ":\n"
-                     << *fields.getString("values") << "\n";
-      }
-    }
-    return getExitCode(outcome.verdict);
+    Checker checker(*context, options);
+    ExitCode code = ExitOk;
+    for (const Case &input : sections)
+      code = combine(code, runCase(checker, input, flags->json));
+    return code;
   };
 }

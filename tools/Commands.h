@@ -42,6 +42,8 @@ public:
   void addExecution(CLI::App &command);
   /// All of those.
   void addAll(CLI::App &command);
+  /// `--fill-empty`.
+  void addFillEmpty(CLI::App &command);
   /// `--script` and `--pass-pipeline`.
   void addSchedule(CLI::App &command);
   Expected<CheckOptions> get() const;
@@ -69,6 +71,10 @@ public:
 private:
   std::vector<std::string> families;
 };
+
+/// The passes to apply to `file`: those of the flags or, if it has no schedule,
+/// those of its RUN line.
+std::string choosePipeline(const CheckOptions &options, const Case &file);
 
 /// Adds `--jobs`, and sets `jobs` to its default.
 void addJobs(CLI::App &command, unsigned &jobs);

@@ -1,6 +1,7 @@
 #include "tools/Commands.h"
 
 #include "campaign/Devices.h"
+#include "campaign/input/CaseFiles.h"
 #include "compiler/Faults.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -41,9 +42,13 @@ void CheckFlags::addBasic(CLI::App &command) {
         ->capture_default_str()
         ->group("Limits");
   };
+  addLimit("--max-file-size", options.maxFileSize, "Bytes of one input file");
+  addLimit("--max-depth", options.maxDepth,
+           "Nesting of regions and other brackets");
   addLimit("--max-steps", limits.steps, "Interpreter steps in one run");
   addLimit("--max-elements", limits.elements, "Elements of one tensor");
-  addLimit("--max-workers", limits.workers, "Iterations of one parallel loop");
+  addLimit("--max-workers,--max-threads", limits.workers,
+           "Threads or iterations of one parallel loop");
 }
 
 void CheckFlags::addTarget(CLI::App &command) {
@@ -98,6 +103,12 @@ static Error chooseGpu(CheckOptions &options, bool sanitizes) {
   return Error::success();
 }
 
+void CheckFlags::addFillEmpty(CLI::App &command) {
+  command.add_flag(
+      "--fill-empty", options.fillsEmpty,
+      "Give tensor.empty fixed contents where outputs depend on them");
+}
+
 void CheckFlags::addSchedule(CLI::App &command) {
   CLI::Option *file =
       command.add_option("--script", script, "Use the schedule in this file");
@@ -116,9 +127,24 @@ Expected<CheckOptions> CheckFlags::get() const {
   if (Error error = chooseGpu(result, sanitizes))
     return error;
   if (!script.empty())
-    if (Error error = Case::load(script).moveInto(result.script))
+    if (Error error = loadText(script, result).moveInto(result.script))
       return error;
+  if (result.script && result.script->split().size() > 1)
+    return makeError("--script needs one schedule, but " + script +
+                     " has several sections");
   return result;
+}
+
+std::string forall::choosePipeline(const CheckOptions &options,
+                                   const Case &file) {
+  if (options.script || !options.pipeline.empty())
+    return options.pipeline;
+  std::string pipeline = findRunPipeline(file);
+  if (!pipeline.empty())
+    llvm::errs() << file.name
+                 << ": applying the passes of its RUN line: " << pipeline
+                 << "\n";
+  return pipeline;
 }
 
 void SourceFlags::add(CLI::App &command) {

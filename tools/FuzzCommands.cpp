@@ -4,6 +4,7 @@
 
 #include "campaign/Merge.h"
 #include "campaign/gate/Gate.h"
+#include "campaign/input/CaseFiles.h"
 #include "core/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -156,7 +157,9 @@ Action forall::addFuzz(CLI::App &command) {
     if (Error error = parseShard(flags->shard, options))
       return error;
     if (!flags->noKnown)
-      if (Error error = KnownIssues::load(flags->known).moveInto(options.known))
+      if (Error error =
+              KnownIssues::load(flags->known, options.check.maxFileSize)
+                  .moveInto(options.known))
         return error;
     return runCampaign(std::move(options));
   };
@@ -195,10 +198,13 @@ Action forall::addGate(CLI::App &command) {
       return error;
     if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
-    for (const std::string &file : files)
+    for (const std::string &file : files) {
+      std::vector<Case> sections;
       if (Error error =
-              Case::load(file).moveInto(options.corpus.emplace_back()))
+              loadCases(file, options.campaign.check).moveInto(sections))
         return error;
+      llvm::move(sections, std::back_inserter(options.corpus));
+    }
     return runGate(options);
   };
 }

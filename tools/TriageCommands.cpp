@@ -2,7 +2,9 @@
 
 #include "tools/Commands.h"
 
+#include "campaign/Installation.h"
 #include "campaign/Render.h"
+#include "campaign/input/CaseFiles.h"
 #include "campaign/report/Report.h"
 #include "campaign/triage/Shrink.h"
 #include "campaign/triage/Triage.h"
@@ -18,7 +20,7 @@ namespace json = llvm::json;
 namespace {
 struct ReduceFlags : CheckFlags {
   std::string file, out, evidence;
-  unsigned budget = 20000;
+  unsigned budget = 20000, section = 0;
 };
 } // namespace
 
@@ -31,16 +33,39 @@ static json::Value printWithScript(Evaluator &evaluator, const Case &input,
                   "\n" + printIR(*evaluator.cloneUpTo(UINT_MAX)));
 }
 
+/// The section `number` of `file`, or for 0 the first that fails.
+static Expected<Case> pickSection(Checker &&checker, const Case &file,
+                                  unsigned number) {
+  std::vector<Case> sections = file.split();
+  if (number > sections.size())
+    return makeError(strfmt("--section is {0}, but {1} has {2}", number,
+                            file.name, sections.size()));
+  if (number || sections.size() == 1)
+    return sections[std::max(number, 1U) - 1];
+  for (const Case &section : sections)
+    if (isFailure(checker.check(section).verdict)) {
+      llvm::errs() << "reducing " << section.getLabel()
+                   << ", the first section that fails; see --section\n";
+      return section;
+    }
+  return makeError(file.name + " has no failure to reduce in any section");
+}
+
 static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   CheckOptions options;
   Case input;
   if (Error error = flags.get().moveInto(options))
     return error;
-  if (Error error = Case::load(flags.file).moveInto(input))
+  if (Error error = loadText(flags.file, options).moveInto(input))
     return error;
   if (llvm::sys::fs::equivalent(flags.file, flags.out))
     return makeError("-o names the input, which would be lost");
   auto context = createContext();
+  options.pipeline = choosePipeline(options, input);
+  if (Error error =
+          pickSection(Checker(*context, options), input, flags.section)
+              .moveInto(input))
+    return error;
   // The script shrinks with the payload, and the result needs no other file.
   if (options.script)
     if (auto whole = Checker(*context, options).ask(printWithScript, input);
@@ -54,12 +79,12 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   llvm::raw_ostream &os = flags.out == "-" ? llvm::errs() : llvm::outs();
   if (!result.finding) {
     if (flags.json)
-      os << json::Value(
-                toResultJSON(*options.target, input.name, result.outcome))
+      os << json::Value(toResultJSON(*options.target, input, result.outcome))
          << "\n";
     else
       printDiagnostics(os, result.outcome, input);
-    return makeError(input.name + " has no failure to reduce: its verdict is " +
+    return makeError(input.getLabel() +
+                     " has no failure to reduce: its verdict is " +
                      getName(result.outcome.verdict));
   }
 
@@ -78,7 +103,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
       remark.file = flags.out;
   unsigned opsBefore = measure(*context, input).ops;
   if (flags.json) {
-    json::Object object = toResultJSON(*options.target, input.name, outcome);
+    json::Object object = toResultJSON(*options.target, input, outcome);
     object["reduced"] = jsonText(flags.out);
     object["ops_before"] = opsBefore;
     object["ops"] = finding.ops;
@@ -108,7 +133,12 @@ Action forall::addReduce(CLI::App &command) {
       .add_option("--max-tries", flags->budget, "How many smaller cases to try")
       ->transform(wholeNumber(0, UINT32_MAX))
       ->capture_default_str();
+  command
+      .add_option("--section", flags->section,
+                  "Which section, from 1; by default the first that fails")
+      ->transform(wholeNumber(1, UINT32_MAX));
   flags->addSchedule(command);
+  flags->addFillEmpty(command);
   flags->addAll(command);
   return [flags] { return reduce(*flags); };
 }
@@ -132,7 +162,7 @@ Action forall::addReport(CLI::App &command) {
 Action forall::addAccept(CLI::App &command) {
   struct Flags {
     std::vector<std::string> folders;
-    std::string known = KnownIssues::findDefault(), id, title, upstream;
+    std::string known, id, title, upstream;
   };
   auto flags = std::make_shared<Flags>();
   command
@@ -145,6 +175,13 @@ Action forall::addAccept(CLI::App &command) {
   command.add_option("--upstream", flags->upstream,
                      "A link to the upstream report");
   return [flags]() -> Expected<ExitCode> {
+    if (flags->known.empty() && isCorpusACopy())
+      return makeError("an upgrade would overwrite the installed list, so give "
+                       "--known. To start "
+                       "from that list, copy the folder " +
+                       getCorpusDir());
+    if (flags->known.empty())
+      flags->known = KnownIssues::findDefault();
     if (flags->folders.size() > 1 && !flags->id.empty())
       return makeError("--id names one finding, but several are given");
     for (const std::string &folder : flags->folders) {

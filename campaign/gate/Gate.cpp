@@ -79,7 +79,7 @@ Error Gate::add(const Comparison &comparison) {
 
   bool isStored = size_t(record.index) < options.corpus.size();
   std::string name =
-      isStored ? options.corpus[record.index].name : record.family;
+      isStored ? options.corpus[record.index].getLabel() : record.family;
   for (GateResult::Group &group : result.groups)
     if (std::tie(group.change, group.name, group.baseline, group.candidate) ==
         std::tie(change, name, comparison.baseline, record.verdict)) {

@@ -1,6 +1,6 @@
 #include "campaign/triage/KnownIssues.h"
 
-#include "campaign/Config.h"
+#include "campaign/Installation.h"
 #include "campaign/triage/Blame.h"
 #include "campaign/triage/Traits.h"
 #include "core/Files.h"
@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/YAMLTraits.h"
 
 using namespace forall;
@@ -99,7 +100,26 @@ bool KnownIssue::dependsOnHeap() const {
 }
 
 std::string KnownIssues::findDefault() {
-  return std::string(kSourceDir) + "/corpus/known-issues.yaml";
+  return getCorpusDir() + "/known-issues.yaml";
+}
+
+/// What pasting and typing leave in `text` that YAML's own errors do not name.
+static std::string findPastedText(StringRef text) {
+  int number = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++number;
+    StringRef code = line.split('#').first;
+    if (code.trim().empty())
+      continue;
+    if (code.ltrim(' ').starts_with("\t"))
+      return strfmt("; line {0} is indented with a tab, but YAML needs spaces",
+                    number);
+    if (code.contains("\xC2\xA0"))
+      return strfmt("; line {0} has a no-break space", number);
+    if (code.starts_with("```"))
+      return strfmt("; line {0} is a Markdown fence", number);
+  }
+  return "";
 }
 
 Expected<KnownIssues> KnownIssues::parse(StringRef text, StringRef path) {
@@ -117,7 +137,8 @@ Expected<KnownIssues> KnownIssues::parse(StringRef text, StringRef path) {
     return makeError(path +
                      (problem.empty()
                           ? ": a list of known issues starts with 'format: 1'"
-                          : problem));
+                          : problem) +
+                     findPastedText(text));
   if (input.nextDocument() && input.setCurrentDocument())
     return makeError(path + ": there is more than one YAML document");
   llvm::StringSet<> ids;
@@ -127,11 +148,11 @@ Expected<KnownIssues> KnownIssues::parse(StringRef text, StringRef path) {
   return KnownIssues{path.str(), std::move(document.issues)};
 }
 
-Expected<KnownIssues> KnownIssues::load(StringRef path) {
-  Expected<std::string> text = readFile(path);
-  if (!text)
-    return text.takeError();
-  return parse(normalizeText(*text), path);
+Expected<KnownIssues> KnownIssues::load(StringRef path, int64_t maxSize) {
+  Expected<Case> file = Case::load(path, maxSize);
+  if (!file)
+    return file.takeError();
+  return parse(file->text, path);
 }
 
 static std::string resolve(StringRef list, StringRef file) {
@@ -227,6 +248,11 @@ KnownIssues::findStaleness(Checker &checker, const KnownIssue &issue) const {
   Outcome outcome = checker.getOptions().target->isExternal()
                         ? checker.probe(*input)
                         : checker.check(*input);
+  if (!isFailure(outcome.verdict) && issue.dependsOnHeap()) {
+    llvm::SaveAndRestore scribbling(checker.scribbles, true);
+    checker.restart();
+    outcome = checker.check(*input);
+  }
   if (!isFailure(outcome.verdict))
     return "its reproducer now gets the verdict " +
            getName(outcome.verdict).str();

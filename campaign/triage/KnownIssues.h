@@ -29,7 +29,8 @@ struct KnownIssue {
 struct KnownIssues {
   /// The list that ships with the tool.
   static std::string findDefault();
-  static Expected<KnownIssues> load(StringRef path);
+  static Expected<KnownIssues> load(StringRef path,
+                                    int64_t maxSize = kMaxFileSize);
   static Expected<KnownIssues> parse(StringRef text, StringRef path);
 
   /// Adds `issue` to the end of the list at `path`, which need not exist, and

@@ -215,7 +215,7 @@ static bool isDead(Operation *op) {
 /// Moves the ARGS line onto the arguments. Null if the text does not parse.
 static OwningOpRef<ModuleOp> readCase(MLIRContext &context, const Case &input) {
   Outcome problem;
-  OwningOpRef<ModuleOp> module = parseCase(context, input, problem);
+  OwningOpRef<ModuleOp> module = parseAnyDialect(context, input, problem);
   Directives directives =
       llvm::expectedToOptional(input.parseDirectives()).value_or(Directives());
   if (module && directives.args)

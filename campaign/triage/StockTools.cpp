@@ -46,6 +46,11 @@ std::optional<std::string> forall::findStockTool(StringRef name) {
   return path ? std::optional(*path) : std::nullopt;
 }
 
+std::vector<std::string> forall::getRunnerFlags() {
+  return {"-entry-point-result=void",
+          strfmt("-shared-libs={0}/libmlir_runner_utils.so,{0}/libmlir_c_runner_utils.so", kLlvmLibraryDir)};
+}
+
 static bool needsOwnTool(StringRef text) {
   return llvm::any_of(
       ArrayRef<StringRef>{"iree", "transform.fuzz.", "fuse-forall"},
@@ -98,9 +103,7 @@ static std::string writeInput(const std::string &name, const Tensor &value,
              name, MemRefType::get(value.shape, element), fixed, type);
 }
 
-/// Lines of `@main` that call `callee` and print the element `point` of the
-/// output `name`, as a number and then as bits.
-static std::string writeCall(func::FuncOp function, StringRef callee,
+std::string forall::writeCall(func::FuncOp function, StringRef callee,
                              StringRef label, const Reference &reference,
                              StringRef name, ArrayRef<int64_t> point) {
   std::string text, stem = "%" + label.str();
@@ -199,12 +202,9 @@ static Error runMismatch(StockRun &result, StringRef expected) {
   if (Error error =
           runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
     return error;
-  std::string libraries = strfmt(
-      "-shared-libs={0}/libmlir_runner_utils.so,{0}/libmlir_c_runner_utils.so",
-      kLlvmLibraryDir);
   if (lowered.code == 0)
     if (Error error =
-            runTool("mlir-runner", {"-entry-point-result=void", libraries},
+            runTool("mlir-runner", getRunnerFlags(),
                     lowered.output)
                 .moveInto(ran))
       return error;

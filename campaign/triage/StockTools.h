@@ -18,6 +18,14 @@ std::string getRunLine(const Case &input, const CheckOptions &options);
 /// bufferized, and the passes that then lead to the LLVM dialect.
 extern const llvm::StringLiteral kCpuLoweringScript, kCpuPipeline;
 
+/// The flags with which mlir-runner runs a `@main` that prints.
+std::vector<std::string> getRunnerFlags();
+
+/// Lines of `@main` that call `callee`, which is like `function`, and print the
+/// element `point` of the output `name`, as a number and then as bits.
+std::string writeCall(mlir::func::FuncOp function, StringRef callee, StringRef label,
+                      const Reference &reference, StringRef name, ArrayRef<int64_t> point);
+
 /// What the stock tools make of a failure.
 struct StockRun {
   /// "confirmed", "not-confirmed", "not-lowerable" or "not-run".

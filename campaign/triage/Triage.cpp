@@ -153,9 +153,11 @@ static json::Value printInputs(Evaluator &evaluator, const Case &input,
 /// `input` as it is stored: with a RUN line, and the verdict that it earns.
 static Case dress(const Case &input, Verdict verdict,
                   const CheckOptions &options) {
+  constexpr const char *kFilledComment = "// Check it with --fill-empty.\n";
   return {"case.mlir",
           strfmt("// RUN: {0}\n// FORMAT: {1}\n// EXPECT: {2}\n",
                  getRunLine(input, options), kCaseFormat, getName(verdict)) +
+              (options.fillsEmpty && !StringRef(input.text).contains(kFilledComment) ? kFilledComment : "") +
               input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"})};
 }
 

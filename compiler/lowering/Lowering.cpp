@@ -1,5 +1,6 @@
 #include "compiler/lowering/Lowering.h"
 
+#include "compiler/IREECodegenOps.h"
 #include "compiler/Loops.h"
 
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
@@ -21,6 +22,10 @@ static LogicalResult bufferize(ModuleOp module) {
 }
 
 LogicalResult forall::lowerToGpu(ModuleOp module) {
+  module->walk([](Operation *op) {
+    if (isa<iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>(op))
+      IRRewriter(op).replaceOp(op, op->getOperands());
+  });
   if (failed(materializeSharedTensors(module)))
     return failure();
   // Bufferization takes the functions of one module, not those nested deeper.

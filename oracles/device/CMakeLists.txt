@@ -12,4 +12,5 @@ add_library(ForallDevice STATIC
   Runner.cpp
   Trial.cpp)
 target_link_libraries(ForallDevice PRIVATE
-  nlohmann_json::nlohmann_json "${FORALL_ZSTD}" Threads::Threads ${CMAKE_DL_LIBS})
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  "${FORALL_ZSTD}" Threads::Threads ${CMAKE_DL_LIBS})

@@ -160,7 +160,8 @@ static constexpr MixedRow kMixedOps[] = {
 };
 
 static void decodeConstant(Decoder &d, Operation *op) {
-  Attribute attribute = op->getAttr("value");
+  auto arith = dyn_cast<arith::ConstantOp>(op);
+  Attribute attribute = arith ? arith.getValue() : op->getAttr("value");
   Value result = op->getResult(0);
   ElementType type = d.elementType(result);
   if (auto integer = dyn_cast<IntegerAttr>(attribute))

@@ -1,5 +1,6 @@
-// The iree_gpu dialect.
+// The iree_gpu and iree_codegen dialects.
 
+#include "compiler/IREECodegenOps.h"
 #include "compiler/SharedTensors.h"
 #include "oracles/Slices.h"
 
@@ -57,5 +58,6 @@ void forall::addIreeOps(Semantics &s) {
   s.add(decodeValueBarrier);
   s.add(decodeBarrierRegion);
   s.add(decodeShuffleTensor);
+  s.addAll<iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>([](Decoder &d, Operation *) { d.emitForward(); });
   s.addParts<iree_gpu::YieldOp>();
 }

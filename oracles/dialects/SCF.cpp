@@ -89,8 +89,10 @@ static void decodeForall(Decoder &d, scf::ForallOp op) {
     });
   }
   d.emitParallelLoop(
-      level, d.slots(op.getInductionVars()), d.slots(op.getMixedLowerBound()),
-      d.slots(op.getMixedUpperBound()), d.slots(op.getMixedStep()), [&] {
+      level, d.slots(op.getInductionVars()),
+      d.slots(op.getStaticLowerBound(), op.getDynamicLowerBound()),
+      d.slots(op.getStaticUpperBound(), op.getDynamicUpperBound()),
+      d.slots(op.getStaticStep(), op.getDynamicStep()), [&] {
         d.decodeRegion(op.getRegion(), [&](Operation *end) {
           for (Operation &insert : end->getRegion(0).front())
             d.decodeOp(&insert);

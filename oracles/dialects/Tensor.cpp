@@ -40,23 +40,24 @@ static void decodeTensorInsert(Decoder &d, tensor::InsertOp op) {
 
 /// A slice of a workgroup tensor is a view: whoever uses it does the reading.
 static void decodeTensorExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
-  d.emit([slice = Slicer(d, Slice::of(op), op.getType()),
-          in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
+  d.emit([slice = Slicer(d, op, op.getType()), in = d.slot(op.getSource()),
+          out = d.slot(op)](Worker &w) {
     ViewPtr part = slice(w, *w.view(in));
-    return w.give(out, part && part->buffer->kind != Buffer::Mutable
-                           ? w.snapshot(*part)
-                           : part);
+    if (part && part->buffer->kind != Buffer::Mutable)
+      w.detach(*part);
+    return w.give(out, std::move(part));
   });
 }
 
 static void decodeTensorInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
-  d.emit([slice = Slicer(d, Slice::of(op), op.getSourceType()),
+  d.emit([slice = Slicer(d, op, op.getSourceType()),
           in = d.slot(op.getSource()), init = d.init(op.getDestMutable()),
           out = d.slot(op)](Worker &w) {
     ViewPtr whole = w.update(init);
-    ViewPtr part = slice(w, *whole);
-    return part && w.copy(*w.view(in), *part) ? w.give(out, std::move(whole))
-                                              : Flow::Fault;
+    View part;
+    return slice.locate(w, *whole, part) && w.copy(*w.view(in), part)
+               ? w.give(out, std::move(whole))
+               : Flow::Fault;
   });
 }
 
@@ -64,10 +65,11 @@ static void decodeParallelInsert(Decoder &d, tensor::ParallelInsertSliceOp op) {
   auto output = dyn_cast<BlockArgument>(op.getDest());
   if (!output || output.getOwner() != op->getParentOp()->getBlock())
     return d.emitUnsupported("does not write to an output of its own loop");
-  d.emit([slice = Slicer(d, Slice::of(op), op.getSourceType()),
+  d.emit([slice = Slicer(d, op, op.getSourceType()),
           in = d.slot(op.getSource()), whole = d.slot(output)](Worker &w) {
-    ViewPtr part = slice(w, *w.view(whole));
-    return nextIf(part && w.copy(*w.view(in), *part, /*exclusive=*/true));
+    View part;
+    return nextIf(slice.locate(w, *w.view(whole), part) &&
+                  w.copy(*w.view(in), part, /*exclusive=*/true));
   });
 }
 

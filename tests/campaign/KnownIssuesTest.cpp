@@ -45,6 +45,18 @@ TEST(KnownIssues, NamesWhatIsWrongWithAList) {
               HasSubstr("format: 1"));
 }
 
+TEST(KnownIssues, AnErrorNamesWhatWasPastedIn) {
+  for (auto [text, cause] :
+       {std::pair("format: 1\nissues:\n\t- id: a\n",
+                  "line 3 is indented with a tab"),
+        {"format:\xC2\xA0"
+         "1\n",
+         "line 1 has a no-break space"},
+        {"```yaml\nformat: 1\n```\n", "line 1 is a Markdown fence"}})
+    EXPECT_THAT(test::errorOf(KnownIssues::parse(text, "list")),
+                HasSubstr(cause));
+}
+
 TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
   KnownIssues known =
       llvm::cantFail(KnownIssues::load(KnownIssues::findDefault()));

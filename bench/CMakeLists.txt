@@ -1,0 +1,5 @@
+find_package(CLI11 REQUIRED)
+forall_executable(forall-bench
+  SOURCES Baselines.cpp Programs.cpp forall-bench.cpp
+  LINK ForallCampaign CLI11::CLI11)
+add_dependencies(forall-bench forall-tools)

@@ -1,0 +1,42 @@
+// The values that a function's arguments get, and the ARGS line that describes
+// them.
+
+#ifndef FORALL_ORACLES_ARGUMENTS_H
+#define FORALL_ORACLES_ARGUMENTS_H
+
+#include "oracles/Inputs.h"
+
+namespace forall {
+
+/// What is known of an argument before any search.
+struct Parameter {
+  ElementType type;
+  bool isShaped = false;
+  bool isIndex = false;
+  /// Whether the type alone gives the shape.
+  bool isStatic = false;
+  /// With `ShapedType::kDynamic` for sizes that are still open.
+  Shape shape;
+  std::optional<Scalar> value;
+
+  /// Integer scalars may be sizes or offsets, so they are searched for too.
+  bool isOpen() const {
+    return isShaped ? mlir::ShapedType::isDynamicShape(shape)
+                    : !value && !type.isFloat();
+  }
+};
+
+/// Sets `parameters` from the types of `function`, and from `args` if given.
+std::optional<Outcome> parseParameters(mlir::func::FuncOp function,
+    std::optional<ArrayRef<std::string>> args, SmallVectorImpl<Parameter> &parameters);
+
+/// Gives a value for a size, or for an integer scalar, that is still open.
+using Chooser = function_ref<int64_t(bool isSize)>;
+
+/// Fixes what is open by `choose`, and fills the arguments of `reference`.
+std::optional<Outcome> makeArguments(ArrayRef<Parameter> parameters, const Limits &limits,
+                                     Chooser choose, Reference &reference);
+
+} // namespace forall
+
+#endif // FORALL_ORACLES_ARGUMENTS_H

@@ -1,0 +1,291 @@
+// Linalg's structured ops, which all run through their indexing maps and body.
+
+#include "oracles/AffineFunction.h"
+#include "oracles/Decoder.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace forall;
+
+namespace {
+class StructuredOp {
+public:
+  StructuredOp(Decoder &d, linalg::LinalgOp op);
+  Flow operator()(Worker &w) const;
+
+private:
+  struct Operand {
+    Init init;
+    SmallVector<AffineFunction, 1> indices;
+    bool isOutput, isTensor, isLinear;
+    /// The block argument, if the body reads it.
+    std::optional<Slot> argument;
+    Slot yielded;
+  };
+  /// An operand of one execution. With a linear map, the cell at a point is
+  /// `base` plus the point times `steps`.
+  struct Cursor {
+    ViewPtr view;
+    int64_t base = 0;
+    Shape steps;
+  };
+
+  bool findRanges(Worker &w, ArrayRef<Cursor> cursors, Shape &ranges) const;
+  static bool prepare(Worker &w, const Operand &operand, Cursor &cursor,
+                      ArrayRef<int64_t> ranges);
+  static bool locate(Worker &w, const Operand &operand, const Cursor &cursor,
+                     ArrayRef<int64_t> point, int64_t &cell);
+
+  using Accesses = SmallVector<std::pair<const Operand *, const Cursor *>, 4>;
+  bool runAnyMaps(Worker &w, ArrayRef<int64_t> ranges, const Accesses &reads,
+                  const Accesses &writes) const;
+  bool runLinearMaps(Worker &w, ArrayRef<int64_t> ranges, const Accesses &reads,
+                     const Accesses &writes) const;
+
+  /// A dimension of an operand that one loop alone indexes.
+  struct Extent {
+    unsigned operand, dim, loop;
+  };
+
+  SmallVector<Operand, 3> operands;
+  SmallVector<Extent, 8> extents;
+  bool isLinear = true;
+  Slots loopIndices, results;
+  Label body;
+};
+} // namespace
+
+StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
+    : results(d.slots(op->getResults())) {
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  for (unsigned i = 0; i < maps.front().getNumDims(); ++i)
+    loopIndices.push_back(d.newSlot());
+  for (auto [operand, map] : llvm::zip_equal(op->getOpOperands(), maps)) {
+    Operand &entry = operands.emplace_back();
+    entry.isOutput = op.isDpsInit(&operand);
+    entry.init = entry.isOutput ? d.init(operand) : Init{d.slot(operand.get())};
+    for (auto [dim, expr] : llvm::enumerate(map.getResults()))
+      if (auto loop = dyn_cast<AffineDimExpr>(expr))
+        extents.push_back(
+            {operand.getOperandNumber(), unsigned(dim), loop.getPosition()});
+    entry.indices = AffineFunction::compile(map);
+    entry.isTensor = isa<TensorType>(operand.get().getType());
+    entry.isLinear =
+        llvm::all_of(entry.indices, std::mem_fn(&AffineFunction::isLinear));
+    isLinear &= entry.isLinear;
+  }
+  for (auto [operand, argument] : llvm::zip_equal(
+           op.getOpOperandsMatchingBBargs(), op.getBlock()->getArguments())) {
+    Operand &entry = operands[operand->getOperandNumber()];
+    if (!entry.init.slot.isShaped)
+      d.alias(argument, entry.init.slot);
+    else if (!argument.use_empty())
+      entry.argument = d.slot(argument);
+  }
+  llvm::SaveAndRestore outer(d.linalgIndices, loopIndices);
+  Slots yielded;
+  body = d.decodeScalarBody(op->getRegion(0), yielded);
+  for (auto [entry, slot] :
+       llvm::zip(llvm::reverse(operands), llvm::reverse(yielded)))
+    entry.yielded = slot;
+}
+
+/// A loop runs over the first operand dimension that it alone indexes.
+bool StructuredOp::findRanges(Worker &w, ArrayRef<Cursor> cursors,
+                              Shape &ranges) const {
+  for (size_t loop = 0; loop < loopIndices.size(); ++loop)
+    ranges.push_back(-1);
+  for (auto [operand, dim, loop] : extents) {
+    int64_t &range = ranges[loop], size = cursors[operand].view->sizes[dim];
+    if (range < 0) {
+      range = size;
+    } else if (range != size && w.machine.options.strictShapes) {
+      w.fail(Verdict::Undefined,
+             strfmt("the operands of '{0}' disagree on loop {1}: {2} or {3}",
+                    w.getOp()->getName(), loop, range, size));
+      return false;
+    }
+  }
+  if (!llvm::is_contained(ranges, -1))
+    return true;
+  w.fail(Verdict::Unsupported, strfmt("no operand of '{0}' gives the range of "
+                                      "each loop",
+                                      w.getOp()->getName()));
+  return false;
+}
+
+/// Checks the corners of a linear access, so that its points need no check.
+bool StructuredOp::prepare(Worker &w, const Operand &operand, Cursor &cursor,
+                           ArrayRef<int64_t> ranges) {
+  const View &view = *cursor.view;
+  auto getCorner = [&](const AffineFunction &index, bool isHighest) {
+    int64_t corner = index.constant;
+    for (size_t loop = 0; loop < ranges.size(); ++loop)
+      if (int64_t factor = index.coefficients[loop]; (factor > 0) == isHighest)
+        corner += factor * (ranges[loop] - 1);
+    return corner;
+  };
+  bool isInside = true;
+  cursor.base = view.offset;
+  for (size_t loop = 0; loop < ranges.size(); ++loop)
+    cursor.steps.push_back(0);
+  for (size_t dim = 0; dim < operand.indices.size(); ++dim) {
+    const AffineFunction &index = operand.indices[dim];
+    cursor.base += index.constant * view.strides[dim];
+    for (size_t loop = 0; loop < ranges.size(); ++loop)
+      cursor.steps[loop] += index.coefficients[loop] * view.strides[dim];
+    for (bool isHighest : {true, false})
+      isInside &=
+          uint64_t(getCorner(index, isHighest)) < uint64_t(view.sizes[dim]);
+  }
+  return isInside || llvm::all_of(ArrayRef{true, false}, [&](bool isHighest) {
+           return w.checkBounds(
+               view, llvm::map_to_vector(operand.indices,
+                                         [&](const AffineFunction &index) {
+                                           return getCorner(index, isHighest);
+                                         }));
+         });
+}
+
+bool StructuredOp::locate(Worker &w, const Operand &operand,
+                          const Cursor &cursor, ArrayRef<int64_t> point,
+                          int64_t &cell) {
+  if (operand.isLinear) {
+    cell = cursor.base;
+    for (size_t loop = 0; loop < point.size(); ++loop)
+      cell += point[loop] * cursor.steps[loop];
+    return true;
+  }
+  Shape element;
+  for (const AffineFunction &index : operand.indices)
+    element.push_back(index(point).value_or(-1));
+  cell = cursor.view->locate(element);
+  return w.checkBounds(*cursor.view, element);
+}
+
+bool StructuredOp::runAnyMaps(Worker &w, ArrayRef<int64_t> ranges,
+                              const Accesses &reads,
+                              const Accesses &writes) const {
+  return allPoints(ranges, [&](ArrayRef<int64_t> point) {
+    int64_t cell = 0;
+    for (size_t loop = 0; loop < point.size(); ++loop)
+      w[loopIndices[loop]].bits = point[loop];
+    for (auto [operand, cursor] : reads) {
+      if (!locate(w, *operand, *cursor, point, cell))
+        return false;
+      w[*operand->argument] = w.load(*cursor->view->buffer, cell);
+    }
+    if (!w.call(body))
+      return false;
+    for (auto [operand, cursor] : writes) {
+      if (!locate(w, *operand, *cursor, point, cell))
+        return false;
+      w.store(*cursor->view->buffer, cell, w[operand->yielded]);
+    }
+    return true;
+  });
+}
+
+/// Along the innermost loop, each operand's cell moves by a fixed step.
+bool StructuredOp::runLinearMaps(Worker &w, ArrayRef<int64_t> ranges,
+                                 const Accesses &reads,
+                                 const Accesses &writes) const {
+  if (ranges.empty() || ranges.back() == 0)
+    return runAnyMaps(w, ranges, reads, writes);
+  struct Stream {
+    Buffer *buffer;
+    int64_t cell, step;
+    Slot slot;
+  };
+  SmallVector<Stream, 6> streams;
+  streams.resize_for_overwrite(reads.size() + writes.size());
+  ArrayRef<Stream> in = ArrayRef(streams).take_front(reads.size()),
+                   out = ArrayRef(streams).drop_front(reads.size());
+  return allPoints(ranges.drop_back(), [&](ArrayRef<int64_t> row) {
+    Stream *next = streams.data();
+    auto start = [&](const Cursor *cursor, Slot slot) {
+      int64_t cell = cursor->base;
+      for (size_t loop = 0; loop < row.size(); ++loop)
+        cell += row[loop] * cursor->steps[loop];
+      *next++ = {cursor->view->buffer.get(), cell, cursor->steps.back(), slot};
+    };
+    for (auto [operand, cursor] : reads)
+      start(cursor, *operand->argument);
+    for (auto [operand, cursor] : writes)
+      start(cursor, operand->yielded);
+    for (size_t loop = 0; loop < row.size(); ++loop)
+      w[loopIndices[loop]].bits = row[loop];
+    for (int64_t i = 0; i < ranges.back(); ++i) {
+      w[loopIndices.back()].bits = i;
+      for (const Stream &from : in)
+        w[from.slot] = w.load(*from.buffer, from.cell + i * from.step);
+      if (!w.call(body))
+        return false;
+      for (const Stream &to : out)
+        w.store(*to.buffer, to.cell + i * to.step, w[to.slot]);
+    }
+    return true;
+  });
+}
+
+Flow StructuredOp::operator()(Worker &w) const {
+  w.machine.stepsLeft -= kShapedSteps * int64_t(operands.size());
+  SmallVector<Cursor, 4> cursors;
+  cursors.resize_for_overwrite(operands.size());
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Operand &operand = operands[i];
+    if (!operand.init.slot.isShaped)
+      continue;
+    cursors[i].view =
+        operand.isOutput ? w.update(operand.init) : w.view(operand.init.slot);
+    // A tensor keeps its old value even while its buffer is being updated.
+    for (size_t in = 0; operand.isOutput && !operands[in].isOutput; ++in)
+      if (operands[in].isTensor && operands[in].argument &&
+          cursors[in].view->buffer == cursors[i].view->buffer)
+        cursors[in].view = w.snapshot(*cursors[in].view);
+  }
+
+  Shape ranges;
+  if (!findRanges(w, cursors, ranges))
+    return Flow::Fault;
+  bool isEmpty = llvm::is_contained(ranges, 0);
+  Accesses reads, writes;
+  for (auto [operand, cursor] : llvm::zip_equal(operands, cursors)) {
+    // Tiling takes slices even of an operand that the body ignores.
+    bool isChecked = operand.argument || operand.isOutput ||
+                     (cursor.view && w.machine.options.strictShapes);
+    if (isEmpty || !isChecked)
+      continue;
+    int64_t cell = 0;
+    if (operand.isLinear ? !prepare(w, operand, cursor, ranges)
+                         : !operand.argument &&
+                               !allPoints(ranges, [&](ArrayRef<int64_t> point) {
+                                 return locate(w, operand, cursor, point, cell);
+                               }))
+      return Flow::Fault;
+    if (operand.argument)
+      reads.emplace_back(&operand, &cursor);
+    if (operand.isOutput)
+      writes.emplace_back(&operand, &cursor);
+  }
+
+  bool finished = isLinear ? runLinearMaps(w, ranges, reads, writes)
+                           : runAnyMaps(w, ranges, reads, writes);
+
+  const Slot *result = results.begin();
+  for (auto [operand, cursor] : llvm::zip_equal(operands, cursors))
+    if (operand.isOutput && operand.isTensor && result != results.end())
+      w.view(*result++) = std::move(cursor.view);
+  return nextIf(finished);
+}
+
+static void decodeStructured(Decoder &d, Operation *op) {
+  if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<VectorType>))
+    return d.emitUnsupported("has no semantics on vectors here");
+  auto run = std::make_unique<StructuredOp>(d, cast<linalg::LinalgOp>(op));
+  d.emit([run = std::move(run)](Worker &w) { return (*run)(w); });
+}
+
+void forall::addStructuredOps(Semantics &s) { s.structured = decodeStructured; }
