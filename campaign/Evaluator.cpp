@@ -57,6 +57,14 @@ std::optional<Outcome> Evaluator::load(const Case &input, unsigned firstStep) {
     return badInput(toString(directives.takeError()));
   if (std::optional<Outcome> problem = parse(input))
     return problem;
+  if (Operation *stray = findStrayOp(*module)) {
+    Outcome problem = badInput("");
+    problem.message =
+        makeRemark(stray->getLoc(), strfmt("'{0}' is in the schedule, but is "
+                                           "no transform op that is known here",
+                                           stray->getName()));
+    return problem;
+  }
   if (firstStep == 0) {
     original = detachSchedule(*module);
     isApart = bool(original);

@@ -53,10 +53,10 @@ static bool isDistributed(func::FuncOp function) {
 }
 
 void forall::wrapKernelsInLaunches(ModuleOp module) {
-  module.walk([](func::FuncOp function) {
+  module.walk<WalkOrder::PreOrder>([](func::FuncOp function) {
     SmallVector<int64_t> sizes = getWorkgroupSize(function);
     if (sizes.empty() || !isDistributed(function) || !hasUsualLanes(function))
-      return;
+      return WalkResult::skip();
     Block &body = function.front();
     auto ops =
         llvm::to_vector(llvm::make_pointer_range(body.without_terminator()));
@@ -71,5 +71,6 @@ void forall::wrapKernelsInLaunches(ModuleOp module) {
     Operation *end = gpu::TerminatorOp::create(builder);
     for (Operation *op : ops)
       op->moveBefore(end);
+    return WalkResult::skip();
   });
 }

@@ -22,7 +22,8 @@ Expected<std::string> forall::readFile(const Twine &path, size_t most) {
     error = fs::openFileForRead(name, file);
   for (std::string chunk(1 << 16, 0); !error && bytes.size() < most;) {
     ssize_t got = llvm::sys::RetryAfterSignal(
-        -1, ::read, file, chunk.data(), std::min(chunk.size(), most - bytes.size()));
+        -1, ::read, file, chunk.data(),
+        std::min(chunk.size(), most - bytes.size()));
     if (got == 0)
       break;
     if (got < 0)
@@ -201,5 +202,7 @@ llvm::json::Value forall::jsonText(StringRef text) {
 }
 
 std::string forall::toJsonLine(const llvm::json::Value &value) {
-  return strfmt("{0}", value);
+  llvm::SmallString<512> line;
+  llvm::raw_svector_ostream(line) << value;
+  return line.str().str();
 }

@@ -112,18 +112,27 @@ static void appendInputs(const Parameter &parameter, uint64_t position,
   }
 }
 
-std::optional<Outcome> forall::makeArguments(ArrayRef<Parameter> parameters,
+std::optional<Outcome> forall::makeArguments(func::FuncOp function,
+                                             ArrayRef<Parameter> parameters,
                                              const Limits &limits,
                                              Chooser choose,
                                              Reference &reference) {
+  bool hasDrawn = false;
+  for (const Parameter &parameter : parameters)
+    for (int64_t &size :
+         reference.arguments.emplace_back(parameter.type, parameter.shape)
+             .shape)
+      if (ShapedType::isDynamic(size)) {
+        size = choose(/*isSize=*/true);
+        hasDrawn = true;
+      }
+  if (hasDrawn)
+    fitShapes(function, parameters, reference.arguments);
+
   SmallVector<std::string> spelled;
   uint64_t position = 0;
-  for (const Parameter &parameter : parameters) {
-    Tensor &tensor =
-        reference.arguments.emplace_back(parameter.type, parameter.shape);
-    for (int64_t &size : tensor.shape)
-      if (ShapedType::isDynamic(size))
-        size = choose(/*isSize=*/true);
+  for (auto [parameter, tensor] :
+       llvm::zip_equal(parameters, reference.arguments)) {
     int64_t count = countElements(tensor.shape);
     if (count > limits.elements)
       return Outcome::make(

@@ -27,15 +27,24 @@ struct Parameter {
 };
 
 /// Sets `parameters` from the types of `function`, and from `args` if given.
-std::optional<Outcome> parseParameters(mlir::func::FuncOp function,
-    std::optional<ArrayRef<std::string>> args, SmallVectorImpl<Parameter> &parameters);
+std::optional<Outcome>
+parseParameters(mlir::func::FuncOp function,
+                std::optional<ArrayRef<std::string>> args,
+                SmallVectorImpl<Parameter> &parameters);
 
 /// Gives a value for a size, or for an integer scalar, that is still open.
 using Chooser = function_ref<int64_t(bool isSize)>;
 
 /// Fixes what is open by `choose`, and fills the arguments of `reference`.
-std::optional<Outcome> makeArguments(ArrayRef<Parameter> parameters, const Limits &limits,
-                                     Chooser choose, Reference &reference);
+std::optional<Outcome> makeArguments(mlir::func::FuncOp function,
+                                     ArrayRef<Parameter> parameters,
+                                     const Limits &limits, Chooser choose,
+                                     Reference &reference);
+
+/// Changes the sizes in `arguments` that `parameters` leaves open, to suit the
+/// linalg ops of `function`.
+void fitShapes(mlir::func::FuncOp function, ArrayRef<Parameter> parameters,
+               llvm::MutableArrayRef<Tensor> arguments);
 
 } // namespace forall
 

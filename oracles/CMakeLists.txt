@@ -5,6 +5,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 forall_library(ForallOracles
   SOURCES
     AffineFunction.cpp
+    ArgumentShapes.cpp
     Arguments.cpp
     Compare.cpp
     Decoder.cpp

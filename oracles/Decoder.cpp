@@ -43,6 +43,8 @@ std::vector<std::string> Semantics::getNames() const {
 std::unique_ptr<Program> Decoder::decode(func::FuncOp function) {
   auto program = std::make_unique<Program>();
   program->code.reserve(128);
+  program->frame.scalars.reserve(128);
+  program->frame.views.reserve(64);
   Decoder d(*program);
   d.op = function;
   for (Type type : function.getArgumentTypes())
@@ -134,10 +136,11 @@ bool Decoder::isLastUse(OpOperand &operand) const {
   if (isa<BlockArgument>(operand.get()) &&
       isa<scf::ForallOp, gpu::LaunchOp>(block->getParentOp()))
     return false;
-  return llvm::all_of(operand.get().getUses(), [&](OpOperand &use) {
-    Operation *other = block->findAncestorOpInBlock(*use.getOwner());
-    return &use == &operand || (other && other->isBeforeInBlock(user));
-  });
+  return operand.get().hasOneUse() ||
+         llvm::all_of(operand.get().getUses(), [&](OpOperand &use) {
+           Operation *other = block->findAncestorOpInBlock(*use.getOwner());
+           return &use == &operand || (other && other->isBeforeInBlock(user));
+         });
 }
 
 Init Decoder::init(OpOperand &operand) {

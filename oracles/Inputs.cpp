@@ -111,7 +111,7 @@ Reference Search::runOnce(Chooser choose, const Limits &limits, double &share) {
   Reference reference;
   share = 0;
   if ((reference.problem =
-           makeArguments(parameters, limits, choose, reference)))
+           makeArguments(function, parameters, limits, choose, reference)))
     return reference;
   for (const Tensor &argument : reference.arguments)
     stepsLeft -= int64_t(argument.cells.size());

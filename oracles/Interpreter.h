@@ -10,8 +10,9 @@
 namespace forall {
 
 struct Limits {
-  /// Instructions executed, plus elements allocated or copied, in one run.
-  int64_t steps = 300'000'000;
+  /// Instructions executed, by weight, plus elements allocated or copied, in
+  /// one run.
+  int64_t steps = 450'000'000;
   /// Elements of one tensor or buffer.
   int64_t elements = 1 << 24;
   /// Iterations of one parallel loop.

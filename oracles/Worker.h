@@ -73,6 +73,14 @@ public:
     view(slot).swap(value);
     return Flow::Next;
   }
+  /// A view in `slot` that nobody else holds, to overwrite. In a loop, that is
+  /// mostly the one of the iteration before.
+  View &renew(Slot slot) {
+    ViewPtr &held = view(slot);
+    if (!held || held.useCount() > 1)
+      held = new View;
+    return *held;
+  }
   void assign(ArrayRef<Move> moves);
   /// Reads a value that steers the program as `role`, such as "an address".
   bool observe(Slot slot, int64_t &value, StringRef role) {

@@ -18,6 +18,18 @@ transform::NamedSequenceOp forall::findSchedule(ModuleOp module) {
   return nullptr;
 }
 
+Operation *forall::findStrayOp(ModuleOp module) {
+  Operation *stray = nullptr;
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa_and_nonnull<transform::NamedSequenceOp>(op->getParentOp()) &&
+        !isa<transform::TransformOpInterface, transform::YieldOp>(op))
+      stray = op;
+    return isa<ModuleOp, transform::NamedSequenceOp>(op) ? WalkResult::advance()
+                                                         : WalkResult::skip();
+  });
+  return stray;
+}
+
 static bool isCheckpoint(Operation *op) {
   auto call = dyn_cast<transform::IncludeOp>(op);
   return call && call.getTarget().getLeafReference() == "checkpoint";
@@ -40,7 +52,8 @@ SmallVector<Operation *> forall::getSteps(ModuleOp module) {
 SmallVector<unsigned> forall::getCheckpoints(ModuleOp module) {
   SmallVector<unsigned> counts;
   unsigned count = 0;
-  if (transform::NamedSequenceOp schedule = findSchedule(module))
+  if (transform::NamedSequenceOp schedule = findSchedule(module);
+      schedule && !schedule.getOps<transform::IncludeOp>().empty())
     for (Operation &op : schedule.getBody().front()) {
       count += isStep(&op);
       if (isCheckpoint(&op))

@@ -13,6 +13,9 @@ namespace forall {
 /// `@__transform_main`, or null.
 mlir::transform::NamedSequenceOp findSchedule(mlir::ModuleOp module);
 
+/// An op in a sequence that the transform interpreter would crash on, or null.
+mlir::Operation *findStrayOp(mlir::ModuleOp module);
+
 /// The ops of `@__transform_main` that may change the payload, in order.
 SmallVector<mlir::Operation *> getSteps(mlir::ModuleOp module);
 

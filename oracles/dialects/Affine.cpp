@@ -23,7 +23,18 @@ static PoisonId gather(Worker &w, ArrayRef<Slot> slots, Shape &values) {
 static Slot emitExtreme(Decoder &d, AffineMap map, ValueRange operands,
                         bool least = true) {
   Slot out = d.newSlot();
-  d.emit([terms = AffineFunction::compile(map), in = d.slots(operands), out,
+  SmallVector<AffineFunction, 1> terms = AffineFunction::compile(map);
+  if (terms.size() == 1 && terms[0].isLinear() && operands.size() == 1) {
+    // The usual offset of a tile.
+    d.emit([factor = uint64_t(terms[0].coefficients[0]),
+            addend = terms[0].constant, in = d.slot(operands[0]),
+            out](Worker &w) {
+      w[out] = {int64_t(w[in].bits * factor + addend), w[in].poison};
+      return Flow::Next;
+    });
+    return out;
+  }
+  d.emit([terms = std::move(terms), in = d.slots(operands), out,
           least](Worker &w) {
     Shape inputs;
     Scalar result = {least ? INT64_MAX : INT64_MIN, gather(w, in, inputs)};

@@ -70,7 +70,7 @@ static void decodeCopy(Decoder &d, memref::CopyOp op) {
 static void decodeSubView(Decoder &d, memref::SubViewOp op) {
   d.emit([slice = Slicer(d, op, op.getType()), in = d.slot(op.getSource()),
           out = d.slot(op)](Worker &w) {
-    return w.give(out, slice(w, *w.view(in)));
+    return nextIf(slice.locate(w, *w.view(in), w.renew(out)));
   });
 }
 

@@ -52,13 +52,16 @@ private:
   SmallVector<Operand, 3> operands;
   SmallVector<Extent, 8> extents;
   bool isLinear = true;
+  /// Whether the body does more than yield.
+  bool computes;
   Slots loopIndices, results;
   Label body;
 };
 } // namespace
 
 StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
-    : results(d.slots(op->getResults())) {
+    : computes(!llvm::hasSingleElement(*op.getBlock())),
+      results(d.slots(op->getResults())) {
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   for (unsigned i = 0; i < maps.front().getNumDims(); ++i)
     loopIndices.push_back(d.newSlot());
@@ -221,7 +224,7 @@ bool StructuredOp::runLinearMaps(Worker &w, ArrayRef<int64_t> ranges,
       w[loopIndices.back()].bits = i;
       for (const Stream &from : in)
         w[from.slot] = w.load(*from.buffer, from.cell + i * from.step);
-      if (!w.call(body))
+      if ((computes || --w.machine.stepsLeft < 0) && !w.call(body))
         return false;
       for (const Stream &to : out)
         w.store(*to.buffer, to.cell + i * to.step, w[to.slot]);

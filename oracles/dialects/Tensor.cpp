@@ -42,10 +42,12 @@ static void decodeTensorInsert(Decoder &d, tensor::InsertOp op) {
 static void decodeTensorExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
   d.emit([slice = Slicer(d, op, op.getType()), in = d.slot(op.getSource()),
           out = d.slot(op)](Worker &w) {
-    ViewPtr part = slice(w, *w.view(in));
-    if (part && part->buffer->kind != Buffer::Mutable)
-      w.detach(*part);
-    return w.give(out, std::move(part));
+    View &part = w.renew(out);
+    if (!slice.locate(w, *w.view(in), part))
+      return Flow::Fault;
+    if (part.buffer->kind != Buffer::Mutable)
+      w.detach(part);
+    return Flow::Next;
   });
 }
 
