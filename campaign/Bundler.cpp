@@ -90,7 +90,8 @@ Expected<ExitCode> forall::writeBundle(BundleOptions options) {
     if (Expected<std::vector<Case>> sections = loadCases(file, options.check))
       llvm::move(*sections, std::back_inserter(inputs));
     else
-      leaveOut(file, Outcome::make(Verdict::BadInput, toString(sections.takeError())));
+      leaveOut(file, Outcome::make(Verdict::BadInput,
+                                   toString(sections.takeError())));
 
   auto work = [&](size_t part) {
     return writePart(checker,

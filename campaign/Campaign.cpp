@@ -72,6 +72,9 @@ private:
   std::list<Job> jobs;
   std::map<int64_t, Pending> pending;
   uint64_t next;
+  /// The first batch is taken even if time is up, so that a failure which an
+  /// earlier campaign stopped at is not lost.
+  bool hasStarted = false;
 };
 } // namespace
 
@@ -100,7 +103,8 @@ bool Campaign::needsTriage(const Pending &entry) const {
 }
 
 void Campaign::dispatch(Job &job) {
-  bool isOver = interrupted || ledger.getSeconds() >= options.seconds;
+  bool isOver = std::exchange(hasStarted, true) &&
+                (interrupted || ledger.getSeconds() >= options.seconds);
   // While a failure is being reduced, one like it will probably be a hit.
   SmallVector<const Signature *> underWay;
   for (auto &[index, entry] : pending) {

@@ -41,10 +41,7 @@ public:
   const std::vector<std::pair<std::string, Reference>> &getReferences() const {
     return references.runs;
   }
-  /// See `References::findLeftOut`.
-  std::optional<Outcome> findLeftOut() const {
-    return references.findLeftOut();
-  }
+  const References &getOriginal() const { return references; }
 
   /// A copy of the case's module, with its schedule cut after `count` steps.
   mlir::OwningOpRef<mlir::ModuleOp> cloneUpTo(unsigned count) const;

@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 install_packages dpkg-dev file
-build_project all
+build_project forall-tools
 rm -f "$build"/forall-fuzz_*.deb
 cpack --config "$build/CPackConfig.cmake" -B "$build" >&2 || exit 2
 ls "$build"/forall-fuzz_*.deb

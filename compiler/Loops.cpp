@@ -12,7 +12,8 @@ using namespace mlir;
 using namespace forall;
 
 static Level getLevelOf(Attribute mapping) {
-  if (isa<gpu::GPUBlockMappingAttr, iree_codegen::WorkgroupMappingAttr>(mapping))
+  if (isa<gpu::GPUBlockMappingAttr, iree_codegen::WorkgroupMappingAttr>(
+          mapping))
     return Level::Block;
   if (isa<gpu::GPUWarpMappingAttr, gpu::GPUWarpgroupMappingAttr>(mapping))
     return Level::Warp;

@@ -27,7 +27,8 @@ static Value getUpdated(OpOperand &use) {
 
 static tensor::ExtractSliceOp getSliceBehind(Value value) {
   while (isa_and_nonnull<tensor::ExpandShapeOp, tensor::CollapseShapeOp,
-                         tensor::CastOp, iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>(value.getDefiningOp()))
+                         tensor::CastOp, iree_codegen::FusionBarrierOp,
+                         iree_codegen::SwizzleHintOp>(value.getDefiningOp()))
     value = value.getDefiningOp()->getOperand(0);
   return value.getDefiningOp<tensor::ExtractSliceOp>();
 }

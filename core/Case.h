@@ -30,7 +30,8 @@ struct Case {
   int line = 1;
 
   /// Reads `path`, or standard input for "-", and undoes what editors do to
-  /// text: byte order marks, UTF-16 and other line endings. Bytecode stays as it is.
+  /// text: byte order marks, UTF-16 and other line endings. Bytecode stays as
+  /// it is.
   static Expected<Case> load(StringRef path, int64_t maxSize = kMaxFileSize);
 
   /// The parts between `// -----` lines. One with nothing but comments, or
@@ -41,7 +42,9 @@ struct Case {
   std::string getLabel() const;
 
   /// `text` after as many empty lines as give it its place in the file.
-  std::string getPlacedText() const { return std::string(line - 1, '\n') + text; }
+  std::string getPlacedText() const {
+    return std::string(line - 1, '\n') + text;
+  }
 
   Expected<Directives> parseDirectives() const;
 

@@ -33,8 +33,8 @@ Error claimFolder(const Twine &folder);
 /// Ten hex digits that stand for `text`, on any machine.
 std::string digest(StringRef text);
 
-/// Replaces each folder in `paths` by the `.mlir` and `.mlirbc` files below it, sorted. A
-/// folder without any is an error.
+/// Replaces each folder in `paths` by the `.mlir` and `.mlirbc` files below it,
+/// sorted. A folder without any is an error.
 Expected<std::vector<std::string>> findCaseFiles(ArrayRef<std::string> paths);
 
 /// `text` as a JSON string, with invalid UTF-8 replaced.

@@ -170,6 +170,7 @@ issues:
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [shared-init]}
       - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "*", traits: [shared-init]}
+      - {step: fuse-into-containing, verdicts: [race], traits: [used-after, used-twice]}
       - {step: fuse-into-containing, verdicts: [mismatch, race], symptom: "only after lowering", traits: [used-after]}
 
   - id: fuse-init-into-reduction
@@ -351,6 +352,13 @@ issues:
     reproducer: known/canon-unpack-of-pack.mlir
     signatures:
       - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [pack, unpack]}
+
+  - id: canon-slice-in-terminator
+    title: Canonicalization puts a tensor.extract_slice inside scf.forall.in_parallel
+    versions: ["22.1.8"]
+    reproducer: known/canon-slice-in-terminator.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir], symptom: "expected only ParallelCombiningOpInterface ops", traits: [multi-result]}
 
   - id: iree-several-inserts
     title: Only the first parallel insert of a fused producer survives

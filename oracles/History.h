@@ -79,7 +79,9 @@ public:
   static bool isRace(PoisonId poison) { return poison & kRaceBit; }
 
   /// The op that gave `poison`, which is not that of a race.
-  mlir::Operation *getOrigin(PoisonId poison) const { return undefined[poison - 1].first; }
+  mlir::Operation *getOrigin(PoisonId poison) const {
+    return undefined[poison - 1].first;
+  }
   size_t getNumStrands() const { return numStrands; }
 
   /// The verdict for observing `poison`, and where it came from.

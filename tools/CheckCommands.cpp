@@ -66,9 +66,11 @@ void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
     if (!isExpected)
       printDiagnostics(os, outcome, sources);
     // Sizes and scalars that were searched for are worth knowing.
-    if (!isExpected && llvm::none_of(outcome.notes, [](const Remark &note) {
-          return StringRef(note.text).contains("ran with ARGS");
-        }) &&
+    if (!isExpected &&
+        llvm::none_of(outcome.notes,
+                      [](const Remark &note) {
+                        return StringRef(note.text).contains("ran with ARGS");
+                      }) &&
         outcome.args.find_first_not_of("_, ") != std::string::npos &&
         outcome.args !=
             joined(directives.args.value_or(std::vector<std::string>())))
@@ -90,7 +92,8 @@ ExitCode Results::finish() const {
 }
 
 static Outcome unreadable(Error error) {
-  return Outcome::make(Verdict::BadInput, toString(std::move(error))).at("input");
+  return Outcome::make(Verdict::BadInput, toString(std::move(error)))
+      .at("input");
 }
 
 Action forall::addCheck(CLI::App &command) {
@@ -174,7 +177,8 @@ Action forall::addCompare(CLI::App &command) {
     }
     if (before.size() != 1 && before.size() != after.size())
       return makeError(strfmt("{0} has {1} sections, but {2} has {3}",
-                              before[0].name, before.size(), after[0].name, after.size()));
+                              before[0].name, before.size(), after[0].name,
+                              after.size()));
     auto context = createContext();
     Checker checker(*context, options);
     for (auto [i, version] : llvm::enumerate(after)) {
@@ -227,8 +231,9 @@ static json::Value runProgram(Evaluator &evaluator, const Case &input,
                                      {"name", output.name},
                                      {"shape", json::Array(output.value.shape)},
                                      {"values", output.value.print()}});
+  evaluator.getOriginal().annotate(outcome);
   // A function that was asked for and cannot run is no success.
-  outcome = evaluator.findLeftOut().value_or(outcome);
+  outcome = evaluator.getOriginal().findLeftOut().value_or(outcome);
   outcome.executed = {"interp"};
   outcome.args = evaluator.getReferences().front().second.args;
   return json::Object{{"outcome", outcome}, {"outputs", std::move(outputs)}};
@@ -244,7 +249,8 @@ static ExitCode runCase(Checker &checker, const Case &input, bool asJson) {
   }
   llvm::raw_ostream &os = llvm::outs();
   if (asJson) {
-    json::Object object = toResultJSON(*checker.getOptions().target, input, outcome);
+    json::Object object =
+        toResultJSON(*checker.getOptions().target, input, outcome);
     object["outputs"] = std::move(outputs);
     os << json::Value(std::move(object)) << "\n";
     return getExitCode(outcome.verdict);
@@ -252,11 +258,13 @@ static ExitCode runCase(Checker &checker, const Case &input, bool asJson) {
   if (outcome.verdict != Verdict::Pass)
     os << input.getLabel() << ": " << summarize(outcome) << "\n";
   else
-    os << (input.section ? "// " + input.getLabel() + "\n" : "") << "// ARGS: " << outcome.args << "\n";
+    os << (input.section ? "// " + input.getLabel() + "\n" : "")
+       << "// ARGS: " << outcome.args << "\n";
   for (const json::Value &output : outputs) {
     const json::Object &fields = *output.getAsObject();
     os << "@" << *fields.getString("function") << " "
-       << *fields.getString("name") << ", shape " << *fields.get("shape") << ":\n"
+       << *fields.getString("name") << ", shape " << *fields.get("shape")
+       << ":\n"
        << *fields.getString("values") << "\n";
   }
   printDiagnostics(os, outcome, input);

@@ -36,12 +36,12 @@ Expected<Case> forall::loadText(StringRef path, const CheckOptions &options) {
   if (reply.status == ChildProcess::Reply::TimedOut)
     answer = "its reader does not finish; see --timeout";
   if (!answer.consume_front("+"))
-    return makeError(
-        file->name + " is not bytecode that MLIR " + getLinkedVersion() +
-        " can read: " +
-        (reply.status == ChildProcess::Reply::Died ? "its reader dies of "
-                                                   : "") +
-        answer.ltrim('-'));
+    return makeError(file->name + " is not bytecode that MLIR " +
+                     getLinkedVersion() + " can read: " +
+                     (reply.status == ChildProcess::Reply::Died
+                          ? "its reader dies of "
+                          : "") +
+                     answer.ltrim('-'));
   file->text = answer;
   return file;
 }

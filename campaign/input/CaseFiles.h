@@ -14,8 +14,8 @@ Expected<Case> loadText(StringRef path, const CheckOptions &options);
 Expected<std::vector<Case>> loadCases(StringRef path,
                                       const CheckOptions &options);
 
-/// The passes on the first RUN line of `file` that has any, as a pipeline. Empty
-/// if there are none, or if the file is meant for a schedule.
+/// The passes on the first RUN line of `file` that has any, as a pipeline.
+/// Empty if there are none, or if the file is meant for a schedule.
 std::string findRunPipeline(const Case &file);
 
 } // namespace forall

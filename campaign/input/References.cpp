@@ -182,13 +182,12 @@ void References::annotate(Outcome &pass) const {
                   name, kEmptyContents)});
     if (reference.numUndefined)
       pass.notes.push_back({strfmt(
-          "@{0} leaves {1} output elements undefined, which were not compared",
+          "@{0} leaves {1} output elements undefined, which prove nothing",
           name, reference.numUndefined)});
   }
   for (const LeftOut &entry : leftOut)
     pass.notes.push_back(
-        {"@" + entry.name +
-         " is unchanged, and was left out: " + entry.problem.message.text});
+        {"@" + entry.name + " was left out: " + entry.problem.message.text});
 }
 
 bool References::isFilled() const {

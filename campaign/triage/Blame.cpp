@@ -52,12 +52,22 @@ static bool isInside(ArrayRef<std::string> frames, StringRef name) {
   });
 }
 
+static bool givesNullHandle(const Outcome &outcome) {
+  return outcome.verdict == Verdict::Declined &&
+         StringRef(outcome.message.text)
+             .starts_with("attempting to assign a null payload op");
+}
+
 /// A memory error may not show in the shortest schedule that has it. Its stack
 /// then points to an earlier step than the first that fails.
 static unsigned findCulprit(ArrayRef<std::string> steps,
                             const Failure &failure) {
   // The step that trips over a dangling handle is not the one that made it.
-  bool isDangling = hasDanglingHandle(failure.outcome);
+  bool isDangling =
+      hasDanglingHandle(failure.outcome) ||
+      (StringRef(steps[failure.step]).starts_with("transform.apply_") &&
+       findCrashSite(failure.outcome.frames) ==
+           "mlir::transform::TransformState::applyTransform");
   for (unsigned step = failure.step + !isDangling; step-- > failure.base;)
     if (isDangling ? !StringRef(steps[step]).starts_with("transform.apply_")
                    : isInside(failure.outcome.frames, steps[step]))
@@ -83,6 +93,11 @@ SmallVector<Failure, 1> forall::blame(Checker &checker, const Case &input,
                         withSim || !checker.getOptions().executors.interp);
       if (isFailure(failure.outcome.verdict))
         break;
+      // The whole schedule got past this step, so it reads what it must not.
+      if (givesNullHandle(failure.outcome)) {
+        failure.outcome = last;
+        break;
+      }
     }
     if (failure.step + 1 == steps.size())
       failure.outcome = last;

@@ -81,8 +81,7 @@ std::string forall::normalizeMessage(StringRef message) {
   return joined(words, " ");
 }
 
-/// The innermost function that is not a basic accessor of the IR.
-static std::string findCrashSite(ArrayRef<std::string> frames) {
+std::string forall::findCrashSite(ArrayRef<std::string> frames) {
   static const llvm::Regex basic(
       "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|"
       "Value)|::get[A-Z]");

@@ -53,6 +53,9 @@ std::string getStepKind(StringRef stepName);
 llvm::json::Value toJSON(const Signature &signature);
 bool fromJSON(const llvm::json::Value &, Signature &, llvm::json::Path);
 
+/// The innermost of `frames` that is not a basic accessor of the IR.
+std::string findCrashSite(ArrayRef<std::string> frames);
+
 } // namespace forall
 
 #endif // FORALL_CAMPAIGN_TRIAGE_SIGNATURE_H

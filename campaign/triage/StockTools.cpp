@@ -48,7 +48,9 @@ std::optional<std::string> forall::findStockTool(StringRef name) {
 
 std::vector<std::string> forall::getRunnerFlags() {
   return {"-entry-point-result=void",
-          strfmt("-shared-libs={0}/libmlir_runner_utils.so,{0}/libmlir_c_runner_utils.so", kLlvmLibraryDir)};
+          strfmt("-shared-libs={0}/libmlir_runner_utils.so,{0}/"
+                 "libmlir_c_runner_utils.so",
+                 kLlvmLibraryDir)};
 }
 
 static bool needsOwnTool(StringRef text) {
@@ -104,8 +106,8 @@ static std::string writeInput(const std::string &name, const Tensor &value,
 }
 
 std::string forall::writeCall(func::FuncOp function, StringRef callee,
-                             StringRef label, const Reference &reference,
-                             StringRef name, ArrayRef<int64_t> point) {
+                              StringRef label, const Reference &reference,
+                              StringRef name, ArrayRef<int64_t> point) {
   std::string text, stem = "%" + label.str();
   SmallVector<std::string> arguments, indices;
   for (auto [number, value, type] :
@@ -203,10 +205,8 @@ static Error runMismatch(StockRun &result, StringRef expected) {
           runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
     return error;
   if (lowered.code == 0)
-    if (Error error =
-            runTool("mlir-runner", getRunnerFlags(),
-                    lowered.output)
-                .moveInto(ran))
+    if (Error error = runTool("mlir-runner", getRunnerFlags(), lowered.output)
+                          .moveInto(ran))
       return error;
   if (lowered.code || ran.code) {
     result.status = "not-lowerable";

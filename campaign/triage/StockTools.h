@@ -23,8 +23,9 @@ std::vector<std::string> getRunnerFlags();
 
 /// Lines of `@main` that call `callee`, which is like `function`, and print the
 /// element `point` of the output `name`, as a number and then as bits.
-std::string writeCall(mlir::func::FuncOp function, StringRef callee, StringRef label,
-                      const Reference &reference, StringRef name, ArrayRef<int64_t> point);
+std::string writeCall(mlir::func::FuncOp function, StringRef callee,
+                      StringRef label, const Reference &reference,
+                      StringRef name, ArrayRef<int64_t> point);
 
 /// What the stock tools make of a failure.
 struct StockRun {

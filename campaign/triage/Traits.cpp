@@ -308,7 +308,11 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
   for (Operation *producer : producers) {
     if (auto style = dyn_cast<DestinationStyleOpInterface>(producer))
       for (Value init : style.getDpsInits())
-        add("shared-init", llvm::is_contained(loop->getOperands(), init));
+        add("shared-init", llvm::any_of(init.getUsers(), [&](Operation *user) {
+              return user == loop ||
+                     (isa<tensor::ExtractSliceOp>(user) &&
+                      loop->isAncestor(user) && traits.contains("used-after"));
+            }));
     for (OpOperand &use : producer->getUses()) {
       Value source = use.get();
       if (auto carrier = dyn_cast<LoopLikeOpInterface>(use.getOwner());

@@ -154,11 +154,14 @@ static json::Value printInputs(Evaluator &evaluator, const Case &input,
 static Case dress(const Case &input, Verdict verdict,
                   const CheckOptions &options) {
   constexpr const char *kFilledComment = "// Check it with --fill-empty.\n";
-  return {"case.mlir",
-          strfmt("// RUN: {0}\n// FORMAT: {1}\n// EXPECT: {2}\n",
-                 getRunLine(input, options), kCaseFormat, getName(verdict)) +
-              (options.fillsEmpty && !StringRef(input.text).contains(kFilledComment) ? kFilledComment : "") +
-              input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"})};
+  return {
+      "case.mlir",
+      strfmt("// RUN: {0}\n// FORMAT: {1}\n// EXPECT: {2}\n",
+             getRunLine(input, options), kCaseFormat, getName(verdict)) +
+          (options.fillsEmpty && !StringRef(input.text).contains(kFilledComment)
+               ? kFilledComment
+               : "") +
+          input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"})};
 }
 
 static json::Value respell(Evaluator &evaluator, const Case &input,

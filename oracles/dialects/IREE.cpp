@@ -58,6 +58,7 @@ void forall::addIreeOps(Semantics &s) {
   s.add(decodeValueBarrier);
   s.add(decodeBarrierRegion);
   s.add(decodeShuffleTensor);
-  s.addAll<iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>([](Decoder &d, Operation *) { d.emitForward(); });
+  s.addAll<iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>(
+      [](Decoder &d, Operation *) { d.emitForward(); });
   s.addParts<iree_gpu::YieldOp>();
 }

@@ -41,6 +41,37 @@ TEST(Blame, AKnownBugDoesNotHideALaterOne) {
   EXPECT_EQ(failures[1].stepName, "fault lost-insert");
 }
 
+TEST(Blame, ACrashOnAHandleIsThatOfTheStepWhichMadeIt) {
+  Case input = load("corpus/upstream/pass-sibling.mlir");
+  input.text = replaced(
+      input.text, "transform.yield",
+      "%all = transform.structured.match ops{[\"func.func\"]} in %root : "
+      "(!transform.any_op) -> !transform.any_op\n"
+      "transform.apply_cse to %all : !transform.any_op\ntransform.yield");
+  auto blameCrashIn = [&](std::string site) {
+    Checker checker(test::getContext(), {});
+    Outcome crash{
+        .verdict = Verdict::Crash,
+        .frames = {std::move(site),
+                   "mlir::transform::TransformState::applyTransform"}};
+    return blame(checker, input, crash, [](const Signature &) { return false; })
+        .back()
+        .stepName;
+  };
+  EXPECT_EQ(blameCrashIn("mlir::Operation::getNumResults"),
+            "transform.loop.fuse_sibling");
+  EXPECT_EQ(blameCrashIn("mlir::eliminateCommonSubExpressions"),
+            "transform.apply_cse");
+}
+
+TEST(Traits, AnInitThatTheLoopReadsIsShared) {
+  EXPECT_THAT(blameCase(load("tests/campaign/Inputs/init-read-in-loop.mlir"),
+                        [](const Signature &) { return false; })
+                  .back()
+                  .signature.traits,
+              ElementsAre("shared-init", "used-after"));
+}
+
 TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
   EXPECT_THAT(blameUpstream("into-strided-slice").signature.traits,
               ElementsAre("strided-slice"));
