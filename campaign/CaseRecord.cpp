@@ -57,9 +57,9 @@ bool forall::fromJSON(const json::Value &value, CaseRecord &record,
   auto read = [&](auto &...members) {
     return (fromJSON(*next++, members, path) && ...);
   };
-  return read(record.index, record.family) &&
-         readNames(*next++, record.features) &&
-         readNames(*next++, record.executed) &&
+  auto readList = [&](auto &names) { return readNames(*next++, names); };
+  return read(record.index, record.family) && readList(record.features) &&
+         readList(record.executed) &&
          read(record.verdict, record.message, record.wasInjected,
               record.failures, record.triageSeconds, record.isRestructured,
               record.skipped);

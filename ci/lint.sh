@@ -34,10 +34,11 @@ say "ruff"
 "$venv/bin/ruff" format --no-cache --check tests
 
 # Nearly all of clang-tidy's time goes on MLIR's headers, so the files of one
-# folder are checked as one unit. Those with an entry point stand alone.
+# folder are checked as one unit. Those with an entry point, or with TableGen's
+# static functions, stand alone.
 say "clang-tidy"
 {
-  alone='^int main|LLVMFuzzerTestOneInput|NOLINTBEGIN\(readability-identifier-naming,perf'
+  alone='^int main|GET_ATTRDEF_CLASSES|LLVMFuzzerTestOneInput|NOLINTBEGIN\(readability-identifier-naming,perf'
   grep -rlE --include='*.cpp' "$alone" "${folders[@]}"
   grep -rLE --include='*.cpp' "$alone" "${folders[@]}" | sort | awk '
     { folder = $0; sub(/[^\/]*$/, "", folder) }

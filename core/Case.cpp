@@ -60,7 +60,7 @@ std::vector<Case> Case::split() const {
   for (StringRef whole : llvm::split(text, '\n')) {
     StringRef code = whole.trim();
     if (isSectionMarker(code) && parts.back().hasCode)
-      parts.push_back({whole.data(), number});
+      parts.push_back({whole.begin(), number});
     ++number;
     code = code.split("//").first;
     parts.back().hasCode |= !code.empty();

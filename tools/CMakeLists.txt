@@ -10,7 +10,7 @@ forall_library(ForallCommands
     TriageCommands.cpp
   LINK ForallCampaign $<BUILD_INTERFACE:CLI11::CLI11>)
 forall_executable(forall-fuzz SOURCES forall-fuzz.cpp LINK ForallCommands)
-set_source_files_properties(Driver.cpp forall-gpu-worker.cpp PROPERTIES
+set_source_files_properties(forall-gpu-worker.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 
 forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCompiler)

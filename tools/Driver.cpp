@@ -1,5 +1,6 @@
 #include "tools/Driver.h"
 
+#include "campaign/Config.h"
 #include "campaign/Installation.h"
 #include "tools/Commands.h"
 
@@ -47,8 +48,8 @@ static int fail(const Twine &message) {
 
 static int run(int argc, char **argv) {
   CLI::App app("Differential testing of scf.forall fusion.", "forall-fuzz");
-  app.set_version_flag("--version", "forall-fuzz " FORALL_VERSION ", MLIR " +
-                                        getLinkedVersion());
+  app.set_version_flag("--version", strfmt("forall-fuzz {0}, MLIR {1}",
+                                           kVersion, getLinkedVersion()));
   app.require_subcommand(0, 1);
   app.footer(
       "Exit code: 0 if nothing failed, 1 for a failure of the compiler, 2 "
