@@ -174,55 +174,61 @@ Outcome Checker::probe(const Case &input, StepRange steps, bool withSim) {
   return std::move(finish(staged).front());
 }
 
-static json::Value prefetchCases(Evaluator &evaluator, const Case &,
+/// Several cases for one request: their texts one after another, and in `index`
+/// their names and sizes.
+static Case packCases(ArrayRef<Case> inputs, json::Array &index) {
+  Case all;
+  for (const Case &input : inputs) {
+    std::string text = input.getPlacedText();
+    index.push_back(jsonText(input.name));
+    index.push_back(int64_t(text.size()));
+    all.text += text;
+  }
+  return all;
+}
+
+static std::vector<Case> unpackCases(const Case &all,
+                                     const json::Array &index) {
+  std::vector<Case> inputs;
+  for (size_t i = 0, start = 0; i < index.size(); i += 2) {
+    size_t size = *index[i + 1].getAsInteger();
+    inputs.push_back(
+        {index[i].getAsString()->str(), all.text.substr(start, size)});
+    start += size;
+  }
+  return inputs;
+}
+
+static json::Value prefetchCases(Evaluator &evaluator, const Case &all,
                                  const json::Value &details) {
   const json::Array &fields = *details.getAsArray();
-  std::vector<Case> inputs;
-  for (size_t i = 1; i < fields.size(); i += 2)
-    inputs.push_back(
-        {fields[i].getAsString()->str(), fields[i + 1].getAsString()->str()});
-  evaluator.prefetch(inputs, *fields[0].getAsBoolean());
+  evaluator.prefetch(unpackCases(all, *fields[1].getAsArray()),
+                     *fields[0].getAsBoolean());
   return nullptr;
 }
 
 void Checker::prefetch(ArrayRef<Case> inputs, bool forBlame) {
   if (!options.target->isExternal() || inputs.empty())
     return;
-  json::Array fields{forBlame};
-  for (const Case &input : inputs) {
-    fields.push_back(jsonText(input.name));
-    fields.push_back(jsonText(input.getPlacedText()));
-  }
-  ask(prefetchCases, {}, std::move(fields));
+  json::Array index;
+  Case all = packCases(inputs, index);
+  ask(prefetchCases, all, json::Array{forBlame, std::move(index)});
 }
 
-/// `all` holds the texts one after another, and `details` their names and
-/// sizes.
 static json::Value checkEach(Evaluator &evaluator, const Case &all,
-                             const json::Value &details) {
-  const json::Array &fields = *details.getAsArray();
+                             const json::Value &index) {
   evaluator.skipsSim = false;
-  for (size_t i = 0, start = 0; i < fields.size(); i += 2) {
-    size_t size = *fields[i + 1].getAsInteger();
-    Case input{fields[i].getAsString()->str(), all.text.substr(start, size)};
-    start += size;
+  for (const Case &input : unpackCases(all, *index.getAsArray()))
     if (!ChildProcess::addToJournal(toJsonLine(evaluator.check(input)) + "\n"))
       break;
-  }
   return nullptr;
 }
 
 void Checker::probeSome(ArrayRef<Case> inputs, std::vector<Outcome> &outcomes) {
-  Case all;
-  json::Array details;
-  for (const Case &input : inputs) {
-    std::string text = input.getPlacedText();
-    details.push_back(jsonText(input.name));
-    details.push_back(int64_t(text.size()));
-    all.text += text;
-  }
+  json::Array index;
+  Case all = packCases(inputs, index);
   Outcome death;
-  bool lives = ask(checkEach, all, std::move(details), &death).has_value();
+  bool lives = ask(checkEach, all, std::move(index), &death).has_value();
   size_t numDone = 0;
   for (StringRef rest = journal; !rest.empty() && numDone < inputs.size();
        ++numDone) {

@@ -87,8 +87,7 @@ bool Slicer::failOnSize(Worker &w, size_t i) const {
 bool Slicer::failOnBounds(Worker &w, const View &whole, size_t i) const {
   w.fail(Verdict::Undefined,
          strfmt("'{0}' is out of bounds: offset {1}, size {2} and stride {3} "
-                "in dimension "
-                "{4}, which has {5} elements",
+                "in dimension {4}, which has {5} elements",
                 w.getOp()->getName(), w[dims[i].offset].bits,
                 w[dims[i].size].bits, w[dims[i].stride].bits, i,
                 whole.sizes[i]));

@@ -18,11 +18,9 @@ using namespace forall;
 std::string forall::getLinkedVersion() { return LLVM_VERSION_STRING; }
 
 static Error parsePipeline(StringRef pipeline, PassManager &manager) {
-  std::string anchored = anchorPipeline(pipeline);
-  pipeline = StringRef(anchored).split('(').second.drop_back();
   std::string problem;
   llvm::raw_string_ostream os(problem);
-  if (failed(parsePassPipeline(pipeline, manager, os)))
+  if (failed(parsePassPipeline(unanchorPipeline(pipeline), manager, os)))
     return makeError("bad pass pipeline: " + StringRef(problem).trim());
   return Error::success();
 }

@@ -47,6 +47,11 @@ std::string forall::anchorPipeline(StringRef pipeline) {
              : "builtin.module(" + pipeline.str() + ")";
 }
 
+std::string forall::unanchorPipeline(StringRef pipeline) {
+  std::string whole = anchorPipeline(pipeline);
+  return StringRef(whole).split('(').second.drop_back().str();
+}
+
 Expected<std::shared_ptr<Target>> forall::openTarget(StringRef name) {
   if (name == kLinkedTarget)
     return getLinkedTarget();

@@ -81,6 +81,8 @@ std::string describeVersion(StringRef version);
 
 /// `pipeline` inside `builtin.module(...)`, which users may leave out.
 std::string anchorPipeline(StringRef pipeline);
+/// The passes of `pipeline`, without that around them.
+std::string unanchorPipeline(StringRef pipeline);
 
 } // namespace forall
 

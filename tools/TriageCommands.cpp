@@ -177,8 +177,7 @@ Action forall::addAccept(CLI::App &command) {
   return [flags]() -> Expected<ExitCode> {
     if (flags->known.empty() && isCorpusACopy())
       return makeError("an upgrade would overwrite the installed list, so give "
-                       "--known. To start "
-                       "from that list, copy the folder " +
+                       "--known. To start from that list, copy the folder " +
                        getCorpusDir());
     if (flags->known.empty())
       flags->known = KnownIssues::findDefault();

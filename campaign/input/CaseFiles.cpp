@@ -86,9 +86,8 @@ static std::string getPassesOf(StringRef command) {
                                      : (name + "{" + value + "}").str());
       continue;
     }
-    std::string whole =
-        anchorPipeline(value.empty() && ++i < words.size() ? words[i] : value);
-    passes.push_back(StringRef(whole).split('(').second.drop_back().str());
+    passes.push_back(unanchorPipeline(
+        value.empty() && ++i < words.size() ? words[i] : value));
   }
   return joined(passes, ",");
 }
