@@ -220,7 +220,7 @@ static OwningOpRef<ModuleOp> readCase(MLIRContext &context, const Case &input) {
       llvm::expectedToOptional(input.parseDirectives()).value_or(Directives());
   if (module && directives.args)
     for (func::FuncOp function : getEntryPoints(*module))
-      if (function.getNumArguments() == directives.args->size())
+      if (fitsArgs(function, *directives.args))
         for (auto [number, entry] : llvm::enumerate(*directives.args))
           function.setArgAttr(number, kArgsAttr,
                               StringAttr::get(&context, entry));

@@ -249,12 +249,10 @@ void TraitFinder::addSlices(ArrayRef<Operation *> slices) {
       cells[part.locate(point)] = true;
     });
   };
-  SmallVector<func::FuncOp> functions = getEntryPoints(payload);
   for (const auto &[name, reference] : evaluator.getReferences())
-    for (func::FuncOp function : functions)
-      if (!slices.empty() && function.getName() == name &&
-          function.getNumArguments() == reference.arguments.size())
-        Interpreter(function).run(reference.arguments, options);
+    if (func::FuncOp function = evaluator.findCounterpart(payload, name);
+        function && !slices.empty())
+      Interpreter(function).run(reference.arguments, options);
   for (auto &[op, cells] : covered)
     add("partial-cover", llvm::is_contained(cells, false));
 }
