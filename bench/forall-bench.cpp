@@ -180,7 +180,9 @@ Error Benchmark::run() {
           sys::fs::createUniqueDirectory("forall-bench", scratch))
     return llvm::errorCodeToError(error);
   llvm::scope_exit cleanUp([&] { (void)sys::fs::remove_directories(scratch); });
-  if (llvm::expectedToOptional(findGpu()))
+  std::string missing;
+  if (llvm::expectedToOptional(openGpus(CheckOptions().timeout, missing))
+          .value_or(nullptr))
     executors.emplace_back("cuda");
   Source source{.families = {findFamily("pair")}, .seed = seed};
   for (size_t index = 0; index < numCases; ++index)

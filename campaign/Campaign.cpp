@@ -90,7 +90,7 @@ Summary CampaignOptions::describe() const {
           .fault = source.fault,
           .target = check.target->name,
           .targetVersion = check.target->version,
-          .device = check.gpu,
+          .device = check.getGpuName(),
           .jobs = jobs,
           .campaign = digest(settings),
           .build = check.target->getBuild(),

@@ -5,6 +5,7 @@
 
 #include "core/Case.h"
 #include "oracles/Interpreter.h"
+#include "oracles/device/GpuPool.h"
 #include "targets/Target.h"
 
 namespace forall {
@@ -40,10 +41,12 @@ struct CheckOptions {
   /// A schedule, or a pass pipeline, to use in place of each case's own.
   std::optional<Case> script;
   std::string pipeline;
-  /// The name of the device that `cuda` uses.
-  std::string gpu;
-  /// The path of compute-sanitizer, to ask about each failure under `cuda`.
-  std::string sanitizer;
+  /// The devices that `cuda` uses.
+  std::shared_ptr<device::GpuPool> gpus;
+  /// Whether compute-sanitizer is asked about each failure under `cuda`.
+  bool sanitizes = false;
+
+  std::string getGpuName() const { return gpus ? gpus->getName() : ""; }
 
   /// Parsing is no part of the compiler under test, so a short limit on that
   /// does not apply to it.

@@ -15,19 +15,19 @@ using namespace mlir;
 using namespace forall;
 namespace json = llvm::json;
 
-static std::vector<std::string> getWorkerCommand() {
-  return {getOwnTool("forall-gpu-worker"), "--serve"};
-}
-
-Expected<std::string> forall::findGpu() {
-  std::vector<std::string> command = getWorkerCommand();
-  if (!llvm::sys::fs::can_execute(command.front()))
-    return makeError(command.front() + " is missing");
+Expected<std::shared_ptr<device::GpuPool>>
+forall::openGpus(double timeout, std::string &missing) {
+  std::string worker = getOwnTool("forall-gpu-worker");
   try {
-    return device::Runner(command, CheckOptions().timeout).getDeviceName();
-  } catch (const std::runtime_error &error) {
+    if (llvm::sys::fs::can_execute(worker))
+      return std::make_shared<device::GpuPool>(worker, timeout);
+    missing = worker + " is missing";
+  } catch (const device::BrokenDevice &error) {
     return makeError(error.what());
+  } catch (const std::runtime_error &error) {
+    missing = error.what();
   }
+  return nullptr;
 }
 
 /// Consumes `lowered`, a result of `lowerToGpu`.
@@ -120,17 +120,11 @@ std::optional<Compiled> forall::readJob(const json::Value &answer) {
 }
 
 Devices::Devices(const CheckOptions &options)
-    : host(openHost, options.timeout),
-      cuda(getWorkerCommand(), options.timeout), sanitizer(options.sanitizer) {}
+    : options(options), host(openHost, options.timeout) {}
 
 std::vector<device::Result>
 Devices::run(StringRef executor, const std::vector<const device::Job *> &jobs) {
-  llvm::outs().flush();
-  try {
-    return (executor == "host" ? host : cuda).run(jobs);
-  } catch (const std::runtime_error &error) {
-    return {jobs.size(), {"error", error.what()}};
-  }
+  return executor == "host" ? host.run(jobs) : options.gpus->run(jobs);
 }
 
 void Devices::record(Outcome &outcome, StringRef executor,
@@ -151,8 +145,7 @@ void Devices::record(Outcome &outcome, StringRef executor,
   if (passedSim)
     outcome.notes.push_back({"sim passes the same kernels, so code generation "
                              "may be what goes wrong on them"});
-  if (executor == "cuda" && !sanitizer.empty())
-    for (const std::string &opinion :
-         device::Runner::sanitize(sanitizer, getWorkerCommand(), *job))
+  if (executor == "cuda" && options.sanitizes)
+    for (const std::string &opinion : options.gpus->sanitize(*job).notes)
       outcome.notes.push_back({opinion});
 }

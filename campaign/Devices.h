@@ -4,12 +4,14 @@
 #define FORALL_CAMPAIGN_DEVICES_H
 
 #include "campaign/Evaluator.h"
-#include "oracles/device/Runner.h"
+#include "oracles/device/GpuPool.h"
 
 namespace forall {
 
-/// The name of the GPU that `cuda` would use, or what is missing for it.
-Expected<std::string> findGpu();
+/// Opens the GPUs for `cuda`. Gives null, and says why in `missing`, if there
+/// is none to use. One that fails its self-test is an error.
+Expected<std::shared_ptr<device::GpuPool>> openGpus(double timeout,
+                                                    std::string &missing);
 
 /// A program compiled for an executor, or the reason that it is skipped.
 using Compiled = std::variant<device::Job, device::Result>;
@@ -36,8 +38,8 @@ public:
               const device::Result &result, const device::Job *job) const;
 
 private:
-  device::Runner host, cuda;
-  std::string sanitizer;
+  const CheckOptions &options;
+  device::Runner host;
 };
 
 } // namespace forall

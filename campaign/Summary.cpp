@@ -65,7 +65,7 @@ std::optional<std::string> Summary::findTrouble() const {
     return "nothing was tested: no case was transformed";
   if (!fault.empty() && tally.injected == 0)
     return "nothing was tested: no case had a place for the fault";
-  return std::nullopt;
+  return tally.findDeviceShortfall();
 }
 
 void Summary::print(llvm::raw_ostream &os) const {

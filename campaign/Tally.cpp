@@ -87,6 +87,19 @@ Tally::findIdleExecutor(const Executors &executors) const {
   return std::nullopt;
 }
 
+std::optional<std::string> Tally::findDeviceShortfall() const {
+  for (std::string name : {"host", "cuda"}) {
+    std::map<std::string, int64_t> reasons;
+    for (const auto &[key, count] : skipped)
+      if (StringRef reason = key; reason.consume_front(name + ": "))
+        reasons[reason.str()] = count;
+    if (std::optional<std::string> shortfall = device::findShortfall(
+            executed.contains(name) ? executed.at(name) : 0, reasons))
+      return "next to nothing was tested under " + name + ": " + *shortfall;
+  }
+  return std::nullopt;
+}
+
 static json::Object describe(const Counts &counts) {
   json::Object verdicts;
   for (Verdict verdict : getAllVerdicts())

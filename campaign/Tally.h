@@ -29,6 +29,9 @@ struct Tally {
   std::string describeExecuted(StringRef gpu) const;
   /// The complaint if the user named an executor that ran no case.
   std::optional<std::string> findIdleExecutor(const Executors &executors) const;
+  /// The complaint if `host` or `cuda` skipped most of the kernels it was
+  /// given.
+  std::optional<std::string> findDeviceShortfall() const;
 
   Counts total;
   std::map<std::string, Counts> families, features;

@@ -12,7 +12,8 @@ install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz"
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
-foreach(part Campaign Commands Compiler Core Device Generators Oracles Targets)
+set(FORALL_PARTS Campaign Commands Compiler Core Device Generators Oracles System Targets)
+foreach(part ${FORALL_PARTS})
   set_target_properties(Forall${part} PROPERTIES EXPORT_NAME ${part})
   install(TARGETS Forall${part} EXPORT ForallFuzz INCLUDES DESTINATION "${headers}")
 endforeach()

@@ -1,3 +1,5 @@
+add_subdirectory(system)
+
 forall_library(ForallCore SOURCES
   Case.cpp
   ChildProcess.cpp
@@ -5,4 +7,5 @@ forall_library(ForallCore SOURCES
   Files.cpp
   Pool.cpp
   Tensor.cpp
-  Verdict.cpp)
+  Verdict.cpp
+  LINK ForallSystem)

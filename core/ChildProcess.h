@@ -4,17 +4,13 @@
 #define FORALL_CORE_CHILDPROCESS_H
 
 #include "core/Support.h"
+#include "core/system/Process.h"
 
 #include <functional>
 #include <optional>
 #include <vector>
 
 namespace forall {
-
-/// The processor time that the process `pid` has used.
-double getProcessorSeconds(int pid);
-/// Such as "signal SIGSEGV" or "exit code 3", for a status from `waitpid`.
-std::string describeEnd(int status);
 
 /// Runs a handler in a forked copy of this process, which must have only one
 /// thread. The child starts at the first request, starts again after it has
@@ -65,15 +61,16 @@ public:
   struct LastWords;
 
 private:
-  Error start();
-  [[noreturn]] void serve(int parent) noexcept;
+  void start();
+  void serve();
   Reply collect(Reply::Status status);
 
   Handler handler;
   LastWords *lastWords = nullptr;
-  int pid = 0;
-  int channel = -1;
-  int output = -1;
+  Process process;
+  Channel channel;
+  /// A file in memory that takes all that the child prints.
+  Descriptor output;
   std::string startError;
 };
 

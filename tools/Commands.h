@@ -54,7 +54,6 @@ public:
 private:
   CheckOptions options;
   std::string exec = "interp", script;
-  bool sanitizes = false;
 };
 
 /// The flags that say which cases are generated.

@@ -12,14 +12,14 @@
 using namespace forall;
 
 namespace {
-struct Command {
+struct Subcommand {
   const char *name;
   const char *description;
   Action (*add)(CLI::App &);
 };
 } // namespace
 
-static constexpr Command kCommands[] = {
+static constexpr Subcommand kCommands[] = {
     {"check", "Apply each case's schedule and judge the result", addCheck},
     {"compare", "Judge one version of a program against another", addCompare},
     {"run", "Interpret a program and print its outputs", addRun},
@@ -55,7 +55,7 @@ static int run(int argc, char **argv) {
       "Exit code: 0 if nothing failed, 1 for a failure of the compiler, 2 "
       "for anything else.");
   std::map<const CLI::App *, Action> actions;
-  for (const Command &command : kCommands) {
+  for (const Subcommand &command : kCommands) {
     CLI::App *added = app.add_subcommand(command.name, command.description);
     actions[added] = command.add(*added);
   }

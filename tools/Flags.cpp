@@ -3,6 +3,7 @@
 #include "campaign/Devices.h"
 #include "campaign/input/CaseFiles.h"
 #include "compiler/Faults.h"
+#include "oracles/device/Sanitizer.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"
@@ -82,24 +83,30 @@ void CheckFlags::addExecution(CLI::App &command) {
           "--exec", exec,
           "How to execute: auto, or a comma list of interp, sim, host and cuda")
       ->capture_default_str();
-  command.add_flag("--sanitize", sanitizes,
+  command.add_flag("--sanitize", options.sanitizes,
                    "Ask compute-sanitizer about each failure under cuda");
 }
 
 /// Settles whether `options` use a GPU. One that was asked for must be there.
-static Error chooseGpu(CheckOptions &options, bool sanitizes) {
+static Error chooseGpu(CheckOptions &options) {
   Executors &executors = options.executors;
   if (executors.cuda || executors.isAuto) {
-    Error error = findGpu().moveInto(options.gpu);
-    if (error && executors.cuda)
-      return makeError("--exec cuda: " + toString(std::move(error)));
-    executors.cuda = !llvm::errorToBool(std::move(error));
+    std::string missing;
+    if (Error error = openGpus(options.timeout, missing).moveInto(options.gpus))
+      return makeError(toString(std::move(error)) +
+                       "; to do without it, set CUDA_VISIBLE_DEVICES or give "
+                       "--exec interp,sim");
+    if (!options.gpus && executors.cuda)
+      return makeError("--exec cuda: " + missing);
+    executors.cuda = bool(options.gpus);
   }
-  if (!sanitizes)
-    return Error::success();
-  if (!executors.cuda)
+  if (options.gpus)
+    for (const std::string &warning : options.gpus->getWarnings())
+      llvm::errs() << "warning: not using " << warning << "\n";
+  if (options.sanitizes && !executors.cuda)
     return makeError("--sanitize needs a GPU, and cuda in --exec");
-  options.sanitizer = device::findSanitizer();
+  if (options.sanitizes)
+    device::findSanitizer();
   return Error::success();
 }
 
@@ -124,7 +131,7 @@ Expected<CheckOptions> CheckFlags::get() const {
     return error;
   if (Error error = Executors::parse(exec).moveInto(result.executors))
     return error;
-  if (Error error = chooseGpu(result, sanitizes))
+  if (Error error = chooseGpu(result))
     return error;
   if (!script.empty())
     if (Error error = loadText(script, result).moveInto(result.script))

@@ -7,6 +7,7 @@
 #include "campaign/triage/StockTools.h"
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
+#include "oracles/device/Sanitizer.h"
 #include "oracles/kernels/Codegen.h"
 
 #include "llvm/Support/Threading.h"
@@ -53,9 +54,12 @@ Action forall::addList(CLI::App &command) {
 }
 
 /// Checks a case that must pass, and the same case with a fault that must not.
-static Error testSelf(StringRef executors) {
+static Error testSelf(StringRef executors,
+                      std::shared_ptr<device::GpuPool> gpus) {
   auto context = createContext();
-  Checker checker(*context, {llvm::cantFail(Executors::parse(executors))});
+  Checker checker(*context,
+                  {.executors = llvm::cantFail(Executors::parse(executors)),
+                   .gpus = std::move(gpus)});
   for (StringRef fault : {"", "wrong-loop-start"}) {
     Outcome outcome = checker.check(
         {"self-test",
@@ -84,8 +88,9 @@ Action forall::addDoctor(CLI::App &command) {
     };
     show("target", kLinkedTarget + ", MLIR " + getLinkedVersion());
     show("cores", Twine(llvm::hardware_concurrency().compute_thread_count()));
+    std::shared_ptr<device::GpuPool> gpus;
     auto showTest = [&](StringRef executors, const Twine &where) {
-      if (Error error = testSelf(executors))
+      if (Error error = testSelf(executors, gpus))
         showBroken(executors, std::move(error));
       else
         show(executors,
@@ -94,10 +99,16 @@ Action forall::addDoctor(CLI::App &command) {
     };
     showTest("interp, sim", "");
     showTest("host", "");
-    if (Expected<std::string> gpu = findGpu())
-      showTest("cuda", " on " + *gpu);
+    std::string missing;
+    if (Error error = openGpus(CheckOptions().timeout, missing).moveInto(gpus))
+      showBroken("cuda", std::move(error));
+    else if (gpus)
+      showTest("cuda", " on " + gpus->getName());
     else
-      show("cuda", "missing: " + toString(gpu.takeError()));
+      show("cuda", "missing: " + missing);
+    if (gpus)
+      for (const std::string &warning : gpus->getWarnings())
+        show("cuda", "not using " + warning);
     show("libdevice",
          findLibdevice().value_or(
              "missing: cuda and bundle skip kernels with math functions; "

@@ -1,7 +1,9 @@
 // Checks bundles on a GPU. It needs a CUDA driver, and nothing else.
 
+#include "core/system/LogText.h"
 #include "oracles/device/Codec.h"
-#include "oracles/device/Runner.h"
+#include "oracles/device/GpuPool.h"
+#include "oracles/device/Sanitizer.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -15,14 +17,15 @@
 #include <thread>
 
 using namespace forall::device;
+using forall::toLogText;
 
 namespace {
 struct Flags {
   std::vector<std::string> folders;
   std::string ptxFolder;
   double timeout = 10;
-  unsigned jobs = std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
-  bool json = false, sanitizes = false, serves = false;
+  unsigned jobs = std::clamp(std::thread::hardware_concurrency(), 2u, 16u);
+  bool json = false, sanitizes = false;
 };
 
 struct Task {
@@ -30,25 +33,24 @@ struct Task {
   Manifest::Part part;
 };
 
-/// Checks parts on several threads, each with a worker process of its own.
-class Checkup {
+/// Checks parts on several threads, which share the GPUs.
+class BundleChecker {
 public:
-  Checkup(const Flags &flags, std::vector<Task> tasks)
-      : flags(flags), tasks(std::move(tasks)) {}
+  BundleChecker(const Flags &flags, std::vector<Task> tasks)
+      : flags(flags), tasks(std::move(tasks)),
+        gpus(std::filesystem::read_symlink("/proc/self/exe"), flags.timeout) {}
   /// Gives the exit code.
   int run();
 
 private:
-  void work(Runner &runner);
-  void checkPart(Runner &runner, const Task &task);
+  void work();
+  void checkPart(const Task &task);
   void report(const BundledCase &subject, const Result &result);
 
   const Flags &flags;
   std::vector<Task> tasks;
-  std::vector<std::string> command = {
-      std::filesystem::read_symlink("/proc/self/exe"), "--serve"};
-  std::string device, sanitizer;
-  std::atomic<size_t> next = 0;
+  GpuPool gpus;
+  std::atomic<size_t> next = 0, sanitizerFailures = 0;
   /// Guards the output and what follows.
   std::mutex lock;
   std::map<std::string, int64_t> verdicts, skipped;
@@ -58,7 +60,7 @@ private:
 } // namespace
 
 static int fail(const std::string &message) {
-  std::cerr << "forall-gpu-worker: error: " << message << "\n";
+  std::cerr << "forall-gpu-worker: error: " << toLogText(message) << "\n";
   return 2;
 }
 
@@ -75,7 +77,7 @@ static bool failsUnderSim(const BundledCase &subject) {
   return subject.simulated != "pass" && subject.simulated != "unsupported";
 }
 
-void Checkup::report(const BundledCase &subject, const Result &result) {
+void BundleChecker::report(const BundledCase &subject, const Result &result) {
   std::scoped_lock guard(lock);
   ++total;
   ++(result.skipped.empty() ? verdicts[result.verdict]
@@ -83,27 +85,29 @@ void Checkup::report(const BundledCase &subject, const Result &result) {
   failures += result.isFailure();
   simulatedFailures += failsUnderSim(subject);
   hasTrouble |= result.verdict == "error";
+  std::ostringstream text;
   if (flags.json) {
-    std::cout << printResult(subject, result, device) << std::flush;
+    text << printResult(subject, result, gpus.getName());
   } else if (!result.isPass() || !result.notes.empty()) {
-    std::cout << subject.file << ": "
-              << (result.skipped.empty() ? result.verdict
-                                         : "skipped (" + result.skipped + ")")
-              << (result.message.empty() ? "" : ": ") << result.message << "\n";
+    text << subject.file << ": "
+         << (result.skipped.empty() ? result.verdict
+                                    : "skipped (" + result.skipped + ")")
+         << (result.message.empty() ? "" : ": ") << result.message << "\n";
     for (const std::string &note : result.notes)
-      std::cout << "note: " << note << "\n";
-    std::cout << "note: under sim: " << subject.simulated << "\n" << std::flush;
+      text << "note: " << note << "\n";
+    text << "note: under sim: " << subject.simulated << "\n";
   }
+  std::cout << toLogText(text.str()) << std::flush;
 }
 
-void Checkup::checkPart(Runner &runner, const Task &task) {
+void BundleChecker::checkPart(const Task &task) {
   std::vector<BundledCase> cases = readPart(task.folder, task.part);
-  std::vector<Result> results = runner.run(getFusedJobs(cases));
+  std::vector<Result> results = gpus.run(getFusedJobs(cases));
   std::vector<const Job *> unfused;
   for (size_t i = 0; i < cases.size(); ++i)
     if (results[i].isFailure() && !cases[i].unfused.outputs.empty())
       unfused.push_back(&cases[i].unfused);
-  std::vector<Result> baselines = runner.run(unfused);
+  std::vector<Result> baselines = gpus.run(unfused);
   for (size_t i = 0, baseline = 0; i < cases.size(); ++i) {
     Result &result = results[i];
     bool isSuspect =
@@ -113,18 +117,20 @@ void Checkup::checkPart(Runner &runner, const Task &task) {
           attribute(result, cases[i].unfused.outputs.empty()
                                 ? Result::skip("lowering", "it has no kernels")
                                 : baselines[baseline++]);
-    if (flags.sanitizes && isSuspect)
-      for (std::string &opinion :
-           Runner::sanitize(sanitizer, command, cases[i].fused))
-        result.notes.push_back(std::move(opinion));
+    if (flags.sanitizes && isSuspect) {
+      Result opinion = gpus.sanitize(cases[i].fused);
+      sanitizerFailures += opinion.isFailure();
+      result.notes.insert(result.notes.end(), opinion.notes.begin(),
+                          opinion.notes.end());
+    }
     report(cases[i], result);
   }
 }
 
-void Checkup::work(Runner &runner) {
+void BundleChecker::work() {
   for (size_t index = 0; (index = next++) < tasks.size();) {
     try {
-      checkPart(runner, tasks[index]);
+      checkPart(tasks[index]);
     } catch (const std::exception &error) {
       std::scoped_lock guard(lock);
       fail(error.what());
@@ -133,24 +139,20 @@ void Checkup::work(Runner &runner) {
   }
 }
 
-int Checkup::run() {
+int BundleChecker::run() {
   auto start = std::chrono::steady_clock::now();
   if (flags.sanitizes)
-    sanitizer = findSanitizer();
-  Runner first(command, flags.timeout);
-  device = first.getDeviceName();
+    findSanitizer();
+  for (const std::string &warning : gpus.getWarnings())
+    std::cerr << "warning: not using " << warning << "\n";
   std::ostream &summary = flags.json ? std::cerr : std::cout;
-  summary << "device: " << device << "\n" << std::flush;
+  summary << "device: " << gpus.getName() << "\n" << std::flush;
   if (flags.folders.empty())
     return 0;
   {
-    std::vector<std::jthread> threads;
-    for (size_t i = 1; i < std::min<size_t>(flags.jobs, tasks.size()); ++i)
-      threads.emplace_back([this] {
-        Runner runner(command, flags.timeout);
-        work(runner);
-      });
-    work(first);
+    std::vector<std::jthread> threads(flags.jobs);
+    for (std::jthread &thread : threads)
+      thread = std::jthread([this] { work(); });
   }
   std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
 
@@ -164,14 +166,20 @@ int Checkup::run() {
     summary << std::exchange(separator, ", ") << count << " skipped (" << name
             << ")";
   summary << "\nfailing: " << failures << " on the device, "
-          << simulatedFailures << " under sim\n";
+          << simulatedFailures << " under sim";
+  if (flags.sanitizes)
+    summary << ", " << sanitizerFailures << " under compute-sanitizer";
+  summary << "\n";
   if (!std::cout.flush())
     return fail("cannot write the results");
   if (failures)
     return 1;
-  if (!hasTrouble && !verdicts.contains("pass"))
-    return fail("nothing was tested: no case ran to its end");
-  return hasTrouble ? 2 : 0;
+  if (hasTrouble)
+    return 2;
+  if (std::optional<std::string> shortfall =
+          findShortfall(verdicts["pass"], skipped))
+    return fail("next to nothing was tested: " + *shortfall);
+  return total ? 0 : fail("nothing was tested: the bundles are empty");
 }
 
 static void writePtx(const std::vector<Task> &tasks, const std::string &out) {
@@ -191,7 +199,8 @@ static void writePtx(const std::vector<Task> &tasks, const std::string &out) {
 
 static int run(int argc, char **argv) {
   Flags flags;
-  bool showsDevice = false;
+  bool showsDevice = false, countsDevices = false;
+  std::optional<int> servedDevice;
   CLI::App app("Checks the bundles of `forall-fuzz bundle` on a GPU.",
                "forall-gpu-worker");
   app.set_version_flag("--version", "forall-gpu-worker " FORALL_VERSION);
@@ -199,7 +208,7 @@ static int run(int argc, char **argv) {
              "the reference, 2 for anything else.");
   CLI::Option *folders = app.add_option("DIR", flags.folders, "Bundles");
   app.add_flag("--json", flags.json, "Print JSON, one object per case");
-  app.add_option("--jobs", flags.jobs, "Processes that share the device")
+  app.add_option("--jobs", flags.jobs, "Parts of a bundle to check at once")
       ->check(CLI::Range(1, 64).description(""));
   app.add_option("--timeout", flags.timeout,
                  "Seconds after which the kernels of a case hang")
@@ -210,9 +219,12 @@ static int run(int argc, char **argv) {
   app.add_option("--write-ptx", flags.ptxFolder,
                  "Write the PTX to this folder, and run nothing")
       ->needs(folders);
-  app.add_flag("--device", showsDevice, "Name the device, and run nothing")
+  app.add_flag("--device", showsDevice,
+               "Test and name the devices, and run no bundle")
       ->excludes(folders);
-  app.add_flag("--serve", flags.serves)->group("");
+  // What a GpuPool starts this program with.
+  app.add_option("--serve", servedDevice)->group("");
+  app.add_flag("--count-devices", countsDevices)->group("");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {
@@ -220,8 +232,11 @@ static int run(int argc, char **argv) {
                ? app.exit(error)
                : fail(error.what() + std::string("; see --help"));
   }
-  if (flags.serves)
-    serve(0, openCuda);
+  if (servedDevice)
+    serve(forall::Channel(0), [&] { return openCuda(*servedDevice); });
+  if (countsDevices)
+    return !Message::sendGreeting(
+        forall::Channel(0), [] { return std::to_string(countCudaDevices()); });
   if (flags.folders.empty() && !showsDevice)
     return fail("name the folder of a bundle; see --help");
 
@@ -230,7 +245,7 @@ static int run(int argc, char **argv) {
     for (const Manifest::Part &part : readManifest(folder).parts)
       tasks.push_back({folder, part});
   if (flags.ptxFolder.empty())
-    return Checkup(flags, std::move(tasks)).run();
+    return BundleChecker(flags, std::move(tasks)).run();
   writePtx(tasks, flags.ptxFolder);
   return 0;
 }

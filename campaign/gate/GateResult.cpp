@@ -34,6 +34,8 @@ std::optional<std::string> GateResult::findTrouble() const {
         "next to nothing was tested: the candidate transformed {0} of "
         "{1} cases on which both sides could be judged",
         tested, tally.total.cases);
+  if (std::optional<std::string> shortfall = tally.findDeviceShortfall())
+    return shortfall;
   return tally.findIdleExecutor(options.campaign.check.executors);
 }
 
@@ -60,7 +62,8 @@ static std::string describeRun(const GateResult &result) {
              "candidate and judged on both sides. Executed: {4}.",
              result.tally.total.cases, result.seconds,
              result.options.campaign.source.seed, result.tested,
-             result.tally.describeExecuted(result.options.campaign.check.gpu));
+             result.tally.describeExecuted(
+                 result.options.campaign.check.getGpuName()));
   if (result.unstable)
     text += strfmt(" {0} failures of the candidate came and went, or showed on "
                    "the baseline too, and do not count.",

@@ -8,9 +8,14 @@ add_library(ForallDevice STATIC
   Bundle.cpp
   Codec.cpp
   Cuda.cpp
+  Driver.cpp
+  GpuPool.cpp
   Job.cpp
   Runner.cpp
+  Sanitizer.cpp
+  SelfTest.cpp
+  Server.cpp
   Trial.cpp)
-target_link_libraries(ForallDevice PRIVATE
+target_link_libraries(ForallDevice PUBLIC ForallSystem PRIVATE
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
   "${FORALL_ZSTD}" Threads::Threads ${CMAKE_DL_LIBS})

@@ -85,13 +85,21 @@ T forall::device::decode(const std::string &bytes) {
 namespace forall::device {
 template std::string encode(const Job &);
 template std::string encode(const Result &);
-template std::string encode(const std::vector<Job> &);
 template std::string encode(const std::vector<BundledCase> &);
+template std::string encode(const std::vector<Result> &);
+template std::vector<Result> decode(const std::string &);
 template Job decode(const std::string &);
 template Result decode(const std::string &);
 template std::vector<Job> decode(const std::string &);
 template std::vector<BundledCase> decode(const std::string &);
 } // namespace forall::device
+
+std::string forall::device::encodeJobs(const std::vector<const Job *> &jobs) {
+  Json list = Json::array();
+  for (const Job *job : jobs)
+    list.push_back(*job);
+  return encode(list);
+}
 
 static std::string print(const Json &json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";

@@ -7,12 +7,15 @@
 
 namespace forall::device {
 
-/// `T` is `Job`, `Result`, or a vector of `Job` or `BundledCase`.
+/// `T` is `Job`, `Result`, or a vector of those or of `BundledCase`.
 template <typename T>
 std::string encode(const T &value);
 /// Throws if `bytes` are not what `encode` gives. It does not `validate`.
 template <typename T>
 T decode(const std::string &bytes);
+
+/// What `encode` gives for a vector of the jobs themselves.
+std::string encodeJobs(const std::vector<const Job *> &jobs);
 
 std::string printManifest(const Manifest &manifest);
 Manifest parseManifest(const std::string &text);

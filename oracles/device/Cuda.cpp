@@ -3,9 +3,9 @@
 #include "oracles/device/Device.h"
 #include "oracles/device/Driver.h"
 
-#include <cstdlib>
-#include <dlfcn.h>
-#include <stdexcept>
+#include <algorithm>
+#include <future>
+#include <utility>
 
 using namespace forall::device;
 using namespace forall::device::driver;
@@ -38,65 +38,36 @@ again:
 }
 )";
 
-namespace {
-class CudaDevice : public Device {
-public:
-  CudaDevice();
+/// Each module has a cost of its own, so a smaller one is not worth a thread.
+constexpr size_t kLeastJobsPerModule = 8;
 
-  std::optional<std::string>
-  load(const std::vector<const Job *> &jobs) override;
+namespace {
+class CudaDevice : public Device, Driver {
+public:
+  explicit CudaDevice(int ordinal);
+
+  std::optional<Result> load(const std::vector<const Job *> &jobs) override;
   uint64_t upload(const Bytes &memory) override;
   void download(Bytes &memory) override;
   Result launch(size_t job, const Launch &launch, void **params,
                 int round) override;
 
 private:
-  void loadDriver();
-  std::string describe(int status) const;
-  void check(int status, const char *what) const;
   int getAttribute(int attribute) const;
-  std::optional<std::string> loadPtx(const std::string &ptx, void *&loaded);
+  void openContext();
+  std::optional<Result> loadPtx(const std::string &ptx, void *&module) const;
   void scrubSharedMemory(uint8_t pattern);
 
-#define FORALL_DECLARE(name, ...) int (*name)(__VA_ARGS__) = nullptr; // NOLINT
-  FORALL_DRIVER_FUNCTIONS(FORALL_DECLARE)
-#undef FORALL_DECLARE
-
   int device = 0, numProcessors = 0;
-  void *module = nullptr, *scrub = nullptr;
+  void *context = nullptr, *scrub = nullptr;
+  /// Job number J is in module J / `jobsPerModule`.
+  std::vector<void *> modules;
+  size_t jobsPerModule = 1;
+  /// The one allocation, which grows to hold the largest job so far.
   uint64_t address = 0;
   size_t reserved = 0;
 };
 } // namespace
-
-void CudaDevice::loadDriver() {
-  const char *path = std::getenv("FORALL_CUDA_DRIVER");
-  void *library = dlopen(path ? path : "libcuda.so.1", RTLD_NOW);
-  if (!library)
-    throw std::runtime_error(std::string("there is no CUDA driver: ") +
-                             dlerror());
-  auto find = [&](auto &function, const char *symbol) {
-    function = reinterpret_cast<std::decay_t<decltype(function)>>(
-        dlsym(library, symbol));
-    if (!function)
-      throw std::runtime_error(std::string("the CUDA driver has no ") + symbol);
-  };
-#define FORALL_FIND(name, ...) find(name, #name);
-  FORALL_DRIVER_FUNCTIONS(FORALL_FIND)
-#undef FORALL_FIND
-}
-
-std::string CudaDevice::describe(int status) const {
-  const char *text = nullptr;
-  return cuGetErrorName(status, &text) == 0 && text
-             ? text
-             : "CUDA error " + to_string(status);
-}
-
-void CudaDevice::check(int status, const char *what) const {
-  if (status != 0)
-    throw std::runtime_error(what + (": " + describe(status)));
-}
 
 int CudaDevice::getAttribute(int attribute) const {
   int value = 0;
@@ -105,14 +76,8 @@ int CudaDevice::getAttribute(int attribute) const {
   return value;
 }
 
-CudaDevice::CudaDevice() {
-  // No module is loaded twice, so the driver's cache would only fill the disk.
-  setenv("CUDA_CACHE_DISABLE", "1", /*replace=*/0);
-  // Lazy loading would compile during a launch, and under its time limit.
-  setenv("CUDA_MODULE_LOADING", "EAGER", /*replace=*/0);
-  loadDriver();
-  check(cuInit(0), "the CUDA driver finds no usable device");
-  check(cuDeviceGet(&device, 0), "the CUDA driver finds no usable device");
+CudaDevice::CudaDevice(int ordinal) {
+  check(cuDeviceGet(&device, ordinal), "cannot find the device");
   char model[256] = "";
   int version = 0, major = getAttribute(kMajor);
   check(cuDeviceGetName(model, sizeof(model) - 1, device),
@@ -134,44 +99,87 @@ CudaDevice::CudaDevice() {
   capacity.shared = getAttribute(kMaxShared);
   numProcessors = getAttribute(kProcessors);
 
-  void *context = nullptr, *helpers = nullptr;
-  check(cuDevicePrimaryCtxRetain(&context, device), "cannot open the device");
-  check(cuCtxSetCurrent(context), "cannot open the device");
-  if (std::optional<std::string> refusal = loadPtx(kScrubPtx, helpers))
-    throw std::runtime_error("the driver cannot compile PTX: " + *refusal);
+  openContext();
+  void *helpers = nullptr;
+  if (std::optional<Result> refusal = loadPtx(kScrubPtx, helpers))
+    throw std::runtime_error(refusal->message);
   check(cuModuleGetFunction(&scrub, helpers, "scrub"), "cannot find a kernel");
   check(cuFuncSetAttribute(scrub, kKernelShared, int(capacity.shared)),
         "cannot reserve shared memory");
 }
 
-std::optional<std::string> CudaDevice::loadPtx(const std::string &ptx,
-                                               void *&loaded) {
+void CudaDevice::openContext() {
+  // The driver's own error for a prohibited device is CUDA_ERROR_UNKNOWN.
+  int mode = getAttribute(kComputeMode);
+  if (mode == kProhibited)
+    throw std::runtime_error("the compute mode of " + name +
+                             " prohibits its use");
+  check(cuDevicePrimaryCtxRetain(&context, device),
+        mode == kExclusive ? "cannot open the device, which admits only one "
+                             "process at a time"
+                           : "cannot open the device");
+  check(cuCtxSetCurrent(context), "cannot open the device");
+}
+
+/// Throws for any status that is not about this PTX, since it may be one that
+/// leaves the context unusable.
+std::optional<Result> CudaDevice::loadPtx(const std::string &ptx,
+                                          void *&module) const {
   char log[512] = "";
   int options[] = {kErrorLog, kErrorLogSize};
   // The size goes in place of a pointer.
   void *values[] = {log, reinterpret_cast<void *>(sizeof(log) - 1)}; // NOLINT
+  void *loaded = nullptr;
   int status = cuModuleLoadDataEx(&loaded, ptx.c_str(), 2, options, values);
-  if (status == 0)
-    return std::nullopt;
-  loaded = nullptr;
-  std::string first = log;
-  return describe(status) + (*log ? ": " : "") +
-         first.substr(0, first.find('\n'));
+  if (status == kOutOfMemory)
+    return Result::skip("memory",
+                        "cannot load the kernels: " + describe(status));
+  if (std::string first = log;
+      status == kInvalidPtx || status == kUnsupportedPtx)
+    return Result::refusal(describe(status) + (*log ? ": " : "") +
+                           first.substr(0, first.find('\n')));
+  check(status, "cannot load the kernels");
+  module = loaded;
+  return std::nullopt;
 }
 
-std::optional<std::string>
-CudaDevice::load(const std::vector<const Job *> &jobs) {
-  if (module)
-    check(cuModuleUnload(module), "cannot unload a module");
-  return loadPtx(mergePtx(jobs), module);
+/// The driver compiles PTX on the thread that loads it, so the jobs are spread
+/// over one module for each core.
+std::optional<Result> CudaDevice::load(const std::vector<const Job *> &jobs) {
+  for (void *module : std::exchange(modules, {}))
+    if (module)
+      check(cuModuleUnload(module), "cannot unload a module");
+  size_t numCores = std::max(std::thread::hardware_concurrency(), 1U);
+  jobsPerModule =
+      std::max((jobs.size() + numCores - 1) / numCores, kLeastJobsPerModule);
+  modules.resize((jobs.size() + jobsPerModule - 1) / jobsPerModule);
+  auto loadModule = [&](size_t number) {
+    check(cuCtxSetCurrent(context), "cannot use the device from a thread");
+    size_t first = number * jobsPerModule;
+    size_t end = std::min(first + jobsPerModule, jobs.size());
+    return loadPtx(mergePtx({jobs.data() + first, jobs.data() + end}),
+                   modules[number]);
+  };
+  std::vector<std::future<std::optional<Result>>> loads;
+  loads.reserve(modules.size());
+  for (size_t number = 0; number < modules.size(); ++number)
+    loads.push_back(
+        std::async(number ? std::launch::async : std::launch::deferred,
+                   loadModule, number));
+  std::optional<Result> refusal;
+  for (auto &load : loads)
+    if (std::optional<Result> own = load.get())
+      refusal = own;
+  return refusal;
 }
 
 uint64_t CudaDevice::upload(const Bytes &memory) {
   if (memory.size() > reserved) {
-    if (reserved)
+    if (std::exchange(reserved, 0))
       check(cuMemFree_v2(address), "cannot free device memory");
-    reserved = 2 * memory.size();
-    check(cuMemAlloc_v2(&address, reserved), "cannot allocate device memory");
+    check(cuMemAlloc_v2(&address, memory.size()),
+          "cannot allocate device memory");
+    reserved = memory.size();
   }
   check(cuMemcpyHtoD_v2(address, memory.data(), memory.size()),
         "cannot copy to the device");
@@ -196,8 +204,9 @@ Result CudaDevice::launch(size_t job, const Launch &launch, void **params,
                           int round) {
   void *kernel = nullptr;
   int mostThreads = 0;
-  check(cuModuleGetFunction(&kernel, module,
-                            getMergedName(job, launch.kernel).c_str()),
+  check(cuModuleGetFunction(
+            &kernel, modules[job / jobsPerModule],
+            getMergedName(job % jobsPerModule, launch.kernel).c_str()),
         "cannot find a kernel");
   check(cuFuncGetAttribute(&mostThreads, kKernelThreads, kernel),
         "cannot read a kernel's limits");
@@ -226,10 +235,22 @@ Result CudaDevice::launch(size_t job, const Launch &launch, void **params,
     return {.verdict = status == kLaunchTimeout ? "hang" : "undefined",
             .message = "a kernel faults: " + describe(status),
             .spoils = true};
+  // Errors of the hardware, such as those of ECC, are no verdict on a kernel.
   check(status, "the launch fails");
   return {};
 }
 
-std::unique_ptr<Device> forall::device::openCuda() {
-  return std::make_unique<CudaDevice>();
+int forall::device::countCudaDevices() {
+  Driver driver;
+  int count = 0;
+  driver.check(driver.cuDeviceGetCount(&count), "cannot count the devices");
+  if (count == 0)
+    throw std::runtime_error("the CUDA driver finds no usable device");
+  return count;
+}
+
+std::unique_ptr<Device> forall::device::openCuda(int ordinal) {
+  auto device = std::make_unique<CudaDevice>(ordinal);
+  testCudaDevice(*device);
+  return device;
 }

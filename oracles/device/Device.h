@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <optional>
+#include <stdexcept>
 
 namespace forall::device {
 
@@ -30,10 +31,9 @@ class Device {
 public:
   virtual ~Device() = default;
 
-  /// Loads the code of `jobs` in place of what was loaded. Gives the reason if
-  /// any of it is refused.
-  virtual std::optional<std::string>
-  load(const std::vector<const Job *> &jobs) = 0;
+  /// Loads the code of `jobs` in place of what was loaded. If any of it is
+  /// refused, gives the result that a job alone would get for that.
+  virtual std::optional<Result> load(const std::vector<const Job *> &jobs) = 0;
 
   /// Copies `memory` to the device, and gives its address there.
   virtual uint64_t upload(const Bytes &memory) = 0;
@@ -48,9 +48,25 @@ public:
   Capacity capacity;
 };
 
-/// The first CUDA device. Throws what is missing if there is none. The variable
-/// FORALL_CUDA_DRIVER names a library to use in place of libcuda.so.1.
-std::unique_ptr<Device> openCuda();
+/// Thrown by a device that lacks the memory for a job, and stays usable.
+struct OutOfMemory : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+/// Thrown for a device that opens, and then cannot be believed.
+struct BrokenDevice : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+/// The number of visible CUDA devices. Throws what is missing if there is none.
+int countCudaDevices();
+
+/// Opens one of them, and tests it with `testCudaDevice`.
+std::unique_ptr<Device> openCuda(int ordinal);
+
+/// Throws `BrokenDevice` unless a kernel that is known to be right passes on
+/// `device`, and one that is known to be wrong is caught.
+void testCudaDevice(Device &device);
 
 /// The reason to skip `job`, if it needs more than `capacity`.
 std::optional<Result> findExcess(const Job &job, const Capacity &capacity);

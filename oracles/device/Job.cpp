@@ -122,3 +122,23 @@ Result forall::device::attribute(Result fused, const Result &unfused) {
                       "fault, not the fusion: " +
                           unfused.message);
 }
+
+std::optional<std::string>
+forall::device::findShortfall(int64_t judged,
+                              const std::map<std::string, int64_t> &skipped) {
+  int64_t total = judged;
+  std::string reasons;
+  for (const auto &[reason, count] : skipped) {
+    // Such a case has no kernels.
+    if (reason == "not-mapped" || reason == "lowering" ||
+        reason == "fill-empty")
+      continue;
+    total += count;
+    reasons += (reasons.empty() ? "" : ", ") + std::to_string(count) + " (" +
+               reason + ")";
+  }
+  if (2 * judged >= total)
+    return std::nullopt;
+  return "the device judged only " + std::to_string(judged) + " of " +
+         std::to_string(total) + " cases, and skipped " + reasons;
+}

@@ -8,6 +8,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -88,6 +90,9 @@ struct Result {
   bool isFailure() const {
     return !isPass() && skipped.empty() && verdict != "error";
   }
+  static Result refusal(const std::string &reason) {
+    return {"error", "the kernels cannot be loaded: " + reason};
+  }
   static Result skip(std::string reason, std::string message) {
     return {"unsupported", std::move(message), std::move(reason)};
   }
@@ -96,6 +101,11 @@ struct Result {
 /// Decides whose fault the failure `fused` is, given how the unfused program
 /// did on the same device. What fails unfused too is skipped as "back-end".
 Result attribute(Result fused, const Result &unfused);
+
+/// Why a run says next to nothing about a device's kernels, if that is so: the
+/// device judged fewer of them than it skipped. `skipped` counts by reason.
+std::optional<std::string>
+findShortfall(int64_t judged, const std::map<std::string, int64_t> &skipped);
 
 } // namespace forall::device
 

@@ -1,6 +1,6 @@
 #include "oracles/kernels/Codegen.h"
 
-#include "oracles/device/Runner.h"
+#include "oracles/device/Sanitizer.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"

@@ -44,7 +44,7 @@ class HostDevice : public device::Device {
 public:
   HostDevice();
 
-  std::optional<std::string>
+  std::optional<device::Result>
   load(const std::vector<const device::Job *> &jobs) override;
   uint64_t upload(const device::Bytes &memory) override;
   void download(device::Bytes &memory) override;
@@ -126,7 +126,7 @@ Error HostDevice::add(const device::Job &job) {
   return jit->addIRModule(*library, {std::move(module), std::move(context)});
 }
 
-std::optional<std::string>
+std::optional<device::Result>
 HostDevice::load(const std::vector<const device::Job *> &jobs) {
   loaded.clear();
   auto machine = llvm::cantFail(orc::JITTargetMachineBuilder::detectHost());
@@ -136,10 +136,10 @@ HostDevice::load(const std::vector<const device::Job *> &jobs) {
                         .setPlatformSetUp(orc::setUpInactivePlatform)
                         .create()
                         .moveInto(jit))
-    return toString(std::move(error));
+    return device::Result::refusal(toString(std::move(error)));
   for (const device::Job *job : jobs)
     if (Error error = add(*job))
-      return toString(std::move(error));
+      return device::Result::refusal(toString(std::move(error)));
   return std::nullopt;
 }
 

@@ -1,9 +1,13 @@
 // Runs forall-gpu-worker against the stand-in driver.
 
-#include "oracles/device/Runner.h"
 #include "oracles/device/Codec.h"
+#include "oracles/device/GpuPool.h"
 
 #include <gmock/gmock.h>
+
+#include <filesystem>
+#include <fstream>
+#include <future>
 
 using namespace forall::device;
 using testing::ElementsAre;
@@ -26,7 +30,7 @@ static Job makeJob(const std::string &kernel) {
 
 static Runner makeRunner(double timeout = 60) {
   setenv("FORALL_CUDA_DRIVER", FORALL_STAND_IN, /*replace=*/1);
-  return {{FORALL_WORKER, "--serve"}, timeout};
+  return {{FORALL_WORKER, "--serve", "0"}, timeout};
 }
 
 /// Runs `job` between two correct jobs, which must pass.
@@ -44,7 +48,13 @@ TEST(Runner, PinsEachMishapOnItsJob) {
   };
   for (auto [kernel, verdict, message] : std::vector<Row>{
            {"counts", "pass", ""},
-           {"refused", "error", "INVALID_PTX: line 1: syntax error"},
+           {"refused", "error",
+            "INVALID_PTX (simulated): line 1: syntax error"},
+           {"decays", "error", "CUDA_ERROR_ECC_UNCORRECTABLE"},
+           {"spills", "unsupported",
+            "the launch fails: CUDA_ERROR_OUT_OF_MEMORY"},
+           {"enormous", "unsupported",
+            "load the kernels: CUDA_ERROR_OUT_OF_MEMORY"},
            {"invalid", "error", "the launch fails: CUDA_ERROR_INVALID_VALUE"},
            {"dies", "error", "the worker ended with signal SIGSEGV"},
            {"faults", "undefined", "faults: CUDA_ERROR_ILLEGAL_ADDRESS"},
@@ -95,8 +105,145 @@ TEST(Runner, SkipsWhatExceedsTheDevice) {
 }
 
 TEST(Runner, NamesAMissingWorker) {
-  EXPECT_THAT([] { Runner({"/nonexistent/worker"}, 1).getDeviceName(); },
+  EXPECT_THAT([] { Runner({"/nonexistent/worker"}, 1).start(); },
               ThrowsMessage<std::runtime_error>(HasSubstr("/nonexistent")));
+}
+
+namespace {
+/// Sets the stand-in's variables for one test.
+class StandIn : public testing::Test {
+protected:
+  StandIn() {
+    set("FORALL_CUDA_DRIVER", FORALL_STAND_IN);
+    std::filesystem::create_directories(folder);
+    set("STAND_IN_LOG", folder + "/log");
+  }
+  ~StandIn() override {
+    for (const char *name : names)
+      unsetenv(name);
+    std::filesystem::remove_all(folder);
+  }
+  void set(const char *name, const std::string &value) {
+    setenv(names.emplace_back(name), value.c_str(), /*replace=*/1);
+  }
+  int countEvents(const std::string &event) const {
+    std::ifstream log(folder + "/log");
+    int count = 0;
+    for (std::string line; std::getline(log, line);)
+      count += line == event;
+    return count;
+  }
+  /// Has eight threads use `gpus` at once. Gives how many of their 80 jobs
+  /// pass.
+  static int runFromThreads(const GpuPool &gpus) {
+    std::vector<std::future<int>> threads(8);
+    for (std::future<int> &thread : threads)
+      thread = std::async(std::launch::async, [&] {
+        Job job = makeJob("counts");
+        int numPassed = 0;
+        for (int i = 0; i < 10; ++i)
+          numPassed += gpus.run({&job}).at(0).isPass();
+        return numPassed;
+      });
+    int numPassed = 0;
+    for (std::future<int> &thread : threads)
+      numPassed += thread.get();
+    return numPassed;
+  }
+
+  std::string folder =
+      testing::TempDir() + "stand-in-" + std::to_string(getpid());
+
+private:
+  std::vector<const char *> names;
+};
+} // namespace
+
+static void openPool() { GpuPool(FORALL_WORKER, 60); }
+
+TEST_F(StandIn, ADeviceThatWritesNothingIsBroken) {
+  set("STAND_IN_DEVICES", "2");
+  EXPECT_NO_THROW(openPool());
+  set("STAND_IN_DEAD", "1");
+  EXPECT_THAT(openPool, ThrowsMessage<BrokenDevice>(testing::ContainsRegex(
+                            "GPU 1: .*known to be right fails")));
+}
+
+TEST_F(StandIn, ADeviceThatMissesAWrongKernelIsBroken) {
+  set("STAND_IN_STUCK", "1");
+  EXPECT_THAT(openPool, ThrowsMessage<BrokenDevice>(HasSubstr(
+                            "known to be wrong gets the verdict pass")));
+}
+
+TEST_F(StandIn, OneContextServesAllInExclusiveMode) {
+  set("STAND_IN_EXCLUSIVE", folder + "/lock");
+  GpuPool gpus(FORALL_WORKER, 60);
+  EXPECT_THAT(openPool, ThrowsMessage<std::runtime_error>(
+                            HasSubstr("admits only one process")));
+  EXPECT_EQ(runFromThreads(gpus), 80);
+  EXPECT_EQ(countEvents("context on device 0"), 1);
+
+  Job bad = makeJob("faults"), good = makeJob("counts");
+  std::vector<Result> results = gpus.run({&bad, &good});
+  EXPECT_EQ(results.at(0).verdict, "undefined");
+  EXPECT_EQ(results.at(1).verdict, "pass");
+}
+
+TEST_F(StandIn, TwoDevicesShareTheWork) {
+  set("STAND_IN_DEVICES", "2");
+  GpuPool gpus(FORALL_WORKER, 60);
+  EXPECT_EQ(gpus.getName(), "2 x stand-in (sm_80, CUDA 12.4)");
+  EXPECT_EQ(runFromThreads(gpus), 80);
+  EXPECT_GT(countEvents("module on device 0"), 0);
+  EXPECT_GT(countEvents("module on device 1"), 0);
+}
+
+TEST_F(StandIn, ABusyDeviceIsLeftOutWithAWarning) {
+  set("STAND_IN_EXCLUSIVE", folder + "/lock");
+  GpuPool other(FORALL_WORKER, 60);
+  set("STAND_IN_DEVICES", "2");
+  GpuPool gpus(FORALL_WORKER, 60);
+  EXPECT_THAT(gpus.getWarnings(), ElementsAre(HasSubstr("GPU 0: cannot open")));
+  EXPECT_EQ(runFromThreads(gpus), 80);
+  EXPECT_EQ(countEvents("module on device 0"), 0);
+}
+
+TEST_F(StandIn, LackOfMemorySkipsOnlyTheJobThatNeedsIt) {
+  set("STAND_IN_MEMORY", "100000");
+  Job job = makeJob("counts");
+  job.buffers.push_back({90000});
+  EXPECT_EQ(runBetweenOthers(job).verdict, "pass");
+  job.buffers.push_back({90000});
+  EXPECT_EQ(runBetweenOthers(job).skipped, "memory");
+  EXPECT_EQ(countEvents("context on device 0"), 2);
+}
+
+TEST_F(StandIn, APoisonedContextIsNotBlamedOnTheNextJob) {
+  Runner runner = makeRunner();
+  Job planter = makeJob("plants_counts"), good = makeJob("counts");
+  for (size_t count : {1, 3}) {
+    EXPECT_EQ(runner.run({&planter}).at(0).verdict, "pass");
+    for (const Result &result : runner.run({count, &good}))
+      EXPECT_EQ(result.verdict, "pass");
+  }
+  EXPECT_EQ(countEvents("context on device 0"), 3);
+}
+
+TEST_F(StandIn, EachJobFindsItsKernelAmongSeveralModules) {
+  Job good = makeJob("counts"), bad = makeJob("forgets");
+  std::vector<const Job *> jobs(40, &good);
+  jobs[3] = jobs[39] = &bad;
+  std::vector<Result> results = makeRunner().run(jobs);
+  for (size_t i = 0; i < jobs.size(); ++i)
+    EXPECT_EQ(results.at(i).verdict, jobs[i] == &bad ? "undefined" : "pass");
+}
+
+TEST(Job, ADeviceMustJudgeHalfOfItsKernels) {
+  EXPECT_EQ(
+      findShortfall(5, {{"back-end", 118}}),
+      "the device judged only 5 of 123 cases, and skipped 118 (back-end)");
+  EXPECT_EQ(findShortfall(5, {{"threads", 5}, {"not-mapped", 118}}),
+            std::nullopt);
 }
 
 TEST(Job, BlamesFusionOnlyIfTheUnfusedProgramPasses) {
