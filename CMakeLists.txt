@@ -34,6 +34,7 @@ add_subdirectory(campaign)
 add_subdirectory(tools)
 add_subdirectory(bench)
 include(cmake/Install.cmake)
+include(cmake/Tarball.cmake)
 
 if(FORALL_BUILD_FUZZERS)
   add_subdirectory(fuzzers)

@@ -54,9 +54,10 @@ build_project() {
 }
 
 # find_tools: sets $bin to the folder of forall-fuzz. That is $FORALL_BIN if it
-# is set, and otherwise the tools are built.
+# is set, or that of the unpacked tarball, and otherwise the tools are built.
 find_tools() {
   [[ -z ${bin:-} ]] || return 0
+  [[ -f $root/CMakeLists.txt || ! -d $root/bin ]] || : "${FORALL_BIN:=$root/bin}"
   [[ -n ${FORALL_BIN:-} ]] || build_project forall-tools
   bin=${FORALL_BIN:-$build/bin}
 }

@@ -1,23 +1,28 @@
 #!/usr/bin/env bash
 # Runs correct kernels and injected faults on this machine's GPU.
 #
-#   ci/gpu.sh                builds the project, makes the bundles, runs them
-#   ci/gpu.sh --prepare DIR  only makes DIR, which needs no GPU
-#   ci/gpu.sh DIR            only runs DIR, which needs nothing but a driver
+#   ci/gpu.sh                bundles, then a fuzzing run, then compute-sanitizer
+#   ci/gpu.sh --prepare DIR  only makes bundles in DIR, which needs no GPU
+#   ci/gpu.sh DIR            only runs those, which needs nothing but a driver
 #
-# FORALL_GPU_CASES and FORALL_GPU_FAULT_CASES say how many cases are generated
-# for the correct bundle and for each fault, and FORALL_SEED which ones.
+# The variables below say how many cases each part takes; see docs/gpu.md.
 # Exits 1 if a correct kernel fails, and 2 if the run proves nothing.
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/common.sh"
+
+cases=${FORALL_GPU_CASES:-5400}
+fault_cases=${FORALL_GPU_FAULT_CASES:-100}
+sanitize_cases=${FORALL_GPU_SANITIZE_CASES:-5}
+fuzz_cases=${FORALL_GPU_FUZZ_CASES:-50000}
+seed=${FORALL_SEED:-1}
 
 # make_bundle DIR GEN_FLAG...: a case without kernels is left out, not an error.
 make_bundle() {
   local out=$1 status=0
   shift
   rm -rf "$out.cases"
-  "$bin/forall-fuzz" gen --seed "${FORALL_SEED:-1}" --out "$out.cases" "$@" >/dev/null
+  "$bin/forall-fuzz" gen --seed "$seed" --out "$out.cases" "$@" >/dev/null
   "$bin/forall-fuzz" bundle "$out.cases" --out "$out" 2>"$out.log" || status=$?
   if ((status > 1)); then
     tail -n 5 "$out.log" >&2
@@ -28,48 +33,81 @@ make_bundle() {
 prepare() {
   local dir=$1 fault
   find_tools
-  install_ptxas
-  mkdir -p "$dir/faults"
+  # The tarball's users may have no network; `doctor` says what libdevice is for.
+  [[ ! -f $root/CMakeLists.txt ]] || install_ptxas
+  mkdir -p "$dir/faults" "$dir/sanitize"
   cp "$bin/forall-gpu-worker" "$dir/"
-  make_bundle "$dir/correct" --family pair,gpu-reduction --cases "${FORALL_GPU_CASES:-5400}"
+  make_bundle "$dir/correct" --family pair,gpu-reduction --cases "$cases"
   # The output of use-before-def does not verify, so it has no kernels.
   for fault in $("$bin/forall-fuzz" list faults | awk '$1 != "use-before-def" { print $1 }'); do
-    make_bundle "$dir/faults/$fault" --inject "$fault" --cases "${FORALL_GPU_FAULT_CASES:-100}"
+    make_bundle "$dir/faults/$fault" --inject "$fault" --cases "$fault_cases"
+    ((sanitize_cases == 0)) ||
+      make_bundle "$dir/sanitize/$fault" --inject "$fault" --cases "$sanitize_cases"
   done
 }
 
-run() {
-  local dir=$1 status=0 caught=0 manifest bundle code
-  "$dir/forall-gpu-worker" "$dir/correct" || status=$?
-  ((status < 2)) || exit 2
-
-  printf '\n%-26s %6s %16s %14s\n' fault cases 'caught on device' 'caught by sim'
-  for manifest in "$dir"/faults/*/bundle.json; do
+# tabulate DIR KIND [WORKER_FLAG...]: checks each bundle in DIR/KIND, prints a
+# row for it, and sets $caught to the number of those that failed on the device.
+tabulate() {
+  local dir=$1 kind=$2 row='%-26s %6s %7s %7s %10s\n' manifest bundle code
+  shift 2
+  caught=0
+  # shellcheck disable=SC2059
+  printf "\n$row" 'cases caught by:' all device sim "${1:+sanitizer}"
+  for manifest in "$dir/$kind"/*/bundle.json; do
     bundle=$(dirname "$manifest") code=0
-    "$dir/forall-gpu-worker" "$bundle" >"$bundle.out" || code=$?
+    "$dir/forall-gpu-worker" "$bundle" "$@" >"$bundle.out" || code=$?
     ((code < 2)) || exit 2
     caught=$((caught + code))
-    tail -n 2 "$bundle.out" | awk -v name="$(basename "$bundle")" '
+    tail -n 2 "$bundle.out" | awk -v name="$(basename "$bundle")" -v row="$row" '
       NR == 1 { cases = $1 }
-      NR == 2 { printf "%-26s %6d %16d %14d\n", name, cases, $2, $6 }'
+      NR == 2 { printf row, name, cases, $2, $6, $9 }'
   done
+}
+
+# run_bundles DIR: sets $status.
+run_bundles() {
+  "$1/forall-gpu-worker" "$1/correct" || status=$?
+  ((status < 2)) || exit 2
+  tabulate "$1" faults
   if ((caught == 0)); then
     say "error: the device caught no fault, so its agreement proves nothing"
     exit 2
   fi
-  exit "$status"
 }
 
+run_sanitizer() {
+  if ! compgen -G "$1/sanitize/*/bundle.json" >/dev/null; then
+    say "compute-sanitizer was not asked: there are no cases for it"
+  elif ! "$1/forall-gpu-worker" --device --sanitize >/dev/null; then
+    say "compute-sanitizer was not asked"
+  else
+    tabulate "$1" sanitize --sanitize
+  fi
+}
+
+status=0
 if (($# == 0)); then
   find_tools
+  dir=$build/gpu
+  [[ -f $root/CMakeLists.txt ]] || dir=forall-gpu-out
+  dir=${FORALL_GPU_OUT:-$dir}
   "$bin/forall-gpu-worker" --device >&2
-  prepare "$build/gpu"
-  run "$build/gpu"
+  prepare "$dir"
+  run_bundles "$dir"
+  if ((fuzz_cases)); then
+    echo
+    "$bin/forall-fuzz" fuzz --exec interp,cuda --family pair,gpu-reduction --seed "$seed" \
+      --cases "$fuzz_cases" --out "$(mktemp -d "$dir/fuzz-XXXX")" || status=$((status ? status : $?))
+  fi
+  run_sanitizer "$dir"
 elif [[ $# == 2 && $1 == --prepare ]]; then
   prepare "$2"
 elif [[ $# == 1 && -x $1/forall-gpu-worker ]]; then
-  run "$1"
+  run_bundles "$1"
+  run_sanitizer "$1"
 else
   say "usage: ci/gpu.sh [[--prepare] DIR], where DIR comes from --prepare"
   exit 2
 fi
+exit "$status"

@@ -10,6 +10,7 @@ install_packages llvm-22-tools libgtest-dev libgmock-dev librapidcheck-dev pytho
 install_ptxas
 build_project all -DFORALL_BUILD_TESTS=ON -DFORALL_BUILD_FUZZERS=ON -DFORALL_WERROR=ON
 "$root/ci/compilers.sh" >/dev/null
+"$root/ci/package.sh" --tarball >/dev/null
 "$root/ci/lint.sh"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error
 FORALL_SEED=1 FORALL_BIN=$build/bin "$root/ci/libfuzzer.sh" 5 "$build/libfuzzer"

@@ -34,6 +34,9 @@ if (build / "bin" / "fuzz-pair").exists():
     config.available_features.add("fuzzers")
 if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
     config.available_features.add("dpkg")
+tarball = next(build.glob("forall-fuzz-*-linux-x86_64.tar.xz"), None)
+if tarball:
+    config.available_features.add("tarball")
 probe = "command -v slurmd && unshare --net --uts --pid --fork --mount-proc true"
 if subprocess.run(probe, shell=True, capture_output=True, check=False).returncode == 0:
     config.available_features.add("namespaces")
@@ -45,6 +48,7 @@ config.substitutions += [
     ("%{python}", sys.executable),
     ("%ptxas", f"{toolkit}/bin/ptxas"),
     ("%stand-in", str(build / "tests" / "libForallStandInDriver.so")),
+    ("%tarball", str(tarball)),
     ("%corpus", str(tests.parent / "corpus")),
     # `%exits 1 COMMAND` passes only if COMMAND exits with exactly that code.
     ("%exits", 'bash -c \'"${@:2}"; test $? = "$1"\' exits'),

@@ -7,18 +7,21 @@ forall_library(ForallCommands
     Flags.cpp
     FuzzCommands.cpp
     InfoCommands.cpp
+    Opt.cpp
     TriageCommands.cpp
   LINK ForallCampaign $<BUILD_INTERFACE:CLI11::CLI11>)
 forall_executable(forall-fuzz SOURCES forall-fuzz.cpp LINK ForallCommands)
 set_source_files_properties(forall-gpu-worker.cpp PROPERTIES
   COMPILE_DEFINITIONS FORALL_VERSION="${PROJECT_VERSION}")
 
-forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCompiler)
+forall_executable(forall-opt SOURCES forall-opt.cpp LINK ForallCommands)
 
 # It is copied to machines that have a driver and little else.
 add_executable(forall-gpu-worker forall-gpu-worker.cpp)
 target_link_libraries(forall-gpu-worker PRIVATE ForallDevice CLI11::CLI11)
-target_link_options(forall-gpu-worker PRIVATE -static-libstdc++ -static-libgcc)
+# It must need no more than glibc 2.34. The static unwinder would need 2.35, and
+# a part of libstdc++ that nothing calls 2.36.
+target_link_options(forall-gpu-worker PRIVATE -static-libstdc++ LINKER:--gc-sections)
 
 add_custom_target(forall-tools DEPENDS forall-fuzz forall-opt forall-gpu-worker)
 

@@ -1,0 +1,37 @@
+# What the tarball holds: `cmake --install --component tarball`, after building
+# the target forall-static.
+
+# The project's libraries name the shared MLIR and LLVM, so take only their files.
+add_executable(forall-static EXCLUDE_FROM_ALL tools/forall-static.cpp)
+set(archives)
+foreach(part ${FORALL_PARTS})
+  list(APPEND archives $<TARGET_FILE:Forall${part}>)
+  add_dependencies(forall-static Forall${part})
+endforeach()
+set_property(TARGET forall-static PROPERTY LINK_DEPENDS ${archives})
+file(GLOB llvm_archives "${LLVM_LIBRARY_DIR}/libMLIR*.a" "${LLVM_LIBRARY_DIR}/libLLVM*.a")
+find_library(FORALL_BOOST_CONTEXT libboost_context.a)
+find_library(FORALL_ZLIB libz.a)
+if(FORALL_BOOST_CONTEXT AND FORALL_ZLIB)
+  list(APPEND archives "${FORALL_BOOST_CONTEXT}" "${FORALL_ZLIB}")
+endif()
+target_link_libraries(forall-static PRIVATE
+  -Wl,--start-group ${archives} ${llvm_archives} "${FORALL_ZSTD}" -Wl,--end-group)
+
+# A crash is known by the names of its frames, which only exported functions
+# have. Export what the shared MLIR does, so that known issues match alike.
+get_filename_component(test_ops "${FORALL_TILING_TEST_OPS}" NAME)
+target_link_options(forall-static PRIVATE -s -static-libstdc++ LINKER:--gc-sections
+  "LINKER:--export-dynamic-symbol=_ZN4mlir*" "LINKER:--export-dynamic-symbol=_ZNK4mlir*"
+  "LINKER:--exclude-libs=${test_ops}")
+file(CREATE_LINK forall-fuzz "${PROJECT_BINARY_DIR}/forall-opt" SYMBOLIC)
+
+set(tarball COMPONENT tarball EXCLUDE_FROM_ALL)
+install(PROGRAMS $<TARGET_FILE:forall-static> TYPE BIN RENAME forall-fuzz ${tarball})
+install(PROGRAMS $<TARGET_FILE:forall-gpu-worker> TYPE BIN ${tarball})
+install(FILES "${PROJECT_BINARY_DIR}/forall-opt" TYPE BIN ${tarball})
+install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz" ${tarball}
+  PATTERN seeds EXCLUDE)
+install(FILES README.md LICENSE DESTINATION . ${tarball})
+install(DIRECTORY docs DESTINATION . ${tarball})
+install(PROGRAMS ci/gpu.sh ci/common.sh DESTINATION ci ${tarball})
