@@ -1,11 +1,11 @@
 #include "bench/Baselines.h"
 
-#include "campaign/Installation.h"
-#include "campaign/triage/StockTools.h"
 #include "compiler/Registration.h"
+#include "core/Installation.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 #include "targets/external/Tool.h"
+#include "triage/StockTools.h"
 
 #include "mlir/Dialect/Transform/Transforms/TransformInterpreterUtils.h"
 #include "mlir/IR/Verifier.h"
@@ -15,13 +15,13 @@ using namespace mlir;
 using namespace forall;
 
 /// The payload of `input`, and a `@main` that prints one element of its output.
-static Expected<std::string> writeProgram(Evaluator &evaluator,
+static Expected<std::string> writeProgram(CaseRunner &runner,
                                           const Case &input) {
-  if (std::optional<Outcome> problem = evaluator.load(input))
+  if (std::optional<Outcome> problem = runner.load(input))
     return makeError(problem->message.text);
-  OwningOpRef<ModuleOp> payload = evaluator.cloneUpTo(0);
+  OwningOpRef<ModuleOp> payload = runner.cloneUpTo(0);
   func::FuncOp function = getEntryPoints(*payload).front();
-  const Reference &reference = evaluator.getReferences().front().second;
+  const Reference &reference = runner.getReferences().front().second;
   const Output &output = reference.execution.outputs.front();
   return printIR(function) + "func.func @main() {\n" +
          writeCall(function, function.getName(), "actual", reference,
@@ -30,17 +30,17 @@ static Expected<std::string> writeProgram(Evaluator &evaluator,
 }
 
 Expected<double> forall::measureScript(ArrayRef<Case> cases) {
-  std::optional<std::string> runner = findStockTool("mlir-runner");
-  if (!runner)
+  std::optional<std::string> stockRunner = findStockTool("mlir-runner");
+  if (!stockRunner)
     return makeError("mlir-runner is not installed");
   std::unique_ptr<MLIRContext> context = createContext();
   CheckOptions options;
-  Evaluator evaluator(*context, options);
+  CaseRunner runner(*context, options);
   Tool opt{getOwnTool("forall-opt")};
   double seconds = 0;
   size_t numRuns = 0;
   for (const Case &input : cases) {
-    Expected<std::string> program = writeProgram(evaluator, input);
+    Expected<std::string> program = writeProgram(runner, input);
     if (!program)
       return program.takeError();
     Clock::time_point start = Clock::now();
@@ -50,7 +50,8 @@ Expected<double> forall::measureScript(ArrayRef<Case> cases) {
           {"--pass-pipeline=" + anchorPipeline(kCpuPipeline)}, *program);
       numRuns +=
           lowered.code == 0 &&
-          Tool{*runner}.runOnce(getRunnerFlags(), lowered.output).code == 0;
+          Tool{*stockRunner}.runOnce(getRunnerFlags(), lowered.output).code ==
+              0;
     }
     seconds += secondsSince(start);
   }

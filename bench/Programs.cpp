@@ -1,6 +1,6 @@
 #include "bench/Programs.h"
 
-#include "campaign/Evaluator.h"
+#include "check/CaseRunner.h"
 #include "compiler/Registration.h"
 #include "targets/Schedule.h"
 
@@ -10,14 +10,14 @@ using namespace forall;
 std::string forall::describeSizes(ArrayRef<Case> cases) {
   std::unique_ptr<MLIRContext> context = createContext();
   CheckOptions options;
-  Evaluator evaluator(*context, options);
+  CaseRunner runner(*context, options);
   std::vector<int64_t> ops, elements, workers, steps;
   for (const Case &input : cases) {
-    if (evaluator.load(input))
+    if (runner.load(input))
       continue;
-    const Reference &reference = evaluator.getReferences().front().second;
+    const Reference &reference = runner.getReferences().front().second;
     ops.push_back(0);
-    getEntryPoints(*evaluator.cloneUpTo(0)).front().walk([&](Operation *) {
+    getEntryPoints(*runner.cloneUpTo(0)).front().walk([&](Operation *) {
       ++ops.back();
     });
     elements.push_back(0);

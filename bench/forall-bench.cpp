@@ -3,9 +3,9 @@
 
 #include "bench/Baselines.h"
 #include "bench/Programs.h"
-#include "campaign/Devices.h"
-#include "campaign/Installation.h"
+#include "check/Devices.h"
 #include "core/Files.h"
+#include "core/Installation.h"
 #include "core/Pool.h"
 #include "generators/Families.h"
 

@@ -3,9 +3,9 @@
 
 #include "campaign/Merge.h"
 
-#include "campaign/Summary.h"
-#include "campaign/triage/FindingSet.h"
 #include "core/Files.h"
+#include "store/FindingStore.h"
+#include "store/Summary.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -42,7 +42,7 @@ static Error collect(const std::string &folder, Runs &runs,
   if (Error error = Finding::loadAll(folder).moveInto(run.findings))
     return error;
   llvm::erase_if(run.findings, [&](const Finding &finding) {
-    return !summary.counts(finding.id, finding.run);
+    return !summary.includes(finding.id, finding.run);
   });
   for (const auto &[id, other] : runs)
     if (other.summary.campaign == summary.campaign &&
@@ -98,7 +98,7 @@ static std::vector<std::string> findGaps(const Runs &runs) {
 
 /// Groups the findings as one run would have met them: in the order of their
 /// cases, where one that an earlier finding explains is never reduced.
-static Error regroup(const Runs &runs, FindingSet &findings) {
+static Error regroup(const Runs &runs, FindingStore &findings) {
   std::vector<const Finding *> all;
   for (const auto &[id, run] : runs)
     llvm::append_range(all, llvm::make_pointer_range(run.findings));
@@ -136,7 +136,7 @@ Expected<ExitCode> forall::mergeRuns(ArrayRef<std::string> folders,
   std::vector<std::string> gaps = findGaps(runs);
   merged.isFinished = gaps.empty();
   // From here on, the folder is a merge, and its parts hold all that it had.
-  FindingSet findings(out.str());
+  FindingStore findings(out.str());
   Error error = writeJsonFile(path, merged.toJSON());
   if (error || (error = regroup(runs, findings)))
     return error;

@@ -13,7 +13,8 @@ if [[ ! -x $venv/bin/ruff ]]; then
 fi
 
 cd "$root"
-folders=(bench campaign cmake compiler core examples fuzzers generators oracles targets tests tools)
+folders=(bench campaign check cmake compiler core examples fuzzers generators oracles report
+  sources store targets tests tools triage)
 
 say "clang-format"
 find "${folders[@]}" \( -name '*.cpp' -o -name '*.h' \) -print0 |

@@ -12,12 +12,14 @@ install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz"
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
-set(FORALL_PARTS Campaign Commands Compiler Core Device Generators Oracles System Targets)
+set(FORALL_PARTS Campaign Check Commands Compiler Core Device Generators Oracles Report
+  Sources Store System Targets Triage)
 foreach(part ${FORALL_PARTS})
   set_target_properties(Forall${part} PROPERTIES EXPORT_NAME ${part})
   install(TARGETS Forall${part} EXPORT ForallFuzz INCLUDES DESTINATION "${headers}")
 endforeach()
-install(DIRECTORY campaign compiler core generators oracles targets tools
+install(DIRECTORY campaign check compiler core generators oracles report sources store
+  targets tools triage
   DESTINATION "${headers}" FILES_MATCHING PATTERN "*.h")
 install(DIRECTORY "${PROJECT_BINARY_DIR}/compiler" DESTINATION "${headers}"
   FILES_MATCHING PATTERN "*.h.inc" PATTERN CMakeFiles EXCLUDE)

@@ -71,3 +71,13 @@ function(forall_executable name)
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
   target_precompile_headers(${name} REUSE_FROM ForallPch)
 endfunction()
+
+# forall_embed(FILE NAME): writes FILE.inc to this folder's build folder. It
+# defines NAME as the text of FILE.
+function(forall_embed file name)
+  file(READ "${file}" text)
+  get_filename_component(base "${file}" NAME)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  file(CONFIGURE OUTPUT "${base}.inc" @ONLY
+    CONTENT "constexpr const char *@name@ = R\"embed(@text@)embed\";\n")
+endfunction()

@@ -5,7 +5,12 @@ forall_library(ForallCore SOURCES
   ChildProcess.cpp
   Choices.cpp
   Files.cpp
+  Installation.cpp
   Pool.cpp
   Tensor.cpp
   Verdict.cpp
   LINK ForallSystem)
+
+file(RELATIVE_PATH FORALL_INSTALLED_CORPUS
+  "/${CMAKE_INSTALL_BINDIR}" "/${CMAKE_INSTALL_DATADIR}/forall-fuzz/corpus")
+configure_file(Config.h.in Config.h @ONLY)

@@ -28,12 +28,12 @@ sanitized_library(ForallSanitizedFusion
   compiler/TransformOps.cpp
   compiler/WarpDistribution.cpp)
 sanitized_library(ForallSanitizedParsers
-  campaign/Summary.cpp
-  campaign/Tally.cpp
-  campaign/report/Report.cpp
-  campaign/triage/Finding.cpp
-  campaign/triage/KnownIssues.cpp
-  campaign/triage/Signature.cpp
+  store/Summary.cpp
+  store/Counts.cpp
+  report/Html.cpp
+  triage/Finding.cpp
+  triage/KnownIssues.cpp
+  triage/Signature.cpp
   core/Case.cpp
   core/Files.cpp
   core/Verdict.cpp

@@ -1,6 +1,6 @@
 #include "fuzzers/Feedback.h"
 
-#include "campaign/triage/Signature.h"
+#include "triage/Signature.h"
 
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "llvm/Object/ObjectFile.h"
@@ -123,7 +123,7 @@ std::shared_ptr<Target> Feedback::observe(std::shared_ptr<Target> target) {
   return std::make_shared<ObservedTarget>(*this, std::move(target));
 }
 
-llvm::json::Value Feedback::handOverEdges(Evaluator &, const Case &,
+llvm::json::Value Feedback::handOverEdges(CaseRunner &, const Case &,
                                           const llvm::json::Value &self) {
   // The child is a copy of this process, so an address means the same there.
   auto &feedback = *llvm::bit_cast<Feedback *>(*self.getAsInteger());
@@ -136,9 +136,9 @@ llvm::json::Value Feedback::handOverEdges(Evaluator &, const Case &,
   return nullptr;
 }
 
-void Feedback::collect(Checker &checker, const Generated &made,
+void Feedback::collect(Sandbox &sandbox, const Generated &made,
                        const Outcome &outcome) {
-  checker.ask(handOverEdges, {}, llvm::bit_cast<int64_t>(this));
+  sandbox.ask(handOverEdges, {}, llvm::bit_cast<int64_t>(this));
   StringRef family = made.family->name;
   for (StringRef text : llvm::concat<const std::string>(
            ArrayRef(outcome.message.text), outcome.warnings))

@@ -3,7 +3,7 @@
 #ifndef FORALL_FUZZERS_FEEDBACK_H
 #define FORALL_FUZZERS_FEEDBACK_H
 
-#include "campaign/Checker.h"
+#include "check/Sandbox.h"
 #include "generators/Families.h"
 
 namespace forall {
@@ -21,16 +21,16 @@ public:
   /// Counts one more of `event`, or if it `saturates`, only that it happened.
   void count(const Twine &event, bool saturates = false);
 
-  /// Takes the edges from the child of `checker`, and counts the diagnostics
+  /// Takes the edges from the child of `sandbox`, and counts the diagnostics
   /// and the pairs of features of the case that it has just checked.
-  void collect(Checker &checker, const Generated &made, const Outcome &outcome);
+  void collect(Sandbox &sandbox, const Generated &made, const Outcome &outcome);
 
   /// Ends a case.
   void publish(bool toFuzzer);
   size_t countEverHit() const { return llvm::count(everHit, true); }
 
 private:
-  static llvm::json::Value handOverEdges(Evaluator &, const Case &,
+  static llvm::json::Value handOverEdges(CaseRunner &, const Case &,
                                          const llvm::json::Value &self);
 
   /// Where libFuzzer looks: the table, then the edges of each module.

@@ -1,7 +1,7 @@
 // A stored finding or summary, and what `report` and `merge` then do with it.
 
-#include "campaign/report/Report.h"
 #include "core/Files.h"
+#include "report/Html.h"
 
 using namespace forall;
 

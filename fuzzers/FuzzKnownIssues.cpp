@@ -1,6 +1,6 @@
 // The list of known issues, and the matching that its entries then go through.
 
-#include "campaign/triage/KnownIssues.h"
+#include "triage/KnownIssues.h"
 
 using namespace forall;
 

@@ -3,13 +3,13 @@
 
 #include "fuzzers/Harness.h"
 
-#include "campaign/Render.h"
-#include "campaign/triage/Blame.h"
-#include "campaign/triage/KnownIssues.h"
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
 #include "core/Files.h"
 #include "fuzzers/Feedback.h"
+#include "report/Terminal.h"
+#include "triage/Blame.h"
+#include "triage/KnownIssues.h"
 
 #include "llvm/Support/SHA1.h"
 
@@ -43,7 +43,7 @@ private:
   KnownIssues known;
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Feedback feedback;
-  Checker checker;
+  Sandbox sandbox;
   std::set<std::string> issuesHit;
   uint64_t numCases = 0, numTransformed = 0;
 };
@@ -61,7 +61,7 @@ static Harness *harness = nullptr;
 
 Harness::Harness(Flags given)
     : flags(std::move(given)),
-      checker(*context, {.target = feedback.observe(getLinkedTarget())}) {
+      sandbox(*context, {.target = feedback.observe(getLinkedTarget())}) {
   if (!flags.fault.empty() && !findFault(flags.fault))
     refuse("there is no fault '" + flags.fault + "'");
   if (!flags.known.empty())
@@ -75,7 +75,7 @@ Harness::Harness(Flags given)
 bool Harness::isExplained(const Case &input, const Outcome &outcome) {
   const KnownIssue *issue = nullptr;
   for (const Failure &failure :
-       blame(checker, input, outcome, [&](const Signature &signature) {
+       blame(sandbox, input, outcome, [&](const Signature &signature) {
          return known.find(signature);
        })) {
     feedback.count("failure " + failure.signature.describe());
@@ -113,18 +113,18 @@ int Harness::check(ArrayRef<StringRef> families, ArrayRef<uint8_t> bytes) {
       flags.blindSeed ? blind.generate(numCases) : decode(bytes, flags.fault);
   Case input{"case.mlir", made.text};
 
-  checker.timeout = kSanitizedTimeout;
-  Outcome outcome = checker.probe(input);
-  feedback.collect(checker, made, outcome);
+  sandbox.timeout = kSanitizedTimeout;
+  Outcome outcome = sandbox.probe(input);
+  feedback.collect(sandbox, made, outcome);
   ++numCases;
   numTransformed +=
       outcome.verdict == Verdict::Pass || isFailure(outcome.verdict);
   if (getExitCode(outcome.verdict) != ExitOk &&
       !(isFailure(outcome.verdict) && isExplained(input, outcome))) {
     // An earlier case may have damaged the child.
-    checker.restart();
-    checker.timeout = checker.getOptions().timeout;
-    outcome = checker.check(input);
+    sandbox.restart();
+    sandbox.timeout = sandbox.getOptions().timeout;
+    outcome = sandbox.check(input);
     if (outcome.isTrouble() ||
         (isFailure(outcome.verdict) && !isExplained(input, outcome)))
       fail(input, outcome, bytes);

@@ -44,8 +44,8 @@ Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
                                 StringRef pipeline) {
   // Each call makes the allocator tidy its free lists.
   static bool isScribbling = false;
-  if (std::exchange(isScribbling, scribbles) != scribbles)
-    mallopt(M_PERTURB, scribbles ? 0xa5 : 0);
+  if (std::exchange(isScribbling, poisonFreedMemory) != poisonFreedMemory)
+    mallopt(M_PERTURB, poisonFreedMemory ? 0xa5 : 0);
   Transformed result;
   DiagnosticLog log(module->getContext());
   LogicalResult applied = failure();

@@ -63,7 +63,7 @@ public:
   /// The processor seconds after which an external target hangs.
   double timeout = 10;
   /// Whether freed memory is overwritten, which brings out its use.
-  bool scribbles = false;
+  bool poisonFreedMemory = false;
 };
 
 /// The MLIR that this program is linked with, and its version.

@@ -4,8 +4,8 @@ find_package(rapidcheck REQUIRED)
 forall_executable(forall-tests
   SOURCES
     Helpers.cpp
-    campaign/GroupingTest.cpp
-    campaign/KnownIssuesTest.cpp
+    triage/GroupingTest.cpp
+    triage/KnownIssuesTest.cpp
     core/CaseTest.cpp
     core/ChildProcessTest.cpp
     core/ChoicesTest.cpp

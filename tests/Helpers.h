@@ -3,7 +3,7 @@
 #ifndef FORALL_TESTS_HELPERS_H
 #define FORALL_TESTS_HELPERS_H
 
-#include "campaign/Evaluator.h"
+#include "check/CaseRunner.h"
 #include "generators/Families.h"
 
 #include <gmock/gmock.h>

@@ -2,12 +2,12 @@
 
 #include "tools/Commands.h"
 
-#include "campaign/Bundler.h"
-#include "campaign/Checker.h"
-#include "campaign/Render.h"
-#include "campaign/input/CaseFiles.h"
+#include "campaign/Bundle.h"
+#include "check/Sandbox.h"
 #include "compiler/Registration.h"
 #include "core/Files.h"
+#include "report/Terminal.h"
+#include "sources/CaseFiles.h"
 
 using namespace forall;
 namespace json = llvm::json;
@@ -117,12 +117,12 @@ Action forall::addCheck(CLI::App &command) {
     if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
     auto context = createContext();
-    std::optional<Checker> checker(std::in_place, *context, options);
+    std::optional<Sandbox> sandbox(std::in_place, *context, options);
     Results results(*options.target, flags->json, flags->expects);
     std::vector<Case> batch;
     auto flush = [&] {
       for (auto [input, outcome] :
-           llvm::zip_equal(batch, checker->checkAll(batch)))
+           llvm::zip_equal(batch, sandbox->checkAll(batch)))
         results.add(outcome, {input, options.script.value_or(Case())});
       batch.clear();
     };
@@ -134,15 +134,15 @@ Action forall::addCheck(CLI::App &command) {
         continue;
       }
       if (std::string pipeline = choosePipeline(options, *file);
-          pipeline != checker->getOptions().pipeline) {
+          pipeline != sandbox->getOptions().pipeline) {
         flush();
         CheckOptions own = options;
         own.pipeline = std::move(pipeline);
-        checker.emplace(*context, std::move(own));
+        sandbox.emplace(*context, std::move(own));
       }
       for (Case &section : file->split()) {
         batch.push_back(std::move(section));
-        if (batch.size() >= checker->getBatchSize())
+        if (batch.size() >= sandbox->getBatchSize())
           flush();
       }
     }
@@ -180,10 +180,10 @@ Action forall::addCompare(CLI::App &command) {
                               before[0].name, before.size(), after[0].name,
                               after.size()));
     auto context = createContext();
-    Checker checker(*context, options);
+    Sandbox sandbox(*context, options);
     for (auto [i, version] : llvm::enumerate(after)) {
       const Case &original = before[i % before.size()];
-      results.add(checker.compare(original, version), {version, original});
+      results.add(sandbox.compare(original, version), {version, original});
     }
     return results.finish();
   };
@@ -218,31 +218,31 @@ Action forall::addBundle(CLI::App &command) {
 }
 
 /// Runs in the child. Gives an outcome, and the outputs if there are any.
-static json::Value runProgram(Evaluator &evaluator, const Case &input,
+static json::Value runProgram(CaseRunner &runner, const Case &input,
                               const json::Value &) {
   Outcome outcome = Outcome::make(Verdict::Pass, "");
   outcome.stage = "reference";
   json::Array outputs;
-  if (std::optional<Outcome> problem = evaluator.load(input))
+  if (std::optional<Outcome> problem = runner.load(input))
     return json::Object{{"outcome", *problem}, {"outputs", std::move(outputs)}};
-  for (const auto &[function, reference] : evaluator.getReferences())
+  for (const auto &[function, reference] : runner.getReferences())
     for (const Output &output : reference.execution.outputs)
       outputs.push_back(json::Object{{"function", jsonText(function)},
                                      {"name", output.name},
                                      {"shape", json::Array(output.value.shape)},
                                      {"values", output.value.print()}});
-  evaluator.getOriginal().annotate(outcome);
+  runner.getOriginal().annotate(outcome);
   // A function that was asked for and cannot run is no success.
-  outcome = evaluator.getOriginal().findLeftOut().value_or(outcome);
+  outcome = runner.getOriginal().findLeftOut().value_or(outcome);
   outcome.executed = {"interp"};
-  outcome.args = evaluator.getReferences().front().second.args;
+  outcome.args = runner.getReferences().front().second.args;
   return json::Object{{"outcome", outcome}, {"outputs", std::move(outputs)}};
 }
 
-static ExitCode runCase(Checker &checker, const Case &input, bool asJson) {
+static ExitCode runCase(Sandbox &sandbox, const Case &input, bool asJson) {
   Outcome outcome;
   json::Array outputs;
-  if (auto answer = checker.ask(runProgram, input, nullptr, &outcome)) {
+  if (auto answer = sandbox.ask(runProgram, input, nullptr, &outcome)) {
     json::Path::Root root;
     fromJSON(*answer->getAsObject()->get("outcome"), outcome, root);
     outputs = std::move(*answer->getAsObject()->getArray("outputs"));
@@ -250,7 +250,7 @@ static ExitCode runCase(Checker &checker, const Case &input, bool asJson) {
   llvm::raw_ostream &os = llvm::outs();
   if (asJson) {
     json::Object object =
-        toResultJSON(*checker.getOptions().target, input, outcome);
+        toResultJSON(*sandbox.getOptions().target, input, outcome);
     object["outputs"] = std::move(outputs);
     os << json::Value(std::move(object)) << "\n";
     return getExitCode(outcome.verdict);
@@ -288,10 +288,10 @@ Action forall::addRun(CLI::App &command) {
     if (Error error = loadCases(flags->file, options).moveInto(sections))
       return error;
     auto context = createContext();
-    Checker checker(*context, options);
+    Sandbox sandbox(*context, options);
     ExitCode code = ExitOk;
     for (const Case &input : sections)
-      code = combine(code, runCase(checker, input, flags->json));
+      code = combine(code, runCase(sandbox, input, flags->json));
     return code;
   };
 }

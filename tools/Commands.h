@@ -3,7 +3,7 @@
 #ifndef FORALL_TOOLS_COMMANDS_H
 #define FORALL_TOOLS_COMMANDS_H
 
-#include "campaign/Evaluator.h"
+#include "check/CaseRunner.h"
 #include "generators/Families.h"
 
 #include <CLI/App.hpp>

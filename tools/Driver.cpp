@@ -1,7 +1,7 @@
 #include "tools/Driver.h"
 
-#include "campaign/Config.h"
-#include "campaign/Installation.h"
+#include "core/Config.h"
+#include "core/Installation.h"
 #include "tools/Commands.h"
 
 #include "llvm/Support/WithColor.h"

@@ -1,9 +1,9 @@
 #include "tools/Commands.h"
 
-#include "campaign/Devices.h"
-#include "campaign/input/CaseFiles.h"
+#include "check/Devices.h"
 #include "compiler/Faults.h"
 #include "oracles/device/Sanitizer.h"
+#include "sources/CaseFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"

@@ -2,10 +2,10 @@
 
 #include "tools/Commands.h"
 
+#include "campaign/Gate.h"
 #include "campaign/Merge.h"
-#include "campaign/gate/Gate.h"
-#include "campaign/input/CaseFiles.h"
 #include "core/Files.h"
+#include "sources/CaseFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,13 +2,13 @@
 
 #include "tools/Commands.h"
 
-#include "campaign/Checker.h"
-#include "campaign/triage/KnownIssues.h"
-#include "campaign/triage/StockTools.h"
+#include "check/Sandbox.h"
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
 #include "oracles/device/Sanitizer.h"
 #include "oracles/kernels/Codegen.h"
+#include "triage/KnownIssues.h"
+#include "triage/StockTools.h"
 
 #include "llvm/Support/Threading.h"
 
@@ -57,11 +57,11 @@ Action forall::addList(CLI::App &command) {
 static Error testSelf(StringRef executors,
                       std::shared_ptr<device::GpuPool> gpus) {
   auto context = createContext();
-  Checker checker(*context,
+  Sandbox sandbox(*context,
                   {.executors = llvm::cantFail(Executors::parse(executors)),
                    .gpus = std::move(gpus)});
   for (StringRef fault : {"", "wrong-loop-start"}) {
-    Outcome outcome = checker.check(
+    Outcome outcome = sandbox.check(
         {"self-test",
          generate(*findFamily("pair"), Choices::replay({}), fault).text});
     if (fault.empty()

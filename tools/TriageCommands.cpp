@@ -2,14 +2,14 @@
 
 #include "tools/Commands.h"
 
-#include "campaign/Installation.h"
-#include "campaign/Render.h"
-#include "campaign/input/CaseFiles.h"
-#include "campaign/report/Report.h"
-#include "campaign/triage/Shrink.h"
-#include "campaign/triage/Triage.h"
 #include "compiler/Registration.h"
 #include "core/Files.h"
+#include "core/Installation.h"
+#include "report/Html.h"
+#include "report/Terminal.h"
+#include "sources/CaseFiles.h"
+#include "triage/Shrink.h"
+#include "triage/Triage.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -25,16 +25,16 @@ struct ReduceFlags : CheckFlags {
 } // namespace
 
 /// Runs in the child. Gives the case with the script of `--script` in it.
-static json::Value printWithScript(Evaluator &evaluator, const Case &input,
+static json::Value printWithScript(CaseRunner &runner, const Case &input,
                                    const json::Value &) {
-  if (evaluator.load(input))
+  if (runner.load(input))
     return nullptr;
-  return jsonText("// ARGS: " + evaluator.getReferences().front().second.args +
-                  "\n" + printIR(*evaluator.cloneUpTo(UINT_MAX)));
+  return jsonText("// ARGS: " + runner.getReferences().front().second.args +
+                  "\n" + printIR(*runner.cloneUpTo(UINT_MAX)));
 }
 
 /// The section `number` of `file`, or for 0 the first that fails.
-static Expected<Case> pickSection(Checker &&checker, const Case &file,
+static Expected<Case> pickSection(Sandbox &&sandbox, const Case &file,
                                   unsigned number) {
   std::vector<Case> sections = file.split();
   if (number > sections.size())
@@ -43,7 +43,7 @@ static Expected<Case> pickSection(Checker &&checker, const Case &file,
   if (number || sections.size() == 1)
     return sections[std::max(number, 1U) - 1];
   for (const Case &section : sections)
-    if (isFailure(checker.check(section).verdict)) {
+    if (isFailure(sandbox.check(section).verdict)) {
       llvm::errs() << "reducing " << section.getLabel()
                    << ", the first section that fails; see --section\n";
       return section;
@@ -63,18 +63,18 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   auto context = createContext();
   options.pipeline = choosePipeline(options, input);
   if (Error error =
-          pickSection(Checker(*context, options), input, flags.section)
+          pickSection(Sandbox(*context, options), input, flags.section)
               .moveInto(input))
     return error;
   // The script shrinks with the payload, and the result needs no other file.
   if (options.script)
-    if (auto whole = Checker(*context, options).ask(printWithScript, input);
+    if (auto whole = Sandbox(*context, options).ask(printWithScript, input);
         whole && whole->getAsString()) {
       input.text = *whole->getAsString();
       options.script.reset();
     }
-  Checker checker(*context, options);
-  Triaged result = triage(checker, input, {flags.budget});
+  Sandbox sandbox(*context, options);
+  Triaged result = triage(sandbox, input, {flags.budget});
   // With `-o -` the reduced case is the result, and the rest is progress.
   llvm::raw_ostream &os = flags.out == "-" ? llvm::errs() : llvm::outs();
   if (!result.finding) {

@@ -1,4 +1,4 @@
-#include "campaign/Checker.h"
+#include "check/Sandbox.h"
 #include "tests/Helpers.h"
 
 using namespace forall;
@@ -15,15 +15,15 @@ TEST_P(EveryFamily, AnyChoicesGiveADefinedAndExactOriginal) {
     Generated made = generate(*GetParam(), Choices::replay(values));
     RC_LOG() << made.text;
     CheckOptions options;
-    Evaluator evaluator(test::getContext(), options);
+    CaseRunner runner(test::getContext(), options);
     RC_ASSERT(
-        evaluator.load({"case", made.text}).value_or(Outcome()).message.text ==
+        runner.load({"case", made.text}).value_or(Outcome()).message.text ==
         "");
     if (llvm::is_contained(made.features, "softmax"))
       return;
     // The only bound allowed is the one that marks the sign of a zero.
     for (const Output &output :
-         evaluator.getReferences()[0].second.execution.outputs)
+         runner.getReferences()[0].second.execution.outputs)
       for (Scalar cell : output.value.cells)
         RC_ASSERT(cell.error < 1e-30F);
   });
@@ -45,18 +45,18 @@ TEST(Families, AnyBytesDecodeToADefinedOriginal) {
     RC_LOG() << made.text;
     CheckOptions options;
     RC_ASSERT(
-        !Evaluator(test::getContext(), options).load({"case", made.text}));
+        !CaseRunner(test::getContext(), options).load({"case", made.text}));
   });
 }
 
 TEST_P(EveryFamily, MostCasesAreTransformedAndAllAreJudged) {
   if (GetParam()->name.starts_with("iree-"))
     GTEST_SKIP() << "tests/targets/iree.test runs this family";
-  Checker checker(test::getContext(), {.timeout = 1});
+  Sandbox sandbox(test::getContext(), {.timeout = 1});
   int total = GetParam()->name == "gpu-reduction" ? 30 : 400, transformed = 0;
   for (int index = 0; index < total; ++index) {
     Generated made = generate(*GetParam(), Choices::fromSeed(4, index));
-    Outcome outcome = checker.check({"case", made.text});
+    Outcome outcome = sandbox.check({"case", made.text});
     ASSERT_NE(getExitCode(outcome.verdict), ExitTrouble)
         << outcome.message.text << made.text;
     transformed += outcome.verdict != Verdict::Declined;
@@ -77,13 +77,13 @@ INSTANTIATE_TEST_SUITE_P(Families, EveryFamily,
                          });
 
 TEST(Pair, DeclinesTheNearMissesAndPassesTheRest) {
-  Checker checker(test::getContext(), {});
+  Sandbox sandbox(test::getContext(), {});
   test::checkProperty(400, [&] {
     const Family &family = *findFamily("pair");
     Generated made =
         generate(family, Choices::replay(*test::choicesFor(family)));
     RC_LOG() << made.text;
-    Outcome outcome = checker.check({"case", made.text});
+    Outcome outcome = sandbox.check({"case", made.text});
     bool isNearMiss = llvm::is_contained(made.features, "near-miss");
     RC_ASSERT(getName(outcome.verdict).str() ==
               (isNearMiss ? "declined" : "pass"));

@@ -1,12 +1,12 @@
 // The interpreter against LLVM's JIT, on the original programs of each family.
 
-#include "campaign/Config.h"
-#include "campaign/triage/StockTools.h"
 #include "core/ChildProcess.h"
+#include "core/Config.h"
 #include "oracles/Compare.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 #include "tests/Helpers.h"
+#include "triage/StockTools.h"
 
 #include "mlir/ExecutionEngine/ExecutionEngine.h"
 #include "mlir/Pass/PassManager.h"
@@ -98,10 +98,10 @@ static constexpr StringRef kAgrees = "agrees", kNotLowerable = "not lowerable";
 /// Says how the JIT's results compare with the interpreter's.
 static std::string compareWithJit(StringRef text) {
   CheckOptions options;
-  Evaluator evaluator(test::getContext(), options);
-  if (std::optional<Outcome> problem = evaluator.load({"case", text.str()}))
+  CaseRunner runner(test::getContext(), options);
+  if (std::optional<Outcome> problem = runner.load({"case", text.str()}))
     return problem->message.text;
-  const Reference &reference = evaluator.getReferences().front().second;
+  const Reference &reference = runner.getReferences().front().second;
   ChildProcess::enterPhase(kNotLowerable);
   OwningOpRef<ModuleOp> lowered = lower(text);
   if (!lowered)
@@ -118,7 +118,7 @@ static std::string compareWithJit(StringRef text) {
                  .enablePerfNotificationListener = false});
   if (!engine)
     return toString(engine.takeError());
-  OwningOpRef<ModuleOp> original = evaluator.cloneUpTo(0);
+  OwningOpRef<ModuleOp> original = runner.cloneUpTo(0);
   std::vector<Tensor> results =
       call(**engine, getEntryPoints(*original).front().getArgumentTypes(),
            reference);

@@ -1,0 +1,170 @@
+// The summary says which cases are counted. A run that is killed goes on from
+// there, and meets again the cases of any finding that was saved since.
+
+#include "campaign/FuzzRun.h"
+
+#include "core/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace forall;
+namespace fs = llvm::sys::fs;
+
+Error FuzzRun::resume(Summary stored) {
+  std::vector<Finding> saved;
+  if (Error error = Finding::loadAll(options.out).moveInto(saved))
+    return error;
+  stored.jobs = summary.jobs;
+  stored.stale.clear();
+  stored.isFinished = false;
+  summary = std::move(stored);
+  earlierSeconds = summary.seconds;
+  for (Finding &finding : saved) {
+    if (!summary.includes(finding.id, finding.run))
+      continue;
+    finding.hits = summary.findingHits[finding.id];
+    // It may have been accepted since.
+    if (!options.known.find(finding.getFailure()))
+      findings.adopt(std::move(finding));
+  }
+  progress.say(
+      uint64_t(summary.next) >= options.cases
+          ? "this run is complete already, and its compiler unchanged"
+          : strfmt("resuming after {0} cases", summary.counts.total.cases));
+  return Error::success();
+}
+
+Error FuzzRun::open() {
+  if (Error error = claimFolder(options.out))
+    return error;
+  std::string path = options.out + "/summary.json";
+  auto getAside = [&](const Summary &other) {
+    return options.out + "/earlier/" + other.getRunId() + ".json";
+  };
+  auto isSameRun = [&](const Summary &other) {
+    return other.getRunId() == summary.getRunId() &&
+           other.build == summary.build;
+  };
+  if (fs::exists(path)) {
+    Summary stored;
+    if (Error error = Summary::load(path).moveInto(stored))
+      return error;
+    uint64_t ownSeed = options.source.seed;
+    if (options.isSeedFree && uint64_t(stored.next) < options.cases)
+      llvm::to_integer(stored.seed, options.source.seed, 10);
+    summary = options.describe();
+    if (isSameRun(stored))
+      return resume(std::move(stored));
+    options.source.seed = ownSeed;
+    progress.say(options.out + " holds another run, or one of another build; "
+                               "starting anew beside its findings");
+    if (Error error = writeJsonFile(getAside(stored), stored.toJSON()))
+      return error;
+  }
+  summary = options.describe();
+  if (auto aside = llvm::expectedToOptional(Summary::load(getAside(summary)));
+      aside && isSameRun(*aside))
+    return resume(std::move(*aside));
+  return Error::success();
+}
+
+bool FuzzRun::explains(const Signature &failure) const {
+  return options.known.find(failure) || findings.explains(failure);
+}
+
+bool FuzzRun::addHit(const Signature &failure) {
+  const KnownIssue *issue = options.known.find(failure);
+  if (!issue)
+    return findings.addHit(failure);
+  if (KnownHit &hit = summary.known[issue->id]; hit.hits++ == 0)
+    hit = {issue->id,
+           issue->title,
+           issue->upstream,
+           llvm::expectedToOptional(options.known.loadReproducer(*issue))
+               .value_or(Case())
+               .text,
+           1,
+           earlierSeconds + getSeconds()};
+  return true;
+}
+
+Error FuzzRun::addFinding(const CaseRecord &record, Finding finding) {
+  if (addHit(finding.getFailure()))
+    return Error::success();
+  finding.hits = 1;
+  finding.run = summary.getRunId();
+  finding.family = record.family;
+  finding.caseIndex = record.index;
+  finding.foundAfter = earlierSeconds + getSeconds();
+  if (!explains(record.failures.back()))
+    finding.firstFailure = record.failures.back();
+  return findings.add(std::move(finding),
+                      [&](const Twine &news) { progress.say(news); });
+}
+
+/// A generated case is valid and supported, so any other verdict is our fault.
+Error FuzzRun::addTrouble(const CaseRecord &record) {
+  constexpr int64_t kMostKept = 10;
+  if (summary.counts.troubles > kMostKept)
+    return Error::success();
+  std::string path = strfmt("{0}/errors/{1}.mlir", options.out, record.index);
+  progress.say(path + ": " + getName(record.verdict) + ": " + record.message);
+  return writeFile(path, options.source.generate(record.index).text);
+}
+
+Error FuzzRun::add(const CaseRecord &record, std::optional<Finding> finding) {
+  summary.counts.add(record);
+  summary.next = record.index + int64_t(options.numShards);
+  for (const Signature &failure :
+       ArrayRef(record.failures).drop_back(finding.has_value()))
+    addHit(failure);
+  bool isNews = finding.has_value();
+  if (isNews)
+    if (Error error = addFinding(record, std::move(*finding)))
+      return error;
+  if (!record.message.empty())
+    if (Error error = addTrouble(record))
+      return error;
+  constexpr double kSaveSeconds = 2;
+  return isNews || secondsSince(lastSaved) >= kSaveSeconds ? save()
+                                                           : Error::success();
+}
+
+void FuzzRun::addStale(const KnownIssue &issue, StringRef reason) {
+  summary.stale[issue.id] = reason;
+  progress.say("warning: the known issue " + issue.id + " is stale: " + reason);
+}
+
+Error FuzzRun::save() {
+  lastSaved = Clock::now();
+  summary.seconds = earlierSeconds + getSeconds();
+  summary.findingHits = findings.getHits();
+  if (Error error = findings.update())
+    return error;
+  return writeJsonFile(options.out + "/summary.json", summary.toJSON());
+}
+
+std::string FuzzRun::describeProgress() const {
+  const Counts &total = summary.counts.total;
+  double seconds = earlierSeconds + getSeconds();
+  return strfmt("{0:f0} s: {1} cases, {2:f0}/s, {3:p0} transformed, {4} "
+                "failing, {5} new findings",
+                seconds, total.cases, double(total.cases) / seconds,
+                total.getTransformedShare(), total.count(ExitFailure),
+                findings.get().size());
+}
+
+ExitCode FuzzRun::conclude() const {
+  if (options.json) {
+    llvm::outs() << toJsonLine(summary.toJSON()) << "\n";
+  } else {
+    summary.print(llvm::outs());
+    findings.print(llvm::outs());
+  }
+  llvm::outs().flush();
+  std::optional<std::string> trouble = summary.findTrouble();
+  if (trouble ||
+      (trouble = summary.counts.findIdleExecutor(options.check.executors)))
+    progress.say("error: " + *trouble);
+  return !findings.get().empty() ? ExitFailure : trouble ? ExitTrouble : ExitOk;
+}

@@ -1,0 +1,55 @@
+// What a campaign has found so far, in memory and in its folder.
+
+#ifndef FORALL_CAMPAIGN_FUZZRUN_H
+#define FORALL_CAMPAIGN_FUZZRUN_H
+
+#include "campaign/Fuzz.h"
+#include "report/Progress.h"
+#include "store/FindingStore.h"
+
+namespace forall {
+
+class FuzzRun {
+public:
+  FuzzRun(CampaignOptions &options, Progress &progress)
+      : options(options), progress(progress), findings(options.out) {}
+
+  /// Takes up the run in the folder if it is this one, perhaps with its seed.
+  /// Another run's summary is put aside, for when that one is resumed.
+  Error open();
+
+  /// Whether `failure` is a hit of a known issue or of a finding.
+  bool explains(const Signature &failure) const;
+
+  /// Counts a case. `finding` is what triage made of its last failure, if it
+  /// was triaged. A new finding is on disk when this returns.
+  Error add(const CaseRecord &record, std::optional<Finding> finding);
+  void addStale(const KnownIssue &issue, StringRef reason);
+
+  /// Writes `summary.json`, and the hits of each finding.
+  Error save();
+  /// Prints the summary, and gives the exit code.
+  ExitCode conclude() const;
+
+  std::string describeProgress() const;
+  /// The time since this process took up the run.
+  double getSeconds() const { return secondsSince(start); }
+
+  Summary summary;
+
+private:
+  Error resume(Summary stored);
+  bool addHit(const Signature &failure);
+  Error addFinding(const CaseRecord &record, Finding finding);
+  Error addTrouble(const CaseRecord &record);
+
+  CampaignOptions &options;
+  Progress &progress;
+  Clock::time_point start = Clock::now(), lastSaved = start;
+  double earlierSeconds = 0;
+  FindingStore findings;
+};
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_FUZZRUN_H

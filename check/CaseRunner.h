@@ -1,0 +1,96 @@
+// The check of one case, inside the calling process.
+
+#ifndef FORALL_CHECK_CASERUNNER_H
+#define FORALL_CHECK_CASERUNNER_H
+
+#include "check/CheckOptions.h"
+#include "check/References.h"
+#include "sources/Parse.h"
+
+namespace forall {
+
+/// A part of a schedule. The program after the first `begin` steps is taken as
+/// the original, and the one after the first `end` steps is judged.
+struct StepRange {
+  unsigned begin = 0;
+  unsigned end = UINT_MAX;
+};
+
+/// Holds one original program, and judges other versions of it. The compiler
+/// under test may crash or hang in here; `Sandbox` is the safe way in.
+class CaseRunner {
+public:
+  CaseRunner(mlir::MLIRContext &context, const CheckOptions &options)
+      : context(context), options(options) {}
+
+  /// Applies the schedule and judges the result.
+  Outcome check(const Case &input, StepRange steps = {});
+  Outcome compare(const Case &before, const Case &after);
+  /// Whether the original program alone gets through `sim` unharmed.
+  Outcome checkOriginalUnderSim(const Case &input);
+
+  /// Has an external target work on all of `inputs` at once, ahead of `check`
+  /// or, if `forBlame`, of the questions that `blame` asks.
+  void prefetch(ArrayRef<Case> inputs, bool forBlame);
+  /// Gives `module` to the compiler under test.
+  Transformed apply(mlir::OwningOpRef<mlir::ModuleOp> module) const;
+
+  /// Runs the original program. The rest is of use only after this succeeds.
+  std::optional<Outcome> load(const Case &input, unsigned firstStep = 0);
+  /// One run for each entry point, by its name.
+  const std::vector<std::pair<std::string, Reference>> &getReferences() const {
+    return references.runs;
+  }
+  const References &getOriginal() const { return references; }
+
+  /// A copy of the case's module, with its schedule cut after `count` steps.
+  mlir::OwningOpRef<mlir::ModuleOp> cloneUpTo(unsigned count) const;
+
+  /// The function of `version` that stands for the entry point `name`, if it
+  /// takes the same arguments.
+  mlir::func::FuncOp findCounterpart(mlir::ModuleOp version,
+                                     StringRef name) const {
+    return references.findCounterpart(version, name);
+  }
+  /// The program of the last `check` or `compare` after `lowerToGpu`, or null
+  /// if it did not come that far.
+  mlir::OwningOpRef<mlir::ModuleOp> cloneLowered() const;
+  /// Sets `result` to the original after `lowerToGpu`, or gives the obstacle.
+  std::optional<Outcome>
+  lowerOriginal(mlir::OwningOpRef<mlir::ModuleOp> &result) const;
+
+  const CheckOptions &getOptions() const { return options; }
+
+  /// Leaves out the lowering, where it crashes or its answer is not needed.
+  bool skipsSim = false;
+
+private:
+  std::optional<Outcome> parse(const Case &input);
+  mlir::OwningOpRef<mlir::ModuleOp>
+  parseText(const Case &input, Outcome &problem, bool verifies = true) const;
+  Outcome checkUpTo(unsigned count, bool isLast);
+  Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool withSim);
+  std::optional<Outcome> interpret(mlir::ModuleOp version) const {
+    return references.compare(version, options.limits);
+  }
+  std::optional<Outcome> lower(mlir::ModuleOp version) const;
+  std::optional<Outcome> simulate(mlir::ModuleOp version) const;
+  std::optional<Outcome> simulateOriginal() const;
+  /// Lowers `version`, and adds what `sim` makes of it to `outcome`.
+  void judgeLowered(mlir::OwningOpRef<mlir::ModuleOp> version,
+                    Outcome &outcome);
+
+  mlir::MLIRContext &context;
+  const CheckOptions &options;
+  /// The whole case, and the payload that is the original.
+  mlir::OwningOpRef<mlir::ModuleOp> module, original, lowered;
+  /// Whether `module` is the schedule alone, which saves a copy of the payload.
+  bool isApart = false;
+  References references;
+  /// What was loaded last. Blame asks about one case several times.
+  std::optional<std::tuple<std::string, std::string, unsigned>> loaded;
+};
+
+} // namespace forall
+
+#endif // FORALL_CHECK_CASERUNNER_H

@@ -1,0 +1,58 @@
+// How a case is checked.
+
+#ifndef FORALL_CHECK_CHECKOPTIONS_H
+#define FORALL_CHECK_CHECKOPTIONS_H
+
+#include "core/Case.h"
+#include "oracles/Interpreter.h"
+#include "oracles/device/GpuPool.h"
+#include "targets/Target.h"
+
+namespace forall {
+
+/// The ways to execute a transformed program. Each runs where it applies.
+struct Executors {
+  bool interp = true;
+  bool sim = true;
+
+  bool host = false;
+  bool cuda = false;
+  /// Whether "auto" chose them, and the user did not.
+  bool isAuto = true;
+
+  /// Reads a comma list, or "auto", which leaves `cuda` for the caller to add.
+  static Expected<Executors> parse(StringRef list);
+  /// The names of those that run a lowered program, and compiled kernels.
+  SmallVector<StringRef> getLowered() const;
+  SmallVector<StringRef> getDevices() const;
+};
+
+struct CheckOptions {
+  Executors executors;
+  std::shared_ptr<Target> target = getLinkedTarget();
+  Limits limits;
+  /// The bytes of one input file, and how deeply its brackets may nest.
+  int64_t maxFileSize = kMaxFileSize;
+  int64_t maxDepth = 500;
+  /// See `SearchOptions::mayFillEmpty`.
+  bool fillsEmpty = false;
+  /// The processor seconds after which the compiler under test hangs.
+  double timeout = 10;
+  /// A schedule, or a pass pipeline, to use in place of each case's own.
+  std::optional<Case> script;
+  std::string pipeline;
+  /// The devices that `cuda` uses.
+  std::shared_ptr<device::GpuPool> gpus;
+  /// Whether compute-sanitizer is asked about each failure under `cuda`.
+  bool sanitizes = false;
+
+  std::string getGpuName() const { return gpus ? gpus->getName() : ""; }
+
+  /// Parsing is no part of the compiler under test, so a short limit on that
+  /// does not apply to it.
+  double getParseTimeout() const { return std::max(timeout / 2, 5.0); }
+};
+
+} // namespace forall
+
+#endif // FORALL_CHECK_CHECKOPTIONS_H

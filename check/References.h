@@ -1,0 +1,58 @@
+// The runs of an original program, one for each function that can be checked.
+
+#ifndef FORALL_CHECK_REFERENCES_H
+#define FORALL_CHECK_REFERENCES_H
+
+#include "core/Case.h"
+#include "oracles/Inputs.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace forall {
+
+class References {
+public:
+  /// Runs each function of `original` that no other calls. One that cannot
+  /// serve as a reference is left out, and the public functions that it calls
+  /// take its place. Gives the obstacle if that leaves none.
+  std::optional<Outcome> run(mlir::ModuleOp original,
+                             const Directives &directives,
+                             const SearchOptions &options);
+
+  /// The function of `version` that stands for the run `name`, if it takes the
+  /// same arguments.
+  mlir::func::FuncOp findCounterpart(mlir::ModuleOp version,
+                                     StringRef name) const;
+
+  /// Interprets `version`, and gives the first difference from the runs.
+  std::optional<Outcome> compare(mlir::ModuleOp version,
+                                 const Limits &limits) const;
+
+  /// Why `version` cannot pass: it changes a function that was left out.
+  std::optional<Outcome> findUnchecked(mlir::ModuleOp version) const;
+
+  /// The problem of the first function that has outputs and was left out.
+  std::optional<Outcome> findLeftOut() const;
+
+  /// Says what a pass rests on, and what it leaves out.
+  void annotate(Outcome &pass) const;
+
+  /// Whether a run took the contents of `tensor.empty` as given.
+  bool isFilled() const;
+
+  /// By the function's name, with `#2` and so on where names repeat.
+  std::vector<std::pair<std::string, Reference>> runs;
+
+private:
+  struct LeftOut {
+    std::string name;
+    Outcome problem;
+    /// It, and those of its callees that no run takes in.
+    SmallVector<std::pair<std::string, mlir::func::FuncOp>> functions;
+  };
+  std::vector<LeftOut> leftOut;
+};
+
+} // namespace forall
+
+#endif // FORALL_CHECK_REFERENCES_H

@@ -1,0 +1,5 @@
+forall_library(ForallSources
+  SOURCES
+    CaseFiles.cpp
+    Parse.cpp
+  LINK ForallGenerators ForallTargets)

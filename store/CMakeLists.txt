@@ -1,0 +1,7 @@
+forall_library(ForallStore
+  SOURCES
+    CaseRecord.cpp
+    Counts.cpp
+    FindingStore.cpp
+    Summary.cpp
+  LINK ForallTriage)

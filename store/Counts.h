@@ -1,0 +1,53 @@
+// The counts of a campaign.
+
+#ifndef FORALL_STORE_COUNTS_H
+#define FORALL_STORE_COUNTS_H
+
+#include "check/CaseRunner.h"
+#include "store/CaseRecord.h"
+
+namespace forall {
+
+struct Counts {
+  int64_t cases = 0, restructured = 0;
+  std::map<Verdict, int64_t> verdicts;
+
+  void add(const CaseRecord &record);
+  void add(const Counts &other);
+  int64_t count(ExitCode code) const;
+  /// The cases in which the compiler did something: those that pass or fail.
+  int64_t getTransformed() const;
+  double getTransformedShare() const;
+};
+
+struct RunCounts {
+  void add(const CaseRecord &record);
+  void add(const RunCounts &other);
+  /// The fields of `summary.json` that are counts.
+  llvm::json::Object toJSON() const;
+  /// Such as "interp 90, sim 80; no GPU was used".
+  std::string describeExecuted(StringRef gpu) const;
+  /// The complaint if the user named an executor that ran no case.
+  std::optional<std::string> findIdleExecutor(const Executors &executors) const;
+  /// The complaint if `host` or `cuda` skipped most of the kernels it was
+  /// given.
+  std::optional<std::string> findDeviceShortfall() const;
+
+  Counts total;
+  std::map<std::string, Counts> families, features;
+  std::map<std::string, int64_t> executed;
+  /// By executor and reason, as in "cuda: threads".
+  std::map<std::string, int64_t> skipped;
+  /// The cases that the harness could not judge, by its own fault.
+  int64_t troubles = 0;
+  /// How often two features were in one case. The first is the lesser.
+  std::map<std::string, llvm::StringMap<int64_t>> pairs;
+  int64_t injected = 0;
+};
+
+bool fromJSON(const llvm::json::Value &, Counts &, llvm::json::Path);
+bool fromJSON(const llvm::json::Value &, RunCounts &, llvm::json::Path);
+
+} // namespace forall
+
+#endif // FORALL_STORE_COUNTS_H

@@ -1,0 +1,72 @@
+#include "triage/KnownIssues.h"
+#include "tests/Helpers.h"
+
+using namespace forall;
+using testing::HasSubstr;
+
+static const char *const kList = R"(format: 1
+issues:
+  - id: one
+    title: One
+    versions: ["22.1"]
+    reproducer: one.mlir
+    signatures:
+      - step: tile
+        verdicts: [mismatch]
+        traits: [pad, index]
+)";
+
+static std::string errorWith(StringRef from, StringRef to) {
+  auto [before, after] = StringRef(kList).split(from);
+  return test::errorOf(KnownIssues::parse((before + to + after).str(), "list"));
+}
+
+TEST(KnownIssues, MatchesOnlyItsOwnStepVerdictAndTraits) {
+  KnownIssues known = llvm::cantFail(KnownIssues::parse(kList, "list"));
+  EXPECT_TRUE(
+      known.find({"tile", {Verdict::Mismatch}, "", {"index", "pack", "pad"}}));
+  EXPECT_FALSE(known.find({"tile", {Verdict::Mismatch}, "", {"index"}}));
+  EXPECT_FALSE(known.find({"tile", {Verdict::Race}, "", {"index", "pad"}}));
+  EXPECT_FALSE(
+      known.find({"fuse-consumer", {Verdict::Mismatch}, "", {"index", "pad"}}));
+  EXPECT_TRUE(known.issues[0].affects("22.1.8"));
+  EXPECT_FALSE(known.issues[0].affects("22.10.0"));
+}
+
+TEST(KnownIssues, NamesWhatIsWrongWithAList) {
+  EXPECT_THAT(errorWith("format: 1", "format: 2"), HasSubstr("format 2"));
+  EXPECT_THAT(errorWith("mismatch", "pass"),
+              HasSubstr("list:9:20: not the verdict"));
+  EXPECT_THAT(errorWith("pad", "padding"),
+              HasSubstr("'padding' is not one of the traits"));
+  EXPECT_THAT(errorWith("traits", "trait"), HasSubstr("unknown key 'trait'"));
+  EXPECT_THAT(errorWith("title: One", ""), HasSubstr("'title'"));
+  EXPECT_THAT(test::errorOf(KnownIssues::parse("", "list")),
+              HasSubstr("format: 1"));
+}
+
+TEST(KnownIssues, AnErrorNamesWhatWasPastedIn) {
+  for (auto [text, cause] :
+       {std::pair("format: 1\nissues:\n\t- id: a\n",
+                  "line 3 is indented with a tab"),
+        {"format:\xC2\xA0"
+         "1\n",
+         "line 1 has a no-break space"},
+        {"```yaml\nformat: 1\n```\n", "line 1 is a Markdown fence"}})
+    EXPECT_THAT(test::errorOf(KnownIssues::parse(text, "list")),
+                HasSubstr(cause));
+}
+
+TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
+  KnownIssues known =
+      llvm::cantFail(KnownIssues::load(KnownIssues::findDefault()));
+  ASSERT_FALSE(known.issues.empty());
+  Sandbox sandbox(test::getContext(), {.timeout = 1});
+  for (const KnownIssue &issue : known.issues) {
+    for (const Signature &signature : issue.signatures)
+      EXPECT_FALSE(signature.traits.empty()) << issue.id;
+    EXPECT_EQ(test::errorOf(known.loadReproducer(issue)), "no error");
+    if (issue.affects(getLinkedVersion()) && !issue.dependsOnHeap())
+      EXPECT_EQ(known.findStaleness(sandbox, issue), std::nullopt) << issue.id;
+  }
+}

@@ -1,0 +1,84 @@
+// One cause of failure, with its smallest case, as it is stored.
+
+#ifndef FORALL_TRIAGE_FINDING_H
+#define FORALL_TRIAGE_FINDING_H
+
+#include "triage/Signature.h"
+
+#include <map>
+
+namespace forall {
+
+/// The version of `finding.json` and `summary.json`.
+constexpr int kCampaignFormat = 1;
+
+struct Finding {
+  /// A digest of `cause`, and so the same in every run.
+  std::string id;
+  std::string cause;
+  /// The failures that are counted as hits. The first is the stored case's.
+  std::vector<Signature> signatures;
+  int64_t hits = 0;
+
+  /// What `case.mlir` earns.
+  Outcome outcome;
+  /// The blamed step, counted from 1, and what it does.
+  int step = 0;
+  std::string stepName;
+  /// Whether it failed in only some of several fresh processes.
+  bool isFlaky = false;
+  /// See `StockRun`.
+  std::string stockStatus, stockDetail;
+  std::string target, targetVersion;
+
+  /// Where and when it was first seen.
+  std::string run, family;
+  /// The failure as it was before reduction, unless that was on record.
+  std::optional<Signature> firstFailure;
+  int64_t caseIndex = 0;
+  double foundAfter = 0;
+  /// The size of the reduced case, and the seconds that reducing took.
+  int ops = 0;
+  int64_t largestDim = 0;
+  double reduceSeconds = 0;
+
+  /// The files beside `finding.json`, by name.
+  std::map<std::string, std::string> files;
+
+  bool matches(const Signature &failure) const;
+  /// The stored case's failure. A pattern lists several verdicts; this has one.
+  Signature getFailure() const;
+
+  /// With its files, to send to another process.
+  llvm::json::Value pack() const;
+  static Expected<Finding> unpack(const llvm::json::Value &packed);
+
+  /// Writes `finding.json` last, so that a finding that has one is whole.
+  Error save(StringRef folder) const;
+  /// Writes only `finding.json`.
+  Error update(StringRef folder) const;
+  /// Reads `finding.json`, and the cases and reports beside it.
+  static Expected<Finding> load(StringRef folder);
+  static Expected<Finding> read(const llvm::json::Value &stored,
+                                StringRef path);
+  /// Those under `out`, in the order of their cases.
+  static Expected<std::vector<Finding>> loadAll(StringRef out);
+};
+
+/// These leave out `files`.
+llvm::json::Value toJSON(const Finding &finding);
+bool fromJSON(const llvm::json::Value &, Finding &, llvm::json::Path);
+
+/// Fails for a stored object that is newer than this release.
+Error checkCampaignFormat(const llvm::json::Value &stored, const Twine &path);
+
+/// A Markdown code block whose fence nothing in `text` can close.
+std::string fenced(StringRef language, StringRef text);
+
+/// A bug report in Markdown, ready to paste. `command` replays `case.mlir`.
+std::string writeBugReport(const Finding &finding, StringRef command,
+                           StringRef inputs);
+
+} // namespace forall
+
+#endif // FORALL_TRIAGE_FINDING_H

@@ -1,0 +1,50 @@
+// Shrinks a case while it keeps failing in the same way.
+
+#ifndef FORALL_TRIAGE_REDUCER_H
+#define FORALL_TRIAGE_REDUCER_H
+
+#include "generators/Families.h"
+#include "triage/Blame.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace forall {
+
+/// A smaller case is kept if it has the same verdict, the same kind of step is
+/// to blame with the same symptom, and it has no new trait and no new warning.
+/// So the original program stays defined, and the case does not drift to
+/// another bug.
+class Reducer {
+public:
+  /// `failure` is the last that `blame` gave for `input`, whose own verdict is
+  /// in `outcome`. `budget` counts candidates, so the result does not depend on
+  /// the speed of the machine. Unless `keepsVerdict`, only the verdict after
+  /// the blamed step is kept, so that a second bug in a later step can go.
+  Reducer(Sandbox &sandbox, Case input, Outcome outcome, Failure failure,
+          IsKnown isKnown, unsigned budget, bool keepsVerdict);
+
+  /// Lowers the choices from which the case was generated.
+  void shrinkChoices(const Generated &origin, StringRef fault);
+  /// Shrinks the IR itself.
+  void shrinkIR();
+
+  /// The smallest case so far, its verdict, and its failure.
+  Case best;
+  Outcome outcome;
+  Failure failure;
+  /// If set, a further condition that a smaller case has to meet.
+  std::function<bool(const Case &)> mustHold;
+
+private:
+  bool keep(const std::string &text);
+
+  Sandbox &sandbox;
+  IsKnown isKnown;
+  unsigned budget;
+  bool keepsVerdict;
+  llvm::DenseSet<uint64_t> tried;
+};
+
+} // namespace forall
+
+#endif // FORALL_TRIAGE_REDUCER_H

@@ -1,0 +1,35 @@
+// Ways to make the text of a case smaller. They know nothing of failures.
+
+#ifndef FORALL_TRIAGE_SHRINK_H
+#define FORALL_TRIAGE_SHRINK_H
+
+#include "core/Case.h"
+
+namespace forall {
+
+/// Tries a candidate, and says whether it is kept.
+using TryText = function_ref<bool(const std::string &)>;
+
+/// Each starts from `text`, goes on from every candidate that is kept, and
+/// returns whether any was.
+
+/// Drops ops, results, operands and schedule steps. It adds no dependence
+/// between ops and leaves the combiner of a reduction alone, so what a
+/// transform requires of its input stays true.
+bool shrinkStructure(mlir::MLIRContext &context, std::string text,
+                     TryText keep);
+
+/// Lowers sizes, bounds and tiles, singly and in groups that must agree.
+bool shrinkNumbers(std::string text, TryText keep);
+
+/// The size of a case, as its payload's ops and largest dimension.
+/// Constants, terminators and the scalar bodies of ops do not count.
+struct CaseSize {
+  unsigned ops = 0;
+  int64_t largestDim = 0;
+};
+CaseSize measure(mlir::MLIRContext &context, const Case &input);
+
+} // namespace forall
+
+#endif // FORALL_TRIAGE_SHRINK_H

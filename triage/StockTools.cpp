@@ -1,0 +1,280 @@
+#include "triage/StockTools.h"
+
+#include "core/Config.h"
+#include "core/Files.h"
+#include "targets/Schedule.h"
+#include "targets/external/Tool.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+using namespace mlir;
+using namespace forall;
+namespace json = llvm::json;
+namespace sys = llvm::sys;
+
+constexpr llvm::StringLiteral forall::kCpuLoweringScript =
+    R"(module @lowering attributes {transform.with_named_sequence} {
+  transform.named_sequence @lower(%root: !transform.any_op {transform.readonly}) {
+    %softmax = transform.structured.match ops{["linalg.softmax"]} in %root : (!transform.any_op) -> !transform.any_op
+    %0 = transform.structured.decompose_interface %softmax : (!transform.any_op) -> !transform.any_op
+    %pack = transform.structured.match ops{["linalg.pack"]} in %root : (!transform.any_op) -> !transform.op<"linalg.pack">
+    %1:3 = transform.structured.lower_pack %pack {lowerPadLikeWithInsertSlice = false} : (!transform.op<"linalg.pack">)
+        -> (!transform.op<"tensor.pad">, !transform.op<"tensor.expand_shape">, !transform.op<"linalg.transpose">)
+    %unpack = transform.structured.match ops{["linalg.unpack"]} in %root : (!transform.any_op) -> !transform.op<"linalg.unpack">
+    %2:4 = transform.structured.lower_unpack %unpack {lowerUnpadLikeWithExtractSlice = false} : (!transform.op<"linalg.unpack">)
+        -> (!transform.op<"tensor.empty">, !transform.op<"linalg.transpose">, !transform.op<"tensor.collapse_shape">, !transform.op<"tensor.extract_slice">)
+    transform.yield
+  }
+}
+)";
+
+constexpr llvm::StringLiteral forall::kCpuPipeline =
+    "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-"
+    "boundaries "
+    "allow-return-allocs-from-loops "
+    "function-boundary-type-conversion=identity-layout-map},"
+    "scf-forall-to-for,convert-linalg-to-loops,convert-vector-to-scf,"
+    "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-vector-to-"
+    "llvm,"
+    "convert-to-llvm,reconcile-unrealized-casts";
+
+std::optional<std::string> forall::findStockTool(StringRef name) {
+  llvm::ErrorOr<std::string> path =
+      sys::findProgramByName(name, {kLlvmToolsDir});
+  return path ? std::optional(*path) : std::nullopt;
+}
+
+std::vector<std::string> forall::getRunnerFlags() {
+  return {"-entry-point-result=void",
+          strfmt("-shared-libs={0}/libmlir_runner_utils.so,{0}/"
+                 "libmlir_c_runner_utils.so",
+                 kLlvmLibraryDir)};
+}
+
+static bool needsOwnTool(StringRef text) {
+  return llvm::any_of(
+      ArrayRef<StringRef>{"iree", "transform.fuzz.", "fuse-forall"},
+      [&](StringRef mark) { return text.contains(mark); });
+}
+
+std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
+  std::string tool =
+      needsOwnTool(input.text + options.pipeline) ? "forall-opt" : "mlir-opt";
+  if (options.target->isExternal())
+    tool =
+        options.target->interpreter.starts_with("--iree") ? "iree-opt" : tool;
+  if (options.pipeline.empty())
+    return tool + " %s " + options.target->interpreter;
+  std::string whole = anchorPipeline(options.pipeline);
+  return tool + " %s --pass-pipeline='" +
+         joined(llvm::split(whole, '\''), "'\\''") + "'";
+}
+
+static std::string getRunnerPipeline() {
+  return "builtin.module(transform-interpreter{debug-payload-root-tag=subject},"
+         "transform-interpreter{entry-point=lower},"
+         "test-transform-dialect-erase-schedule," +
+         kCpuPipeline.str() + ")";
+}
+
+/// Lines of `@main` that define `name` as `value`, of type `type`.
+static std::string writeInput(const std::string &name, const Tensor &value,
+                              Type type) {
+  Type element = getElementTypeOrSelf(type);
+  SmallVector<Attribute> cells;
+  for (Scalar cell : value.cells)
+    cells.push_back(value.type.isFloat()
+                        ? Attribute(FloatAttr::get(element, cell.asFloat()))
+                        : Attribute(IntegerAttr::get(element, cell.bits)));
+  if (!isa<ShapedType>(type))
+    return strfmt("  {0} = arith.constant {1}\n", name, cells.front());
+  auto fixed = RankedTensorType::get(value.shape, element);
+  std::string text = strfmt("  {0}_data = arith.constant {1}\n", name,
+                            DenseElementsAttr::get(fixed, cells));
+  if (isa<TensorType>(type))
+    return text + strfmt("  {0} = tensor.cast {0}_data : {1} to {2}\n", name,
+                         fixed, type);
+  return text +
+         strfmt(
+             "  {0}_memory = memref.alloc() : {1}\n"
+             "  bufferization.materialize_in_destination {0}_data in writable "
+             "{0}_memory : ({2}, {1}) -> ()\n"
+             "  {0} = memref.cast {0}_memory : {1} to {3}\n",
+             name, MemRefType::get(value.shape, element), fixed, type);
+}
+
+std::string forall::writeCall(func::FuncOp function, StringRef callee,
+                              StringRef label, const Reference &reference,
+                              StringRef name, ArrayRef<int64_t> point) {
+  std::string text, stem = "%" + label.str();
+  SmallVector<std::string> arguments, indices;
+  for (auto [number, value, type] :
+       llvm::enumerate(reference.arguments, function.getArgumentTypes()))
+    text += writeInput(
+        arguments.emplace_back(strfmt("{0}_in{1}", stem, number)), value, type);
+  text += strfmt("  {0}func.call @{1}({2}) : {3}\n",
+                 function.getNumResults()
+                     ? strfmt("{0}:{1} = ", stem, function.getNumResults())
+                     : "",
+                 callee, joined(arguments), function.getFunctionType());
+  for (auto [dim, index] : llvm::enumerate(point))
+    text += strfmt("  {0} = arith.constant {1} : index\n",
+                   indices.emplace_back(strfmt("{0}_at{1}", stem, dim)), index);
+
+  unsigned number = 0;
+  llvm::to_integer(name.split(' ').second, number);
+  bool isResult = name.starts_with("result");
+  Type type = (isResult ? function.getResultTypes()
+                        : function.getArgumentTypes())[number];
+  std::string value =
+      isResult ? strfmt("{0}#{1}", stem, number) : arguments[number];
+  Type element = getElementTypeOrSelf(type);
+  if (isa<ShapedType>(type)) {
+    text += strfmt("  {0}_cell = {1} {2}[{3}] : {4}\n", stem,
+                   isResult ? "tensor.extract" : "memref.load", value,
+                   joined(indices), type);
+    value = stem + "_cell";
+  }
+  text += strfmt(
+      "  vector.print str \"{0} {1} at [{2}]: \"\n  vector.print {3} : {4}\n",
+      label, name, joined(point), value, element);
+  if (isa<FloatType>(element))
+    text += strfmt(
+        "  {0}_bits = arith.bitcast {1} : {2} to i{3}\n"
+        "  vector.print str \"{4} bits: \"\n  vector.print {0}_bits : i{3}\n",
+        stem, value, element, element.getIntOrFloatBitWidth(), label);
+  return text;
+}
+
+/// Runs in the child. `details` names an output and one of its elements.
+static json::Value writeRunner(CaseRunner &runner, const Case &input,
+                               const json::Value &details) {
+  if (runner.load(input) || runner.getReferences().size() != 1)
+    return "";
+  OwningOpRef<ModuleOp> module = runner.cloneUpTo(UINT_MAX);
+  func::FuncOp function = getEntryPoints(*module).front();
+  if (function->getParentOp() != *module ||
+      !isa<ModuleOp>(findSchedule(*module)->getParentOp()) ||
+      findSchedule(*module)->getParentOp() == *module)
+    return "";
+  function.setName("transformed");
+  OpBuilder(function)
+      .insert(function.clone())
+      ->setAttr(SymbolTable::getSymbolAttrName(),
+                StringAttr::get(function.getContext(), "original"));
+  function->setAttr("transform.target_tag",
+                    StringAttr::get(function.getContext(), "subject"));
+
+  std::string text = "// RUN: mlir-opt %s --pass-pipeline='" +
+                     getRunnerPipeline() +
+                     "' \\\n// RUN: | mlir-runner -entry-point-result=void "
+                     "-shared-libs=%mlir_runner_utils,%mlir_c_runner_utils\n";
+  for (Operation &op : *module)
+    text += printIR(&op);
+  const json::Object &fields = *details.getAsObject();
+  std::vector<int64_t> point;
+  json::Path::Root root;
+  fromJSON(*fields.get("point"), point, root);
+  text += "func.func @main() {\n";
+  for (auto [callee, label] :
+       {std::pair("original", "expected"), {"transformed", "actual"}})
+    text += writeCall(function, callee, label,
+                      runner.getReferences().front().second,
+                      *fields.getString("name"), point);
+  return jsonText(text + "  return\n}\n" + kCpuLoweringScript.str());
+}
+
+static Expected<Transcript>
+runTool(StringRef name, std::vector<std::string> arguments, StringRef input) {
+  std::optional<std::string> path = findStockTool(name);
+  if (!path)
+    return makeError(name + " is not installed");
+  return Tool{*path}.runOnce(std::move(arguments), input);
+}
+
+static std::string getFirstLine(StringRef text) {
+  return text.ltrim().split('\n').first.take_front(200).str();
+}
+
+static Error runMismatch(StockRun &result, StringRef expected) {
+  Transcript lowered, ran;
+  std::string pipeline = "--pass-pipeline=" + getRunnerPipeline();
+  if (Error error =
+          runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
+    return error;
+  if (lowered.code == 0)
+    if (Error error = runTool("mlir-runner", getRunnerFlags(), lowered.output)
+                          .moveInto(ran))
+      return error;
+  if (lowered.code || ran.code) {
+    result.status = "not-lowerable";
+    result.detail = getFirstLine(lowered.log + ran.log);
+    return Error::success();
+  }
+  SmallVector<StringRef> values;
+  for (StringRef line : llvm::split(StringRef(ran.output).trim(), '\n'))
+    values.push_back(line.split(": ").second);
+  double printed = 0, wanted = 0;
+  bool differs =
+      values.size() >= 2 && values[values.size() / 2 - 1] != values.back();
+  bool isReference = differs && llvm::to_float(values[0], printed) &&
+                     llvm::to_float(expected, wanted) &&
+                     std::abs(printed - wanted) <= 1e-3 * std::abs(wanted);
+  result.status = isReference ? "confirmed" : "not-confirmed";
+  result.detail = StringRef(ran.output).trim();
+  return Error::success();
+}
+
+static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
+  Transcript run;
+  if (Error error = runTool("mlir-opt", {"--transform-interpreter"}, input.text)
+                        .moveInto(run))
+    return error;
+  // A memory error may show as either a crash or invalid IR.
+  result.status = (verdict == Verdict::Hang ? run.code < 0 : run.code != 0)
+                      ? "confirmed"
+                      : "not-confirmed";
+  result.detail = run.code < 0    ? "mlir-opt died"
+                  : run.code == 0 ? "mlir-opt succeeded"
+                                  : getFirstLine(run.log);
+  return Error::success();
+}
+
+StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
+                               const Outcome &outcome) {
+  StockRun result;
+  const CheckOptions &options = sandbox.getOptions();
+  auto finish = [&](Error error) {
+    if (error)
+      result.detail = toString(std::move(error));
+    return result;
+  };
+  if (options.target->isExternal() && outcome.executed.empty())
+    return {"confirmed", "the target's own tool fails"};
+  if (options.target->isExternal())
+    return finish(makeError("only the linked MLIR has a runner here"));
+  if (needsOwnTool(input.text) || !options.pipeline.empty())
+    return finish(makeError("the stock tools lack its ops or its schedule"));
+  if (outcome.executed.empty())
+    return finish(runCompiler(result, input, outcome.verdict));
+  if (outcome.verdict != Verdict::Mismatch || !outcome.output ||
+      outcome.stage != "interp")
+    return finish(makeError("a sequential run on a CPU need not show it"));
+
+  const OutputReport &output = *outcome.output;
+  auto wrong = llvm::find_if(output.cells, [](const CellReport &cell) {
+    return cell.state == "mismatch";
+  });
+  Shape point = delinearize(output.firstCell + (wrong - output.cells.begin()),
+                            output.shape);
+  if (auto program = sandbox.ask(
+          writeRunner, input,
+          json::Object{{"name", output.name}, {"point", json::Array(point)}}))
+    result.program = *program->getAsString();
+  if (result.program.empty())
+    return finish(
+        makeError("it is not one function and a schedule, side by side"));
+  return finish(runMismatch(result, wrong->expected));
+}

@@ -1,0 +1,430 @@
+#include "triage/Traits.h"
+
+#include "oracles/AffineFunction.h"
+#include "oracles/Memory.h"
+#include "targets/Schedule.h"
+#include "triage/Signature.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace forall;
+
+static constexpr StringRef kTraits[] = {
+    "argument-init",
+    "as-init",
+    "barrier-region",
+    "carried-operand",
+    "cast-operand",
+    "chain",
+    "collapse-consumer",
+    "compound-map",
+    "cyclic",
+    "dim-user",
+    "empty-slice",
+    "extract-consumer",
+    "few-lanes",
+    "filled-init",
+    "filled-warp-tile",
+    "floordiv-map",
+    "global-exchange",
+    "in-warp",
+    "index",
+    "inner-parallel",
+    "lanes",
+    "mod-map",
+    "multi-dim-forall",
+    "multi-result",
+    "nested-use",
+    "no-inserts",
+    "num-threads",
+    "op-between",
+    "other-init",
+    "pack",
+    "pad",
+    "partial-cover",
+    "permuted-map",
+    "producer",
+    "rank-0",
+    "rank-reducing",
+    "rank-reducing-extract",
+    "reduction",
+    "reordered-inserts",
+    "repeated-read",
+    "reshape",
+    "reversed-map",
+    "scaling",
+    "sequential-loop",
+    "several-inserts",
+    "shared-init",
+    "side-effect",
+    "softmax",
+    "strided-extract",
+    "strided-slice",
+    "tilable-consumer",
+    "tiled-reduction",
+    "unknown",
+    "unmapped",
+    "unpack",
+    "used-after",
+    "used-twice",
+    "varying-bound",
+    "warps",
+    "yields-argument",
+    "zero-trip",
+};
+
+ArrayRef<StringRef> forall::getAllTraits() { return kTraits; }
+
+namespace {
+class TraitFinder {
+public:
+  TraitFinder(const CaseRunner &runner, ModuleOp payload, Operation *step)
+      : runner(runner), payload(payload), step(step) {}
+  std::vector<std::string> run();
+
+private:
+  SmallVector<Operation *> getOperand(unsigned number) const;
+  bool hasList(StringRef attribute) const;
+  void add(StringRef trait, bool holds = true);
+  void addOp(Operation *op);
+  void addSliceOp(Operation *op);
+  void addRead(OpOperand &use);
+  void addUses(ArrayRef<Operation *> producers, Operation *root);
+  void addSlices(ArrayRef<Operation *> slices);
+  void addTileSizes(Operation *root);
+  void addTileAndFuse(Operation *root);
+  void addContaining(ArrayRef<Operation *> producers, Operation *loop);
+  void addConsumer(Operation *loop, Operation *consumer);
+  void addReduction(linalg::LinalgOp root);
+
+  const CaseRunner &runner;
+  ModuleOp payload;
+  Operation *step;
+  std::set<std::string> traits;
+};
+} // namespace
+
+/// The payload of one of the step's handles, outermost first.
+SmallVector<Operation *> TraitFinder::getOperand(unsigned number) const {
+  SmallVector<Operation *> ops;
+  payload->walk<WalkOrder::PreOrder>(
+      [&, mark = getOperandMark(number)](Operation *op) {
+        if (op->hasAttr(mark))
+          ops.push_back(op);
+      });
+  return ops;
+}
+
+void TraitFinder::add(StringRef trait, bool holds) {
+  if (holds)
+    traits.insert(trait.str());
+}
+
+bool TraitFinder::hasList(StringRef name) const {
+  auto list = step ? step->getAttrOfType<DenseI64ArrayAttr>(name) : nullptr;
+  return list && !list.empty();
+}
+
+static bool hasKind(AffineExpr expr, AffineExprKind kind) {
+  bool found = false;
+  expr.walk([&](AffineExpr part) { found |= part.getKind() == kind; });
+  return found;
+}
+
+static AffineFunction compile(AffineMap map, AffineExpr expr) {
+  return {expr, map.getNumDims(), map.getNumInputs()};
+}
+
+void TraitFinder::addSliceOp(Operation *op) {
+  auto slice = cast<OffsetSizeAndStrideOpInterface>(op);
+  Value part =
+      isa<tensor::ExtractSliceOp>(op) ? op->getResult(0) : op->getOperand(0);
+  auto type = dyn_cast<RankedTensorType>(part.getType());
+  add("strided-slice", !slice.hasUnitStride());
+  add("rank-reducing",
+      type && size_t(type.getRank()) < slice.getStaticSizes().size());
+}
+
+/// Whether `op` inserts into a later output of its loop than the next op does.
+static bool isOutOfOrder(Operation *op) {
+  auto getOutput = [](Operation *op) {
+    auto insert = dyn_cast_if_present<tensor::ParallelInsertSliceOp>(op);
+    return insert ? dyn_cast<BlockArgument>(insert.getDest()) : nullptr;
+  };
+  BlockArgument own = getOutput(op);
+  BlockArgument next = own ? getOutput(op->getNextNode()) : nullptr;
+  return next && own.getArgNumber() > next.getArgNumber();
+}
+
+void TraitFinder::addOp(Operation *op) {
+  add("pack", isa<linalg::PackOp>(op));
+  add("unpack", isa<linalg::UnPackOp>(op));
+  add("pad", isa<tensor::PadOp>(op));
+  add("softmax", isa<linalg::SoftmaxOp>(op));
+  add("multi-result", op->getNumResults() > 1);
+  for (Value operand : op->getOperands())
+    add("cast-operand", operand.getDefiningOp<tensor::CastOp>());
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  if (!structured)
+    return;
+  add("index", !structured.getBlock()->getOps<linalg::IndexOp>().empty());
+  for (AffineMap map : structured.getIndexingMapsArray()) {
+    for (AffineExpr expr : map.getResults()) {
+      AffineFunction function = compile(map, expr);
+      add("compound-map", !isa<AffineDimExpr>(expr));
+      add("mod-map", hasKind(expr, AffineExprKind::Mod));
+      add("floordiv-map", hasKind(expr, AffineExprKind::FloorDiv) ||
+                              hasKind(expr, AffineExprKind::CeilDiv));
+      add("reversed-map",
+          function.isLinear() &&
+              llvm::any_of(function.coefficients,
+                           [](int64_t factor) { return factor < 0; }));
+    }
+  }
+}
+
+/// How the tiles of an op may cover the operand `use`.
+void TraitFinder::addRead(OpOperand &use) {
+  Operation *user = use.getOwner();
+  auto style = dyn_cast<DestinationStyleOpInterface>(user);
+  add("as-init", style && style.isDpsInit(&use));
+  auto structured = dyn_cast<linalg::LinalgOp>(user);
+  if (!structured)
+    return;
+  AffineMap map = structured.getMatchingIndexingMap(&use);
+  // Tiles along a loop that the operand lacks all read the same part. For an
+  // init, that is the reduction itself.
+  for (unsigned loop = 0;
+       loop < map.getNumDims() && !structured.isDpsInit(&use); ++loop)
+    add("repeated-read", !map.isFunctionOfDim(loop));
+  for (AffineExpr expr : map.getResults()) {
+    AffineFunction function = compile(map, expr);
+    size_t numLoops = map.getNumDims() - llvm::count(function.coefficients, 0);
+    add("repeated-read", !function.isLinear() || numLoops > 1);
+    add("partial-cover",
+        function.isLinear() && (numLoops == 0 || function.constant > 0 ||
+                                *llvm::max_element(function.coefficients) > 1));
+    add("partial-cover", llvm::count(map.getResults(), expr) > 1);
+  }
+}
+
+/// What else uses `producers`, which are fused towards `root`.
+void TraitFinder::addUses(ArrayRef<Operation *> producers, Operation *root) {
+  for (Operation *producer : producers) {
+    addOp(producer);
+    unsigned numInside = 0;
+    for (OpOperand &use : producer->getUses()) {
+      Operation *user = use.getOwner();
+      bool isFused = user == root || llvm::is_contained(producers, user);
+      if (isFused)
+        addRead(use);
+      if (isa<tensor::DimOp>(user))
+        add("dim-user", root->isAncestor(user));
+      else if (isFused || root->isAncestor(user))
+        ++numInside;
+      else
+        add("used-after");
+    }
+    add("used-twice", numInside > 1);
+  }
+}
+
+/// Runs the payload to see how `slices` cover what they are slices of.
+void TraitFinder::addSlices(ArrayRef<Operation *> slices) {
+  for (Operation *slice : slices)
+    addSliceOp(slice);
+  DenseMap<Operation *, std::vector<bool>> covered;
+  RunOptions options{runner.getOptions().limits};
+  options.onSlice = [&](Operation *op, const View &whole, const View &part) {
+    if (!llvm::is_contained(slices, op))
+      return;
+    std::vector<bool> &cells = covered[op];
+    cells.resize(std::max(cells.size(), whole.buffer->cells.size()));
+    add("empty-slice", part.empty());
+    forEachPoint(part.sizes, [&](ArrayRef<int64_t> point) {
+      add("repeated-read", cells[part.locate(point)]);
+      cells[part.locate(point)] = true;
+    });
+  };
+  for (const auto &[name, reference] : runner.getReferences())
+    if (func::FuncOp function = runner.findCounterpart(payload, name);
+        function && !slices.empty())
+      Interpreter(function).run(reference.arguments, options);
+  for (auto &[op, cells] : covered)
+    add("partial-cover", llvm::is_contained(cells, false));
+}
+
+void TraitFinder::addTileSizes(Operation *root) {
+  SmallVector<int64_t> sizes;
+  for (StringRef name : {"static_tile_sizes", "static_sizes", "tile_sizes"}) {
+    if (auto dense = step->getAttrOfType<DenseI64ArrayAttr>(name))
+      llvm::append_range(sizes, dense.asArrayRef());
+    if (auto list = step->getAttrOfType<ArrayAttr>(name))
+      for (auto size : list.getAsRange<IntegerAttr>())
+        sizes.push_back(size.getInt());
+  }
+  if (auto tileable = dyn_cast<TilingInterface>(root))
+    for (auto [size, kind] : llvm::zip(sizes, tileable.getLoopIteratorTypes()))
+      add("tiled-reduction", size && kind == utils::IteratorType::reduction &&
+                                 traits.contains("as-init"));
+  auto toForall = step->getAttrOfType<BoolAttr>("use_forall");
+  add("multi-dim-forall", toForall && toForall.getValue() &&
+                              sizes.size() - llvm::count(sizes, 0) > 1);
+}
+
+void TraitFinder::addTileAndFuse(Operation *root) {
+  llvm::SetVector<Operation *> fused;
+  fused.insert(root);
+  for (size_t i = 0; i < fused.size(); ++i)
+    for (Value operand : fused[i]->getOperands())
+      if (isa_and_nonnull<TilingInterface, tensor::CastOp>(
+              operand.getDefiningOp()))
+        fused.insert(operand.getDefiningOp());
+  addOp(root);
+  addUses(fused.getArrayRef().drop_front(), root);
+  addTileSizes(root);
+  // Only a step that yields its producers cares what else uses them.
+  if (!step->getName().getStringRef().ends_with("fuse_and_yield"))
+    traits.erase("used-after");
+}
+
+void TraitFinder::addContaining(ArrayRef<Operation *> producers,
+                                Operation *loop) {
+  // A tiled pad puts its source's slice in a branch, and asks for its sizes.
+  for (Operation *producer : producers)
+    if (auto pad = dyn_cast<tensor::PadOp>(producer);
+        pad && llvm::is_contained(producers, pad.getSource().getDefiningOp())) {
+      add("nested-use");
+      add("dim-user");
+    }
+  add("sequential-loop", isa<scf::ForOp>(loop));
+  addUses(producers, loop);
+  SmallVector<Operation *> slices;
+  for (Operation *producer : producers) {
+    if (auto style = dyn_cast<DestinationStyleOpInterface>(producer))
+      for (Value init : style.getDpsInits())
+        add("shared-init", llvm::any_of(init.getUsers(), [&](Operation *user) {
+              return user == loop ||
+                     (isa<tensor::ExtractSliceOp>(user) &&
+                      loop->isAncestor(user) && traits.contains("used-after"));
+            }));
+    for (OpOperand &use : producer->getUses()) {
+      Value source = use.get();
+      if (auto carrier = dyn_cast<LoopLikeOpInterface>(use.getOwner());
+          carrier == loop && carrier.getTiedLoopRegionIterArg(&use)) {
+        add("as-init");
+        source = carrier.getTiedLoopRegionIterArg(&use);
+      }
+      for (Operation *user : source.getUsers()) {
+        if (!isa<tensor::ExtractSliceOp>(user) || !loop->isAncestor(user))
+          continue;
+        if (!llvm::is_contained(slices, user))
+          slices.push_back(user);
+        add("nested-use", isa<scf::IfOp>(user->getParentOp()));
+      }
+    }
+  }
+  add("used-twice", slices.size() > producers.size());
+  addSlices(slices);
+}
+
+void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
+  addOp(consumer);
+  if (auto structured = dyn_cast<linalg::LinalgOp>(consumer))
+    add("reduction", structured.getNumReductionLoops() > 0);
+  unsigned numUses = 0;
+  for (OpOperand &use : consumer->getOpOperands()) {
+    if (use.get().getDefiningOp() != loop)
+      continue;
+    ++numUses;
+    auto style = dyn_cast<DestinationStyleOpInterface>(consumer);
+    add("as-init", style && style.isDpsInit(&use));
+  }
+  add("used-twice", numUses > 1);
+  SmallVector<Operation *> inserts;
+  loop->walk([&](Operation *op) {
+    if (isa<tensor::InsertSliceOp, tensor::ParallelInsertSliceOp>(op))
+      inserts.push_back(op);
+  });
+  addSlices(inserts);
+}
+
+void TraitFinder::addReduction(linalg::LinalgOp root) {
+  addOp(root);
+  // Splitting makes no tiles, and treats all such maps alike.
+  if (step->hasAttr("split_factor"))
+    for (const char *trait : {"mod-map", "floordiv-map", "reversed-map"})
+      traits.erase(trait);
+  for (OpOperand &init : root.getDpsInitsMutable()) {
+    AffineMap map = compressUnusedDims(root.getMatchingIndexingMap(&init));
+    add("permuted-map", !map.isIdentity());
+  }
+  add("scaling", step->hasAttr("use_scaling_algorithm"));
+  add("inner-parallel", step->hasAttr("inner_parallel"));
+  add("cyclic", hasList("num_threads") && hasList("tile_sizes"));
+}
+
+std::vector<std::string> TraitFinder::run() {
+  std::string kind = step ? getStepKind(getStepName(step)) : "";
+  SmallVector<Operation *> first = getOperand(0), second = getOperand(1);
+  add("num-threads", hasList("num_threads") || hasList("static_num_threads"));
+  if (StringRef(kind).starts_with("fault ")) {
+    // The fault is the cause, whatever the program.
+  } else if (kind == "fuse-into-containing" && !second.empty()) {
+    addContaining(first, second.front());
+  } else if (kind == "fuse-consumer" && !second.empty()) {
+    bool bySlice = first.empty() || !isa<TilingInterface>(first.front());
+    for (Operation *user : second.front()->getUsers())
+      if (bySlice ? isa<TilingInterface>(user) : user == first.front())
+        addConsumer(second.front(), user);
+  } else if (kind == "fuse-forall" || StringRef(kind).starts_with("iree-")) {
+    SmallVector<Operation *> inserts;
+    payload->walk(
+        [&](tensor::ParallelInsertSliceOp op) { inserts.push_back(op); });
+    addSlices(inserts);
+    // A loop inside another writes the same cells again.
+    traits.erase("repeated-read");
+    findLoopTraits(payload,
+                   [&](StringRef trait, bool holds) { add(trait, holds); });
+  } else if (kind == "tile-and-fuse") {
+    llvm::for_each(first, [&](Operation *root) { addTileAndFuse(root); });
+  } else if (kind == "tile") {
+    for (Operation *root : first) {
+      addOp(root);
+      if (auto tileable = dyn_cast<TilingInterface>(root))
+        add("rank-0", tileable.getLoopIteratorTypes().empty());
+    }
+  } else if (kind == "tile-reduction" || kind == "split-reduction") {
+    for (Operation *root : first)
+      if (auto structured = dyn_cast<linalg::LinalgOp>(root))
+        addReduction(structured);
+  } else {
+    payload->walk([&](Operation *op) {
+      if (isa<TilingInterface, LoopLikeOpInterface>(op))
+        addOp(op);
+      if (isa<OffsetSizeAndStrideOpInterface>(op))
+        addSliceOp(op);
+      add("reordered-inserts", isOutOfOrder(op));
+    });
+  }
+  return {traits.begin(), traits.end()};
+}
+
+std::vector<std::string> forall::findTraits(const CaseRunner &runner,
+                                            unsigned number) {
+  OwningOpRef<ModuleOp> whole = runner.cloneUpTo(UINT_MAX);
+  SmallVector<Operation *> steps = getSteps(*whole);
+  if (!runner.getOptions().pipeline.empty() || number >= steps.size())
+    return TraitFinder(runner, *whole, nullptr).run();
+
+  // Run the schedule up to the step, and mark what its handles hold.
+  OwningOpRef<ModuleOp> marking = whole->clone();
+  markOperands(*marking, number);
+  Transformed before = runner.apply(std::move(marking));
+  if (before.stop)
+    return {kUnknownTraits.str()};
+  return TraitFinder(runner, *before.module, steps[number]).run();
+}

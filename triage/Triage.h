@@ -1,0 +1,43 @@
+// From one failing case to a finding.
+
+#ifndef FORALL_TRIAGE_TRIAGE_H
+#define FORALL_TRIAGE_TRIAGE_H
+
+#include "generators/Families.h"
+#include "triage/Finding.h"
+#include "triage/KnownIssues.h"
+
+namespace forall {
+
+/// How many smaller cases a campaign tries. Each costs a start of an external
+/// tool.
+inline unsigned getDefaultBudget(const Target &target) {
+  return target.isExternal() ? 600 : 1500;
+}
+
+struct TriageOptions {
+  /// How many smaller cases may be tried.
+  unsigned budget = 1500;
+  /// Where the case came from, if it was generated, and the fault that it has.
+  const Generated *origin = nullptr;
+  StringRef fault;
+  /// Bugs to look past. May be null.
+  const KnownIssues *known = nullptr;
+  /// A further condition that a smaller case has to meet.
+  std::function<bool(const Case &)> mustHold;
+};
+
+struct Triaged {
+  /// What a fresh process makes of the case as it came.
+  Outcome outcome;
+  /// Nothing if that is no failure.
+  std::optional<Finding> finding;
+};
+
+/// Confirms, blames, reduces and groups `input`, and gathers the evidence.
+Triaged triage(Sandbox &sandbox, const Case &input,
+               const TriageOptions &options);
+
+} // namespace forall
+
+#endif // FORALL_TRIAGE_TRIAGE_H
