@@ -19,7 +19,7 @@ static Expected<std::string> writeProgram(CaseRunner &runner,
                                           const Case &input) {
   if (std::optional<Outcome> problem = runner.load(input))
     return makeError(problem->message.text);
-  OwningOpRef<ModuleOp> payload = runner.cloneUpTo(0);
+  OwningOpRef<ModuleOp> payload = runner.getSteps().takeFirst(0).module;
   func::FuncOp function = getEntryPoints(*payload).front();
   const Reference &reference = runner.getReferences().front().second;
   const Output &output = reference.execution.outputs.front();

@@ -17,9 +17,9 @@ std::string forall::describeSizes(ArrayRef<Case> cases) {
       continue;
     const Reference &reference = runner.getReferences().front().second;
     ops.push_back(0);
-    getEntryPoints(*runner.cloneUpTo(0)).front().walk([&](Operation *) {
-      ++ops.back();
-    });
+    getEntryPoints(*runner.getSteps().takeFirst(0).module)
+        .front()
+        .walk([&](Operation *) { ++ops.back(); });
     elements.push_back(0);
     for (const Tensor &argument : reference.arguments)
       elements.back() += int64_t(argument.cells.size());

@@ -8,6 +8,7 @@
 #include "report/Progress.h"
 #include "report/Terminal.h"
 #include "sources/CaseFiles.h"
+#include "triage/Confirm.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -18,9 +19,9 @@ namespace json = llvm::json;
 static std::optional<Outcome> addCase(Sandbox &sandbox, const Case &input,
                                       std::vector<device::BundledCase> &cases) {
   Outcome outcome = sandbox.probe(input);
-  std::optional<Compiled> fused = sandbox.compileLast(input, "cuda");
+  std::optional<Compiled> fused = sandbox.compileLast(Executor::Cuda);
   if (!fused)
-    return isFailure(outcome.verdict) ? sandbox.check(input) : outcome;
+    return isFailure(outcome.verdict) ? checkCase(sandbox, input) : outcome;
   if (auto *skip = std::get_if<device::Result>(&*fused)) {
     Outcome skipped = Outcome::make(Verdict::Unsupported, skip->message);
     skipped.skipped["cuda"] = skip->skipped;
@@ -29,7 +30,7 @@ static std::optional<Outcome> addCase(Sandbox &sandbox, const Case &input,
   cases.push_back({jsonText(input.getLabel()).getAsString()->str(),
                    getName(outcome.verdict).str(),
                    std::get<device::Job>(std::move(*fused))});
-  Compiled unfused = sandbox.compileOriginal(input, "cuda");
+  Compiled unfused = sandbox.compileOriginal(input, Executor::Cuda);
   if (auto *job = std::get_if<device::Job>(&unfused))
     cases.back().unfused = std::move(*job);
   return std::nullopt;
@@ -66,7 +67,8 @@ static void removeOldParts(StringRef out, const device::Manifest &manifest) {
       (void)llvm::sys::fs::remove(out + "/" + name);
 }
 
-Expected<ExitCode> forall::writeBundle(BundleOptions options) {
+Expected<ExitCode> forall::writeBundle(const CaseSource &source,
+                                       BundleOptions options) {
   options.check.executors = {.interp = false, .sim = true};
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Sandbox sandbox(*context, options.check);
@@ -86,12 +88,11 @@ Expected<ExitCode> forall::writeBundle(BundleOptions options) {
                    reason.message.text);
   };
   std::vector<Case> inputs;
-  for (const std::string &file : options.files)
-    if (Expected<std::vector<Case>> sections = loadCases(file, options.check))
-      llvm::move(*sections, std::back_inserter(inputs));
+  for (uint64_t number : llvm::seq(source.size()))
+    if (SourcedCase next = source.get(number); next.problem.empty())
+      inputs.push_back(next.input);
     else
-      leaveOut(file, Outcome::make(Verdict::BadInput,
-                                   toString(sections.takeError())));
+      leaveOut(next.input.name, Outcome::make(Verdict::BadInput, next.problem));
 
   auto work = [&](size_t part) {
     return writePart(sandbox,

@@ -3,13 +3,13 @@
 #ifndef FORALL_CAMPAIGN_BUNDLE_H
 #define FORALL_CAMPAIGN_BUNDLE_H
 
-#include "check/CaseRunner.h"
+#include "check/CheckOptions.h"
+#include "sources/CaseSource.h"
 
 namespace forall {
 
 struct BundleOptions {
   CheckOptions check;
-  std::vector<std::string> files;
   std::string out;
   unsigned jobs = 1;
   /// Print the summary as JSON.
@@ -19,7 +19,7 @@ struct BundleOptions {
 /// Compiles each case's fused and unfused program, whatever their verdict. A
 /// case that gives no kernels is left out, and counts for the exit code as it
 /// would for `check`. An empty bundle is an error.
-Expected<ExitCode> writeBundle(BundleOptions options);
+Expected<ExitCode> writeBundle(const CaseSource &source, BundleOptions options);
 
 } // namespace forall
 

@@ -1,6 +1,7 @@
 forall_library(ForallCampaign
   SOURCES
     Bundle.cpp
+    CheckFiles.cpp
     Differ.cpp
     Fuzz.cpp
     FuzzRun.cpp

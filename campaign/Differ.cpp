@@ -1,6 +1,7 @@
 #include "campaign/Differ.h"
 
 #include "core/Files.h"
+#include "report/Markdown.h"
 #include "report/Terminal.h"
 #include "triage/Blame.h"
 #include "triage/Triage.h"
@@ -179,6 +180,7 @@ std::optional<Finding> Differ::examine(int64_t number) {
   }
   candidate.poisonFreedMemory = false;
   if (finding) {
+    addBugReport(*finding);
     finding->isFlaky |= poisonFreedMemory;
     finding->family = origin ? origin->family->name : "corpus";
     finding->caseIndex = number - (origin ? int64_t(options.corpus.size()) : 0);

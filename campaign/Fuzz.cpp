@@ -22,7 +22,7 @@ using namespace forall;
 /// this, a prime. A new bug that shares a case with a known trigger shows up
 /// so.
 static int64_t getAuditInterval(const Target &target) {
-  return target.isExternal() ? 15991 : 797;
+  return target.capabilities.isSlowToStart ? 15991 : 797;
 }
 
 static volatile std::sig_atomic_t interrupted = 0;
@@ -83,8 +83,8 @@ Summary CampaignOptions::describe() const {
   std::string settings = strfmt(
       "{0} {1} {2} {3} {4} {5} {6}", source.seed, source.fault,
       joined(llvm::map_range(source.families, std::mem_fn(&Family::name))),
-      check.target->version, executors.interp, joined(executors.getLowered()),
-      known.path.empty());
+      check.target->version, executors.interp,
+      joinNames(executors.getLowered()), known.path.empty());
   return {.seed = std::to_string(source.seed),
           .shard = strfmt("{0}/{1}", shard, numShards),
           .fault = source.fault,
@@ -221,15 +221,20 @@ static void dropStaleIssues(mlir::MLIRContext &context,
                             CampaignOptions &options, FuzzRun &ledger) {
   Sandbox sandbox(context,
                   {.target = options.check.target, .timeout = kQuickTimeout});
-  std::vector<Case> reproducers;
+  std::map<std::string, Case> reproducers;
+  std::map<std::string, std::string> unreadable;
   for (const KnownIssue &issue : options.known.issues)
-    if (auto input =
-            llvm::expectedToOptional(options.known.loadReproducer(issue)))
-      reproducers.push_back(std::move(*input));
-  sandbox.prefetch(reproducers, /*forBlame=*/true);
+    if (Expected<Case> input = options.known.loadReproducer(issue))
+      reproducers[issue.id] = std::move(*input);
+    else
+      unreadable[issue.id] = toString(input.takeError());
+  sandbox.prefetch(llvm::to_vector(llvm::make_second_range(reproducers)),
+                   /*forBlame=*/true);
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     std::optional<std::string> reason =
-        options.known.findStaleness(sandbox, issue);
+        unreadable.contains(issue.id)
+            ? unreadable[issue.id]
+            : issue.findStaleness(sandbox, reproducers[issue.id]);
     if (reason)
       ledger.addStale(issue, *reason);
     return reason && !issue.dependsOnHeap();
@@ -239,7 +244,7 @@ static void dropStaleIssues(mlir::MLIRContext &context,
 static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
                       FuzzRun &ledger, Progress &progress) {
   // The list that ships with the linked MLIR matters only once a case fails.
-  if (!options.check.target->isExternal() &&
+  if (options.check.target->capabilities.isOwnMlir &&
       options.known.path == KnownIssues::findDefault()) {
     Campaign untilFailure(context, options, ledger, progress);
     untilFailure.stopsAtFailure = true;

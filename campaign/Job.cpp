@@ -1,6 +1,7 @@
 #include "campaign/Job.h"
 
 #include "core/Files.h"
+#include "report/Markdown.h"
 #include "triage/Blame.h"
 #include "triage/Triage.h"
 
@@ -54,8 +55,10 @@ json::Value JobProcess::serve(const json::Object &request) {
           sandbox, input,
           {unsigned(*budget), &made, options.source.fault, &options.known});
       outcome = result.outcome;
-      if (result.finding)
+      if (result.finding) {
+        addBugReport(*result.finding);
         answer["finding"] = result.finding->pack();
+      }
     } else if (isFailure(outcome.verdict)) {
       for (const Failure &failure :
            blame(sandbox, input, outcome, [&](const Signature &signature) {

@@ -27,9 +27,7 @@ public:
   Expected<Result> receive();
 
   /// How many cases are worth one `startChecks`.
-  size_t getBatchSize() const {
-    return std::max<size_t>(sandbox.getBatchSize(), 32);
-  }
+  size_t getBatchSize() const { return sandbox.getBatchSize(); }
 
   ChildProcess process;
 

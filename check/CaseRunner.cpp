@@ -9,12 +9,8 @@
 using namespace mlir;
 using namespace forall;
 
-static Outcome at(StringRef stage, Outcome outcome) {
-  return std::move(outcome).at(stage);
-}
-
 static Outcome badInput(const Twine &message) {
-  return at("input", Outcome::make(Verdict::BadInput, message));
+  return Outcome::make(Verdict::BadInput, message).at(Stage::Input);
 }
 
 OwningOpRef<ModuleOp> CaseRunner::parseText(const Case &input, Outcome &problem,
@@ -27,118 +23,99 @@ OwningOpRef<ModuleOp> CaseRunner::parseText(const Case &input, Outcome &problem,
 }
 
 std::optional<Outcome> CaseRunner::parse(const Case &input) {
+  ChildProcess::enterStage(Stage::Input);
+  loaded.reset();
+  references = {};
   Outcome problem;
-  isApart = false;
-  context.allowUnregisteredDialects(false);
-  if (!(module = parseText(input, problem)))
+  OwningOpRef<ModuleOp> module = parseText(input, problem);
+  if (!module)
     return problem;
-  if (!options.script)
-    return std::nullopt;
-  OwningOpRef<ModuleOp> script = parseText(*options.script, problem);
-  if (!script)
-    return problem;
-  if (!findSchedule(*script))
-    return badInput(options.script->name + " has no @__transform_main");
-  // The script may be another case, whose payload is not wanted.
-  script->walk([](func::FuncOp function) { function.erase(); });
-  eraseSchedule(*module);
-  module->push_back(script.release());
+  if (options.script) {
+    OwningOpRef<ModuleOp> script = parseText(*options.script, problem);
+    if (!script)
+      return problem;
+    if (!findSchedule(*script))
+      return badInput(options.script->name + " has no @__transform_main");
+    // The script may be another case, whose payload is not wanted.
+    script->walk([](func::FuncOp function) { function.erase(); });
+    eraseSchedule(*module);
+    module->push_back(script.release());
+  }
+  if (Operation *stray = findStrayOp(*module))
+    return Outcome{Verdict::BadInput, Stage::Input,
+                   makeRemark(stray->getLoc(),
+                              strfmt("'{0}' is in the schedule, but is no "
+                                     "transform op that is known here",
+                                     stray->getName()))};
+  steps = Steps::create(std::move(module), input.pipeline);
   return std::nullopt;
 }
 
 std::optional<Outcome> CaseRunner::load(const Case &input, unsigned firstStep) {
-  if (loaded == std::tie(input.name, input.text, firstStep))
+  if (loaded && loaded->first == input && loaded->second == firstStep)
     return std::nullopt;
-  ChildProcess::enterPhase("input");
-  loaded.reset();
-  references = {};
   Expected<Directives> directives = input.parseDirectives();
   if (!directives)
     return badInput(toString(directives.takeError()));
+  context.allowUnregisteredDialects(false);
   if (std::optional<Outcome> problem = parse(input))
     return problem;
-  if (Operation *stray = findStrayOp(*module)) {
-    Outcome problem = badInput("");
-    problem.message =
-        makeRemark(stray->getLoc(), strfmt("'{0}' is in the schedule, but is "
-                                           "no transform op that is known here",
-                                           stray->getName()));
-    return problem;
-  }
-  if (firstStep == 0) {
-    original = detachSchedule(*module);
-    isApart = bool(original);
-    if (isApart)
-      std::swap(original, module);
-    else
-      original = clonePayload(*module);
-  } else {
-    Transformed earlier = apply(cloneUpTo(firstStep));
+  original = steps->getPayload();
+  if (firstStep) {
+    Transformed earlier = options.target->apply(steps->takeFirst(firstStep));
     if (earlier.stop)
       return badInput("the earlier steps give no program to start from");
-    original = std::move(earlier.module);
+    base = std::move(earlier.module);
+    original = *base;
   }
-  ChildProcess::enterPhase("reference");
+  ChildProcess::enterStage(Stage::Reference);
   if (std::optional<Outcome> problem = references.run(
-          *original, *directives, {options.limits, options.fillsEmpty, [&] {
-                                     return getLargestSize(*module);
-                                   }}))
+          original, *directives, {options.limits, options.fillsEmpty, [&] {
+                                    return steps->getLargestSize();
+                                  }}))
     return problem;
-  loaded = {input.name, input.text, firstStep};
+  loaded = {input, firstStep};
   return std::nullopt;
 }
 
-Transformed CaseRunner::apply(OwningOpRef<ModuleOp> whole) const {
-  return options.target->apply(std::move(whole), options.pipeline);
+std::string CaseRunner::printStandalone() const {
+  return "// ARGS: " + references.runs.front().second.args + "\n" +
+         printIR(*steps->takeFirst(kAllSteps).module);
 }
 
 void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
-  loaded.reset();
-  std::vector<OwningOpRef<ModuleOp>> wanted;
+  std::vector<Compilation> wanted;
   for (const Case &input : inputs) {
-    ChildProcess::enterPhase("input");
-    if (parse(input) || (options.pipeline.empty() && !findSchedule(*module)))
+    if (parse(input) || steps->isMissing())
       continue;
-    wanted.push_back(cloneUpTo(UINT_MAX));
-    if (!options.pipeline.empty())
-      continue;
-    for (unsigned count : getCheckpoints(*module))
-      wanted.push_back(cloneUpTo(count));
-    for (unsigned step = 0; forBlame && step < getSteps(*module).size();
-         ++step) {
-      wanted.push_back(cloneUpTo(step + 1));
-      markOperands(*wanted.emplace_back(cloneUpTo(UINT_MAX)), step);
+    wanted.push_back(steps->takeFirst(kAllSteps));
+    for (unsigned count : steps->getCheckpoints())
+      wanted.push_back(steps->takeFirst(count));
+    for (unsigned step : llvm::seq(forBlame ? steps->list().size() : 0)) {
+      wanted.push_back(steps->takeFirst(step + 1));
+      wanted.push_back(steps->takeBefore(step));
     }
   }
-  options.target->prefetch(
-      llvm::map_to_vector(wanted, [](auto &owner) { return owner.get(); }),
-      options.pipeline);
-}
-
-OwningOpRef<ModuleOp> CaseRunner::cloneUpTo(unsigned count) const {
-  OwningOpRef<ModuleOp> copy = (isApart ? original : module).get().clone();
-  if (isApart)
-    copy->push_back(module.get().clone());
-  keepSteps(*copy, count);
-  return copy;
+  options.target->prefetch(wanted);
 }
 
 /// Lowers `version` in place. What cannot be lowered is `unsupported`.
 std::optional<Outcome> CaseRunner::lower(ModuleOp version) const {
-  ChildProcess::enterPhase("lower");
+  ChildProcess::enterStage(Stage::Lower);
   DiagnosticLog log(&context);
   if (failed(lowerToGpu(version)))
-    return at("lower", log.toOutcome(Verdict::Unsupported, "lowering failed"));
+    return log.toOutcome(Verdict::Unsupported, "lowering failed")
+        .at(Stage::Lower);
   std::optional<Outcome> invalid = findInvalidIR(version);
   if (!invalid)
     return std::nullopt;
   invalid->verdict = Verdict::Unsupported;
-  return at("lower", *invalid);
+  return std::move(*invalid).at(Stage::Lower);
 }
 
 std::optional<Outcome>
 CaseRunner::lowerOriginal(OwningOpRef<ModuleOp> &result) const {
-  result = original.get().clone();
+  result = ModuleOp(original).clone();
   return lower(*result);
 }
 
@@ -147,9 +124,11 @@ OwningOpRef<ModuleOp> CaseRunner::cloneLowered() const {
 }
 
 std::optional<Outcome> CaseRunner::simulate(ModuleOp version) const {
-  ChildProcess::enterPhase("sim");
+  ChildProcess::enterStage(Stage::Sim);
   std::optional<Outcome> failure = interpret(version);
-  return failure ? std::optional(at("sim", *failure)) : std::nullopt;
+  if (failure)
+    failure->stage = Stage::Sim;
+  return failure;
 }
 
 std::optional<Outcome> CaseRunner::simulateOriginal() const {
@@ -159,7 +138,7 @@ std::optional<Outcome> CaseRunner::simulateOriginal() const {
 }
 
 void CaseRunner::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
-  SmallVector<StringRef> all = options.executors.getLowered();
+  SmallVector<Executor> all = options.executors.getLowered();
   if (!isGpuMapped(*version)) {
     if (!options.executors.interp)
       outcome.skip(all, "not-mapped", {"no loop is mapped to a GPU"});
@@ -179,7 +158,7 @@ void CaseRunner::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
 
   std::optional<Outcome> failure = simulate(*lowered);
   if (failure && !isFailure(failure->verdict))
-    return outcome.skip({"sim"}, "unsupported", failure->message);
+    return outcome.skip(Executor::Sim, "unsupported", failure->message);
   if (std::optional<Outcome> own = failure ? simulateOriginal() : failure) {
     lowered = nullptr;
     own->message.text.insert(0, "the original does not survive lowering: ");
@@ -189,21 +168,21 @@ void CaseRunner::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
     failure->executed = std::move(outcome.executed);
     outcome = std::move(*failure);
   }
-  outcome.stage = "sim";
-  outcome.executed.emplace_back("sim");
+  outcome.stage = Stage::Sim;
+  outcome.executed.push_back(Executor::Sim);
 }
 
 Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool withSim) {
   const Executors &executors = options.executors;
-  bool isRestructured = differInStructure(*original, *version);
+  bool isRestructured = differInStructure(original, *version);
   std::optional<Outcome> unchecked = references.findUnchecked(*version);
   wrapKernelsInLaunches(*version);
-  Outcome outcome = at("interp", Outcome::make(Verdict::Pass, ""));
+  Outcome outcome = Outcome::make(Verdict::Pass, "").at(Stage::Interp);
   if (executors.interp) {
-    ChildProcess::enterPhase("interp");
-    outcome = at("interp", interpret(*version).value_or(outcome));
+    ChildProcess::enterStage(Stage::Interp);
+    outcome = interpret(*version).value_or(outcome).at(Stage::Interp);
     if (getExitCode(outcome.verdict) != ExitTrouble)
-      outcome.executed.emplace_back("interp");
+      outcome.executed.push_back(Executor::Interp);
   }
   if (outcome.verdict == Verdict::Pass && !executors.getLowered().empty() &&
       (withSim || !executors.interp))
@@ -222,8 +201,7 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool withSim) {
   return outcome;
 }
 
-Outcome CaseRunner::checkUpTo(unsigned count, bool isLast) {
-  Transformed result = apply(cloneUpTo(count));
+Outcome CaseRunner::judgeResult(Transformed result, bool isLast) {
   Outcome outcome;
   if (result.stop) {
     outcome = *result.stop;
@@ -231,7 +209,7 @@ Outcome CaseRunner::checkUpTo(unsigned count, bool isLast) {
     // Broken use lists make even the destruction of the IR unsafe.
     if (outcome.verdict == Verdict::InvalidIR)
       (void)result.module.release();
-  } else if (result.isUnchanged || isSameProgram(*original, *result.module)) {
+  } else if (result.isUnchanged || isSameProgram(original, *result.module)) {
     outcome = result.refusal;
   } else {
     outcome = judge(std::move(result.module), isLast);
@@ -239,52 +217,70 @@ Outcome CaseRunner::checkUpTo(unsigned count, bool isLast) {
   OwningOpRef<ModuleOp> echo;
   if (isFailure(outcome.verdict) && result.getEcho &&
       (echo = result.getEcho()) && !findInvalidIR(*echo) && interpret(*echo)) {
-    outcome = at(
-        "transform",
+    outcome =
         Outcome::make(
             Verdict::Unsupported,
-            "the target changes what this program means just by reading it"));
+            "the target changes what this program means just by reading it")
+            .at(Stage::Transform);
     outcome.skipped["target"] = "input";
   }
   outcome.warnings = std::move(result.warnings);
   return outcome;
 }
 
-Outcome CaseRunner::check(const Case &input, StepRange steps) {
+Outcome CaseRunner::check(const Case &input, StepRange range) {
   lowered = nullptr;
-  if (std::optional<Outcome> problem = load(input, steps.begin))
+  if (std::optional<Outcome> problem = load(input, range.begin))
     return *problem;
-  if (!options.pipeline.empty())
-    return checkUpTo(UINT_MAX, /*isLast=*/true);
-  if (!findSchedule(*module))
+  if (steps->isMissing())
     return badInput("there is no @__transform_main; add a schedule, or give "
                     "--script or --pass-pipeline");
-  if (steps.end == UINT_MAX && options.executors.interp)
-    for (unsigned count : getCheckpoints(*module))
-      if (count > steps.begin)
-        if (Outcome outcome = checkUpTo(count, /*isLast=*/false);
-            getExitCode(outcome.verdict) != ExitOk)
-          return outcome;
-  return checkUpTo(steps.end, /*isLast=*/true);
+  SmallVector<unsigned> checkpoints;
+  if (range.end == kAllSteps && options.executors.interp)
+    checkpoints = steps->getCheckpoints();
+  std::optional<Outcome> early;
+  const unsigned *nextCheckpoint = checkpoints.begin();
+  auto passesCheckpoint = [&](Transformed result) {
+    if (*nextCheckpoint++ > range.begin)
+      if (Outcome outcome = judgeResult(std::move(result), /*isLast=*/false);
+          getExitCode(outcome.verdict) != ExitOk)
+        early = std::move(outcome);
+    return !early;
+  };
+
+  Target &target = *options.target;
+  Compilation whole = steps->takeFirst(range.end);
+  if (!checkpoints.empty() && target.capabilities.pausesAtCheckpoints)
+    whole.onCheckpoint = passesCheckpoint;
+  else
+    for (unsigned count : checkpoints)
+      if (!passesCheckpoint(target.apply(steps->takeFirst(count))))
+        return *early;
+  Transformed result = target.apply(std::move(whole));
+  if (!early)
+    return judgeResult(std::move(result), /*isLast=*/true);
+  // It may be the IR that was found broken.
+  (void)result.module.release();
+  return *early;
 }
 
 Outcome CaseRunner::compare(const Case &before, const Case &after) {
   lowered = nullptr;
   if (std::optional<Outcome> problem = load(before))
     return *problem;
-  ChildProcess::enterPhase("input");
+  ChildProcess::enterStage(Stage::Input);
   Outcome problem;
   OwningOpRef<ModuleOp> version = parseText(after, problem, /*verifies=*/false);
   if (!version)
     return problem;
   eraseSchedule(*version);
   if (std::optional<Outcome> invalid = findInvalidIR(*version))
-    return at("verify", *invalid);
+    return std::move(*invalid).at(Stage::Verify);
   if (getEntryPoints(*version).empty())
     return badInput(after.name + " has no func.func with a body");
-  if (isSameProgram(*original, *version))
-    return at("transform", Outcome::make(Verdict::Declined,
-                                         "the two programs are the same"));
+  if (isSameProgram(original, *version))
+    return Outcome::make(Verdict::Declined, "the two programs are the same")
+        .at(Stage::Transform);
   return judge(std::move(version), /*withSim=*/true);
 }
 

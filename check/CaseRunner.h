@@ -6,14 +6,16 @@
 #include "check/CheckOptions.h"
 #include "check/References.h"
 #include "sources/Parse.h"
+#include "targets/Steps.h"
 
 namespace forall {
 
-/// A part of a schedule. The program after the first `begin` steps is taken as
-/// the original, and the one after the first `end` steps is judged.
+/// Some of the steps of a case. The program after the first `begin` steps is
+/// taken as the original, and the one after the first `end` steps is judged.
 struct StepRange {
   unsigned begin = 0;
-  unsigned end = UINT_MAX;
+  unsigned end = kAllSteps;
+  FORALL_FIELDS(begin, end)
 };
 
 /// Holds one original program, and judges other versions of it. The compiler
@@ -23,17 +25,15 @@ public:
   CaseRunner(mlir::MLIRContext &context, const CheckOptions &options)
       : context(context), options(options) {}
 
-  /// Applies the schedule and judges the result.
-  Outcome check(const Case &input, StepRange steps = {});
+  /// Applies the steps and judges the result.
+  Outcome check(const Case &input, StepRange range = {});
   Outcome compare(const Case &before, const Case &after);
   /// Whether the original program alone gets through `sim` unharmed.
   Outcome checkOriginalUnderSim(const Case &input);
 
-  /// Has an external target work on all of `inputs` at once, ahead of `check`
-  /// or, if `forBlame`, of the questions that `blame` asks.
+  /// Has the target work on all of `inputs` at once, ahead of `check` or, if
+  /// `forBlame`, of the questions that `blame` asks.
   void prefetch(ArrayRef<Case> inputs, bool forBlame);
-  /// Gives `module` to the compiler under test.
-  Transformed apply(mlir::OwningOpRef<mlir::ModuleOp> module) const;
 
   /// Runs the original program. The rest is of use only after this succeeds.
   std::optional<Outcome> load(const Case &input, unsigned firstStep = 0);
@@ -43,15 +43,10 @@ public:
   }
   const References &getOriginal() const { return references; }
 
-  /// A copy of the case's module, with its schedule cut after `count` steps.
-  mlir::OwningOpRef<mlir::ModuleOp> cloneUpTo(unsigned count) const;
+  const Steps &getSteps() const { return *steps; }
+  /// The loaded case as text that needs no other file and no search for ARGS.
+  std::string printStandalone() const;
 
-  /// The function of `version` that stands for the entry point `name`, if it
-  /// takes the same arguments.
-  mlir::func::FuncOp findCounterpart(mlir::ModuleOp version,
-                                     StringRef name) const {
-    return references.findCounterpart(version, name);
-  }
   /// The program of the last `check` or `compare` after `lowerToGpu`, or null
   /// if it did not come that far.
   mlir::OwningOpRef<mlir::ModuleOp> cloneLowered() const;
@@ -68,7 +63,7 @@ private:
   std::optional<Outcome> parse(const Case &input);
   mlir::OwningOpRef<mlir::ModuleOp>
   parseText(const Case &input, Outcome &problem, bool verifies = true) const;
-  Outcome checkUpTo(unsigned count, bool isLast);
+  Outcome judgeResult(Transformed result, bool isLast);
   Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool withSim);
   std::optional<Outcome> interpret(mlir::ModuleOp version) const {
     return references.compare(version, options.limits);
@@ -82,13 +77,14 @@ private:
 
   mlir::MLIRContext &context;
   const CheckOptions &options;
-  /// The whole case, and the payload that is the original.
-  mlir::OwningOpRef<mlir::ModuleOp> module, original, lowered;
-  /// Whether `module` is the schedule alone, which saves a copy of the payload.
-  bool isApart = false;
+  std::unique_ptr<Steps> steps;
+  /// The program that others are compared with: the payload, or `base`, which
+  /// is the result of the first few steps.
+  mlir::ModuleOp original;
+  mlir::OwningOpRef<mlir::ModuleOp> base, lowered;
   References references;
   /// What was loaded last. Blame asks about one case several times.
-  std::optional<std::tuple<std::string, std::string, unsigned>> loaded;
+  std::optional<std::pair<Case, unsigned>> loaded;
 };
 
 } // namespace forall

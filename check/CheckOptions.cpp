@@ -24,18 +24,18 @@ Expected<Executors> Executors::parse(StringRef list) {
   return chosen;
 }
 
-SmallVector<StringRef> Executors::getDevices() const {
-  SmallVector<StringRef> names;
+SmallVector<Executor> Executors::getDevices() const {
+  SmallVector<Executor> chosen;
   if (host)
-    names.push_back("host");
+    chosen.push_back(Executor::Host);
   if (cuda)
-    names.push_back("cuda");
-  return names;
+    chosen.push_back(Executor::Cuda);
+  return chosen;
 }
 
-SmallVector<StringRef> Executors::getLowered() const {
-  SmallVector<StringRef> names = getDevices();
+SmallVector<Executor> Executors::getLowered() const {
+  SmallVector<Executor> chosen = getDevices();
   if (sim)
-    names.insert(names.begin(), "sim");
-  return names;
+    chosen.insert(chosen.begin(), Executor::Sim);
+  return chosen;
 }

@@ -3,9 +3,9 @@
 #ifndef FORALL_CHECK_CHECKOPTIONS_H
 #define FORALL_CHECK_CHECKOPTIONS_H
 
-#include "core/Case.h"
 #include "oracles/Interpreter.h"
 #include "oracles/device/GpuPool.h"
+#include "sources/CaseFiles.h"
 #include "targets/Target.h"
 
 namespace forall {
@@ -22,9 +22,9 @@ struct Executors {
 
   /// Reads a comma list, or "auto", which leaves `cuda` for the caller to add.
   static Expected<Executors> parse(StringRef list);
-  /// The names of those that run a lowered program, and compiled kernels.
-  SmallVector<StringRef> getLowered() const;
-  SmallVector<StringRef> getDevices() const;
+  /// Those that run a lowered program, and compiled kernels.
+  SmallVector<Executor> getLowered() const;
+  SmallVector<Executor> getDevices() const;
 };
 
 struct CheckOptions {
@@ -38,9 +38,8 @@ struct CheckOptions {
   bool fillsEmpty = false;
   /// The processor seconds after which the compiler under test hangs.
   double timeout = 10;
-  /// A schedule, or a pass pipeline, to use in place of each case's own.
+  /// A schedule to use in place of each case's own.
   std::optional<Case> script;
-  std::string pipeline;
   /// The devices that `cuda` uses.
   std::shared_ptr<device::GpuPool> gpus;
   /// Whether compute-sanitizer is asked about each failure under `cuda`.
@@ -51,6 +50,7 @@ struct CheckOptions {
   /// Parsing is no part of the compiler under test, so a short limit on that
   /// does not apply to it.
   double getParseTimeout() const { return std::max(timeout / 2, 5.0); }
+  ReadLimits getReadLimits() const { return {maxFileSize, getParseTimeout()}; }
 };
 
 } // namespace forall

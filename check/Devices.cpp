@@ -2,18 +2,14 @@
 
 #include "compiler/lowering/Nvvm.h"
 #include "core/ChildProcess.h"
-#include "core/Files.h"
 #include "core/Installation.h"
 #include "oracles/device/Codec.h"
 #include "oracles/kernels/Codegen.h"
 #include "oracles/kernels/Host.h"
 #include "targets/Diagnostics.h"
 
-#include "llvm/Support/Base64.h"
-
 using namespace mlir;
 using namespace forall;
-namespace json = llvm::json;
 
 Expected<std::shared_ptr<device::GpuPool>>
 forall::openGpus(double timeout, std::string &missing) {
@@ -32,12 +28,14 @@ forall::openGpus(double timeout, std::string &missing) {
 
 /// Consumes `lowered`, a result of `lowerToGpu`.
 static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
-                                     StringRef executor) {
+                                     Executor executor) {
   const Limits &limits = runner.getOptions().limits;
   std::vector<Execution> simulated;
-  ChildProcess::enterPhase("sim");
-  for (const auto &[name, reference] : runner.getReferences()) {
-    func::FuncOp function = runner.findCounterpart(lowered, name);
+  ChildProcess::enterStage(Stage::Sim);
+  for (auto [run, function] :
+       llvm::zip_equal(runner.getReferences(),
+                       runner.getOriginal().findCounterparts(lowered))) {
+    const auto &[name, reference] = run;
     if (!function)
       return makeError("@" + name + " is gone, or takes other arguments");
     bool rounds =
@@ -49,7 +47,7 @@ static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
                : Execution());
   }
 
-  ChildProcess::enterPhase("codegen");
+  ChildProcess::enterStage(Stage::Codegen);
   DiagnosticLog log(lowered.getContext());
   auto explain = [&](StringRef fallback) {
     return makeError(log.toOutcome(Verdict::Error, fallback).message.text);
@@ -63,14 +61,17 @@ static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
     return explain(toString(std::move(error)));
 
   device::Job job;
-  for (auto [entry, run] : llvm::zip_equal(runner.getReferences(), simulated))
-    if (Error error = planLaunches(runner.findCounterpart(lowered, entry.first),
-                                   *module, entry.second, run, limits, job))
+  for (auto [entry, run, function] :
+       llvm::zip_equal(runner.getReferences(), simulated,
+                       runner.getOriginal().findCounterparts(lowered)))
+    if (Error error =
+            planLaunches(function, *module, entry.second, run, limits, job))
       return error;
-  if (Error error = executor == "host" ? retargetToHost(*module)
-                                       : emitPtx(*module).moveInto(job.code))
+  if (Error error = executor == Executor::Host
+                        ? retargetToHost(*module)
+                        : emitPtx(*module).moveInto(job.code))
     return error;
-  if (executor == "host")
+  if (executor == Executor::Host)
     job.code = emitBitcode(*module);
   try {
     device::validate(job);
@@ -80,62 +81,40 @@ static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
   return job;
 }
 
-json::Value forall::requestJob(StringRef executor) {
-  return json::Object{{"executor", executor}};
-}
-
-json::Value forall::requestOriginalJob(StringRef executor, unsigned firstStep) {
-  return json::Object{{"executor", executor}, {"first_step", firstStep}};
-}
-
-json::Value forall::compileJob(CaseRunner &runner, const Case &input,
-                               const json::Value &request) {
-  const json::Object &fields = *request.getAsObject();
+CompileKernels::Reply CompileKernels::serve(CaseRunner &runner) const {
   OwningOpRef<ModuleOp> lowered;
-  if (std::optional<int64_t> firstStep = fields.getInteger("first_step")) {
-    std::optional<Outcome> problem = runner.load(input, *firstStep);
+  if (original) {
+    std::optional<Outcome> problem = runner.load(*original, firstStep);
     if (problem || (problem = runner.lowerOriginal(lowered)))
-      return json::Object{{"problem", jsonText(problem->message.text)}};
+      return {.problem = problem->message.text};
   } else if (!(lowered = runner.cloneLowered())) {
-    return nullptr;
+    return {};
   }
-  Expected<device::Job> job =
-      compile(runner, *lowered, *fields.getString("executor"));
+  Expected<device::Job> job = compile(runner, *lowered, executor);
   if (!job)
-    return json::Object{{"problem", jsonText(toString(job.takeError()))}};
-  return json::Object{{"job", llvm::encodeBase64(device::encode(*job))}};
-}
-
-std::optional<Compiled> forall::readJob(const json::Value &answer) {
-  const json::Object *fields = answer.getAsObject();
-  if (!fields)
-    return std::nullopt;
-  if (std::optional<StringRef> problem = fields->getString("problem"))
-    return device::Result::skip("codegen", problem->str());
-  std::vector<char> bytes;
-  llvm::cantFail(llvm::decodeBase64(*fields->getString("job"), bytes));
-  return device::decode<device::Job>({bytes.begin(), bytes.end()});
+    return {.problem = toString(job.takeError())};
+  return {device::encode(*job)};
 }
 
 Devices::Devices(const CheckOptions &options)
     : options(options), host(openHost, options.timeout) {}
 
 std::vector<device::Result>
-Devices::run(StringRef executor, const std::vector<const device::Job *> &jobs) {
-  return executor == "host" ? host.run(jobs) : options.gpus->run(jobs);
+Devices::run(Executor executor, const std::vector<const device::Job *> &jobs) {
+  return executor == Executor::Host ? host.run(jobs) : options.gpus->run(jobs);
 }
 
-void Devices::record(Outcome &outcome, StringRef executor,
+void Devices::record(Outcome &outcome, Executor executor,
                      const device::Result &result,
                      const device::Job *job) const {
   if (!result.skipped.empty())
     return outcome.skip(executor, result.skipped, {result.message});
-  bool passedSim = llvm::is_contained(outcome.executed, "sim");
+  bool passedSim = llvm::is_contained(outcome.executed, Executor::Sim);
   outcome.verdict = parseVerdict(result.verdict).value_or(Verdict::Error);
-  outcome.stage = executor;
+  outcome.stage = getStage(executor);
   outcome.message = {result.message};
   if (outcome.verdict != Verdict::Error)
-    outcome.executed.push_back(executor.str());
+    outcome.executed.push_back(executor);
   for (const std::string &note : result.notes)
     outcome.notes.push_back({note});
   if (!result.isFailure())
@@ -143,7 +122,7 @@ void Devices::record(Outcome &outcome, StringRef executor,
   if (passedSim)
     outcome.notes.push_back({"sim passes the same kernels, so code generation "
                              "may be what goes wrong on them"});
-  if (executor == "cuda" && options.sanitizes)
+  if (executor == Executor::Cuda && options.sanitizes)
     for (const std::string &opinion : options.gpus->sanitize(*job).notes)
       outcome.notes.push_back({opinion});
 }

@@ -4,7 +4,6 @@
 #define FORALL_CHECK_DEVICES_H
 
 #include "check/CaseRunner.h"
-#include "oracles/device/GpuPool.h"
 
 namespace forall {
 
@@ -16,26 +15,34 @@ Expected<std::shared_ptr<device::GpuPool>> openGpus(double timeout,
 /// A program compiled for an executor, or the reason that it is skipped.
 using Compiled = std::variant<device::Job, device::Result>;
 
-/// A `Sandbox::Query` for the program that `runner` judged last, or for the
-/// original. It gives null if there is none to run.
-llvm::json::Value compileJob(CaseRunner &runner, const Case &input,
-                             const llvm::json::Value &request);
-llvm::json::Value requestJob(StringRef executor);
-llvm::json::Value requestOriginalJob(StringRef executor, unsigned firstStep);
-std::optional<Compiled> readJob(const llvm::json::Value &answer);
+/// Compiles the program that was judged last, or the original of a case.
+struct CompileKernels {
+  Executor executor = Executor::Host;
+  /// If set, the original is the program after `firstStep` of its steps.
+  std::optional<Case> original;
+  unsigned firstStep = 0;
+  FORALL_FIELDS(executor, original, firstStep)
+
+  /// Both are empty if the program that was judged last was not lowered.
+  struct Reply {
+    std::string encodedJob, problem;
+    FORALL_FIELDS(encodedJob, problem)
+  };
+  Reply serve(CaseRunner &runner) const;
+};
 
 /// The processes that run kernels. They outlive the child that compiles.
 class Devices {
 public:
   explicit Devices(const CheckOptions &options);
 
-  /// One result for each of `jobs`, whose kernels share a module.
-  std::vector<device::Result> run(StringRef executor,
+  /// One result for each of `jobs`, whose kernels are loaded together.
+  std::vector<device::Result> run(Executor executor,
                                   const std::vector<const device::Job *> &jobs);
 
   /// Adds what `executor` made of `job` to `outcome`, which is a pass so far.
-  void record(Outcome &outcome, StringRef executor,
-              const device::Result &result, const device::Job *job) const;
+  void record(Outcome &outcome, Executor executor, const device::Result &result,
+              const device::Job *job) const;
 
 private:
   const CheckOptions &options;

@@ -22,11 +22,11 @@ static llvm::MapVector<FuncOp, std::string> nameFunctions(ModuleOp module) {
   return names;
 }
 
-static FuncOp findFunction(ModuleOp module, StringRef name) {
-  for (const auto &[function, own] : nameFunctions(module))
-    if (own == name)
-      return function;
-  return nullptr;
+static llvm::StringMap<FuncOp> getFunctionsByName(ModuleOp module) {
+  llvm::StringMap<FuncOp> functions;
+  for (const auto &[function, name] : nameFunctions(module))
+    functions[name] = function;
+  return functions;
 }
 
 /// Adds to `functions` all that they call, directly or not.
@@ -49,7 +49,7 @@ std::optional<Outcome> References::run(ModuleOp original,
   llvm::SetVector<FuncOp> wanted(llvm::from_range, getEntryPoints(original));
   if (wanted.empty())
     return Outcome::make(Verdict::BadInput, "there is no func.func with a body")
-        .at("input");
+        .at(Stage::Input);
   llvm::MapVector<FuncOp, std::string> names = nameFunctions(original);
   auto fits = [&](FuncOp function) {
     return directives.args && fitsArgs(function, *directives.args);
@@ -71,7 +71,7 @@ std::optional<Outcome> References::run(ModuleOp original,
       covered.insert(function);
       continue;
     }
-    Outcome problem = std::move(*reference.problem).at("reference");
+    Outcome problem = std::move(*reference.problem).at(Stage::Reference);
     problem.args = reference.args;
     if (names.size() > 1)
       problem.notes.push_back({"in @" + names[function]});
@@ -115,23 +115,27 @@ static bool accepts(FuncOp function, const Reference &reference) {
                      });
 }
 
-FuncOp References::findCounterpart(ModuleOp version, StringRef name) const {
-  FuncOp function = findFunction(version, name);
-  // A program that is one function may call it anything.
-  if (!function && runs.size() == 1 && leftOut.empty())
-    if (SmallVector<FuncOp> all = getEntryPoints(version); all.size() == 1)
-      function = all.front();
-  for (const auto &[own, reference] : runs)
-    if (function && own == name && accepts(function, reference))
-      return function;
-  return nullptr;
+SmallVector<FuncOp> References::findCounterparts(ModuleOp version) const {
+  llvm::StringMap<FuncOp> functions = getFunctionsByName(version);
+  SmallVector<FuncOp> counterparts;
+  for (const auto &[name, reference] : runs) {
+    FuncOp function = functions.lookup(name);
+    // A program that is one function may call it anything.
+    if (!function && runs.size() == 1 && leftOut.empty())
+      if (SmallVector<FuncOp> all = getEntryPoints(version); all.size() == 1)
+        function = all.front();
+    counterparts.push_back(function && accepts(function, reference) ? function
+                                                                    : nullptr);
+  }
+  return counterparts;
 }
 
 std::optional<Outcome> References::compare(ModuleOp version,
                                            const Limits &limits) const {
   std::optional<Outcome> trouble;
-  for (const auto &[name, reference] : runs) {
-    FuncOp function = findCounterpart(version, name);
+  for (auto [run, function] :
+       llvm::zip_equal(runs, findCounterparts(version))) {
+    const auto &[name, reference] = run;
     std::optional<Outcome> found =
         function ? forall::compare(reference.execution,
                                    Interpreter(function).run(
@@ -159,9 +163,12 @@ std::optional<Outcome> References::compare(ModuleOp version,
 }
 
 std::optional<Outcome> References::findUnchecked(ModuleOp version) const {
+  if (leftOut.empty())
+    return std::nullopt;
+  llvm::StringMap<FuncOp> functions = getFunctionsByName(version);
   for (const LeftOut &entry : leftOut)
     for (const auto &[name, function] : entry.functions)
-      if (FuncOp now = findFunction(version, name);
+      if (FuncOp now = functions.lookup(name);
           now && !isSameProgram(function, now, /*ignoresHints=*/true)) {
         Outcome problem = entry.problem;
         problem.notes.push_back(
@@ -174,8 +181,10 @@ std::optional<Outcome> References::findUnchecked(ModuleOp version) const {
 
 void References::annotate(Outcome &pass) const {
   for (const auto &[name, reference] : runs) {
-    if (runs.size() > 1 && reference.wasSearched)
+    if (runs.size() > 1 && reference.wasSearched) {
       pass.notes.push_back({"@" + name + " ran with ARGS: " + reference.args});
+      pass.notesGiveArgs = true;
+    }
     if (reference.isFilled)
       pass.notes.push_back(
           {strfmt("@{0} ran with {1} in each element of its empty tensors",

@@ -19,10 +19,10 @@ public:
                              const Directives &directives,
                              const SearchOptions &options);
 
-  /// The function of `version` that stands for the run `name`, if it takes the
-  /// same arguments.
-  mlir::func::FuncOp findCounterpart(mlir::ModuleOp version,
-                                     StringRef name) const;
+  /// For each run, the function of `version` that stands for it, or null if
+  /// there is none that takes the same arguments.
+  SmallVector<mlir::func::FuncOp>
+  findCounterparts(mlir::ModuleOp version) const;
 
   /// Interprets `version`, and gives the first difference from the runs.
   std::optional<Outcome> compare(mlir::ModuleOp version,

@@ -1,10 +1,10 @@
-// The one way to check a case: in a warm child process that may die.
+// The one way to run a case: in a warm child process that may die.
 
 #ifndef FORALL_CHECK_SANDBOX_H
 #define FORALL_CHECK_SANDBOX_H
 
 #include "check/Devices.h"
-#include "core/ChildProcess.h"
+#include "core/Requests.h"
 
 namespace forall {
 
@@ -12,44 +12,54 @@ namespace forall {
 /// hang is reported only after the user's own limit.
 constexpr double kQuickTimeout = 0.3;
 
+/// An earlier case may have damaged the child, so a failure that it reports is
+/// only a suspicion. See Confirm.h.
 class Sandbox {
 public:
-  /// What the child does for `ask`. It runs with the child's runner.
-  using Query = llvm::json::Value (*)(CaseRunner &, const Case &,
-                                      const llvm::json::Value &details);
-
   Sandbox(mlir::MLIRContext &context, CheckOptions options);
 
-  /// Checks `input`. An earlier case may have damaged the child, so a failure
-  /// counts only if a fresh child shows it too.
-  Outcome check(const Case &input);
-  /// The same without that confirmation, for a part of the schedule.
-  Outcome probe(const Case &input, StepRange steps = {}, bool withSim = true);
-  /// Each of `inputs` as `check` or `probe` would, but faster: they share a
-  /// request, or their kernels a module.
-  std::vector<Outcome> checkAll(ArrayRef<Case> inputs);
+  /// Applies the steps in `range`, and judges the result with all executors.
+  Outcome probe(const Case &input, StepRange range = {}, bool withSim = true);
+  /// The same in a child that has run nothing else, and will not.
+  Outcome probeAfresh(const Case &input);
+  /// As `probe` of each, but faster: they share a request, a start of the
+  /// compiler, or a module of kernels.
   std::vector<Outcome> probeAll(ArrayRef<Case> inputs);
-  /// How many cases are worth giving to those two at once.
+  /// Beyond how many cases at once that gains little.
   size_t getBatchSize() const {
-    return options.target->isExternal() ? 128 : options.executors.cuda ? 32 : 1;
+    return options.target->capabilities.isSlowToStart ? 128 : 32;
   }
   /// See `CaseRunner::prefetch`. It lasts until the child is restarted.
   void prefetch(ArrayRef<Case> inputs, bool forBlame);
   Outcome compare(const Case &before, const Case &after);
 
-  /// The kernels of the program that was checked last, if it was lowered.
-  std::optional<Compiled> compileLast(const Case &input, StringRef executor);
-  Compiled compileOriginal(const Case &input, StringRef executor,
+  /// The kernels of the program that was probed last, if it was lowered.
+  std::optional<Compiled> compileLast(Executor executor);
+  Compiled compileOriginal(const Case &input, Executor executor,
                            unsigned firstStep = 0);
 
-  /// Runs `query` in the child. If the child dies, gives nothing, and says why
-  /// in `death`.
-  std::optional<llvm::json::Value> ask(Query query, const Case &input,
-                                       llvm::json::Value details = nullptr,
-                                       Outcome *death = nullptr);
+  /// Has the child serve `request` with its `CaseRunner`; see Requests.h. If
+  /// the child dies, gives nothing, and says why in `death`.
+  template <typename Request>
+  std::optional<ReplyTo<Request, CaseRunner>> ask(Request request,
+                                                  Outcome *death = nullptr) {
+    if (!std::is_same_v<Request, CompileKernels>)
+      retireOldChild();
+    child.post(
+        WithSettings<Request>{std::move(request), timeout, poisonFreedMemory});
+    std::optional<ReplyTo<Request, CaseRunner>> reply;
+    await(
+        [&](StringRef bytes) {
+          return (reply = fromWire<ReplyTo<Request, CaseRunner>>(bytes))
+              .has_value();
+        },
+        death);
+    return reply;
+  }
 
   /// Makes the next request use a fresh child.
   void restart();
+  bool isFresh() const { return numServed == 0; }
 
   mlir::MLIRContext &getContext() const { return context; }
   const CheckOptions &getOptions() const { return options; }
@@ -61,37 +71,51 @@ public:
   bool poisonFreedMemory = false;
 
 private:
+  template <typename Request>
+  struct WithSettings {
+    Request request;
+    double timeout = 0;
+    bool poisonFreedMemory = false;
+    FORALL_FIELDS(request, timeout, poisonFreedMemory)
+
+    auto serve(CaseRunner &runner) const {
+      runner.getOptions().target->timeout = timeout;
+      runner.getOptions().target->poisonFreedMemory = poisonFreedMemory;
+      return request.serve(runner);
+    }
+  };
+
   /// A case that the child has judged, and that waits for the devices.
-  struct Staged {
+  struct Judged {
     const Case *input;
     unsigned firstStep;
     Outcome outcome;
-    std::map<StringRef, Compiled> kernels;
+    std::map<Executor, Compiled> kernels;
   };
 
-  std::string serve(StringRef request);
-  Staged stage(const Case &input, unsigned firstStep, Outcome outcome);
-  Staged stageSteps(const Case &input, StepRange steps, bool withSim);
-  void runOnDevice(StringRef executor, llvm::MutableArrayRef<Staged> cases);
-  std::vector<Outcome> finish(llvm::MutableArrayRef<Staged> cases);
+  /// Replaces a child whose context has grown for long enough.
+  void retireOldChild();
+  /// Gives the answer to `read`, which says whether it was whole.
+  void await(function_ref<bool(StringRef)> read, Outcome *death);
+  Judged judge(const Case &input, StepRange range, bool withSim,
+               const Case *version = nullptr);
+  void compileKernels(Judged &judged);
+  std::optional<Compiled> compile(CompileKernels request);
+  void runOnDevice(Executor executor, llvm::MutableArrayRef<Judged> cases);
+  std::vector<Outcome> runOnDevices(llvm::MutableArrayRef<Judged> cases);
   /// Adds the outcomes of as many of `inputs` as one request gets through, and
   /// of the next.
   void probeSome(ArrayRef<Case> inputs, std::vector<Outcome> &outcomes);
-  std::optional<Compiled> askForJob(const Case &input,
-                                    llvm::json::Value request);
-  Outcome askForOutcome(Query query, const Case &input,
-                        llvm::json::Object details);
-  Outcome explainDeath(const ChildProcess::Reply &reply) const;
 
   mlir::MLIRContext &context;
   CheckOptions options;
   /// Used only in the child.
   CaseRunner runner;
-  ChildProcess child;
+  RequestServer<CaseRunner> child;
   Devices devices;
   unsigned numServed = 0;
-  /// That of the last request.
-  std::string journal;
+  /// What the child added to its journal while it served the last request.
+  std::vector<std::string> journal;
 };
 
 } // namespace forall

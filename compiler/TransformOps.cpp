@@ -104,6 +104,16 @@ DiagnosedSilenceableFailure WarpDistributeOp::apply(TransformRewriter &,
   return DiagnosedSilenceableFailure::success();
 }
 
+void PauseOp::getEffects(Effects &effects) {
+  transform::onlyReadsPayload(effects);
+}
+
+DiagnosedSilenceableFailure
+PauseOp::apply(TransformRewriter &, TransformResults &, TransformState &) {
+  return !handler || handler() ? DiagnosedSilenceableFailure::success()
+                               : DiagnosedSilenceableFailure::definiteFailure();
+}
+
 namespace {
 class ForallExtension
     : public transform::TransformDialectExtension<ForallExtension> {
@@ -111,7 +121,7 @@ public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ForallExtension)
 
   ForallExtension() {
-    registerTransformOps<FuseForallOp, InjectFaultOp, ToWarpExecuteOp,
+    registerTransformOps<FuseForallOp, InjectFaultOp, PauseOp, ToWarpExecuteOp,
                          WarpDistributeOp>();
   }
 };

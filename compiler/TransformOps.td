@@ -66,4 +66,17 @@ def WarpDistributeOp : InPlaceTransformOp<"fuzz.warp_distribute"> {
   }];
 }
 
+def PauseOp : ForallTransformOp<"fuzz.pause",
+    [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Lets the harness look at the payload";
+  let description = [{
+    The linked target puts one after each call of `@checkpoint`. It calls
+    `PauseOp::handler`, if that is set, and ends the schedule if it gives false.
+  }];
+  let assemblyFormat = "attr-dict";
+  let extraClassDeclaration = [{
+    static inline ::llvm::function_ref<bool()> handler;
+  }];
+}
+
 #endif // FORALL_TRANSFORMOPS_TD

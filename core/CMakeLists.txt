@@ -7,6 +7,8 @@ forall_library(ForallCore SOURCES
   Files.cpp
   Installation.cpp
   Pool.cpp
+  Pipeline.cpp
+  Stage.cpp
   Tensor.cpp
   Verdict.cpp
   LINK ForallSystem)

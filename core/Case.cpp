@@ -71,7 +71,8 @@ std::vector<Case> Case::split() const {
   for (auto [i, part] : llvm::enumerate(parts)) {
     if (i == 0 || (part.hasCode && (part.hasFunction || !part.hasSchedule ||
                                     parts[i - 1].hasSchedule)))
-      sections.push_back({name, "", int(sections.size() + 1), part.line});
+      sections.push_back(
+          {name, "", int(sections.size() + 1), part.line, pipeline});
     sections.back().text.append(part.start, i + 1 < parts.size()
                                                 ? parts[i + 1].start
                                                 : text.data() + text.size());

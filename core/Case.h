@@ -1,4 +1,5 @@
-// A case is one MLIR file: a payload, a schedule and a few comment lines.
+// A case is a program and a list of steps: one MLIR file with a payload, a few
+// comment lines, and a schedule or a pass pipeline.
 
 #ifndef FORALL_CORE_CASE_H
 #define FORALL_CORE_CASE_H
@@ -28,6 +29,11 @@ struct Case {
   int section = 0;
   /// The line of the file that `text` starts on.
   int line = 1;
+  /// If set, its steps are these passes, and not the schedule in `text`.
+  std::string pipeline;
+  FORALL_FIELDS(name, text, section, line, pipeline)
+
+  bool operator==(const Case &) const = default;
 
   /// Reads `path`, or standard input for "-", and undoes what editors do to
   /// text: byte order marks, UTF-16 and other line endings. Bytecode stays as
@@ -40,11 +46,6 @@ struct Case {
 
   /// Such as "a.mlir", or "a.mlir#2" for a section.
   std::string getLabel() const;
-
-  /// `text` after as many empty lines as give it its place in the file.
-  std::string getPlacedText() const {
-    return std::string(line - 1, '\n') + text;
-  }
 
   Expected<Directives> parseDirectives() const;
 

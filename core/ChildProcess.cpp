@@ -1,5 +1,7 @@
 #include "core/ChildProcess.h"
 
+#include "core/Wire.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -17,16 +19,24 @@ using namespace forall;
 constexpr size_t kJournalSize = 1 << 20;
 
 struct ChildProcess::LastWords {
-  std::atomic<uint64_t> phaseCount;
-  char phase[32];
+  std::atomic<uint64_t> stageCount;
+  std::atomic<Stage> stage;
   int numFrames;
   void *frames[64];
   /// Its pages exist only once they are written.
   std::atomic<size_t> journalSize;
   char journal[kJournalSize];
 
-  std::string getJournal() const {
-    return {journal, std::min(journalSize.load(), kJournalSize)};
+  /// The child may have written anything here.
+  Stage getStage() const { return std::min(stage.load(), Stage::Last); }
+
+  std::vector<std::string> getJournal() const {
+    llvm::msgpack::Reader in(
+        StringRef(journal, std::min(journalSize.load(), kJournalSize)));
+    std::vector<std::string> entries;
+    for (std::string entry; wire::read(in, entry);)
+      entries.push_back(entry);
+    return entries;
   }
 };
 
@@ -109,21 +119,21 @@ void ChildProcess::serve() {
   while (std::optional<std::string> request = channel.receive()) {
     if (lseek(output.get(), 0, SEEK_CUR) > 0 && ftruncate(output.get(), 0) == 0)
       lseek(output.get(), 0, SEEK_SET);
-    enterPhase("");
+    enterStage(Stage::None);
     if (!channel.send(handler(*request)))
       break;
   }
 }
 
-void ChildProcess::enterPhase(StringRef phase) {
+void ChildProcess::enterStage(Stage stage) {
   if (!ownWords)
     return;
-  phase = phase.take_front(sizeof(ownWords->phase) - 1);
-  *llvm::copy(phase, ownWords->phase) = 0;
-  ++ownWords->phaseCount;
+  ownWords->stage = stage;
+  ++ownWords->stageCount;
 }
 
-bool ChildProcess::addToJournal(StringRef text) {
+bool ChildProcess::addToJournal(StringRef entry) {
+  std::string text = toWire(entry.str());
   if (!ownWords || text.size() > kJournalSize - ownWords->journalSize)
     return false;
   llvm::copy(text, ownWords->journal + ownWords->journalSize);
@@ -145,18 +155,18 @@ void ChildProcess::send(StringRef request) {
 }
 
 ChildProcess::Reply
-ChildProcess::receive(function_ref<double(StringRef)> limitFor) {
+ChildProcess::receive(function_ref<double(Stage)> limitFor) {
   if (!process)
     return {.status = Reply::Died, .text = startError};
   constexpr double kWallFactor = 10;
   WorkTimer timer(process);
-  for (uint64_t phaseCount = 0; !channel.waitForInput(0.05);) {
+  for (uint64_t stageCount = 0; !channel.waitForInput(0.05);) {
     if (!limitFor)
       continue;
-    uint64_t count = lastWords->phaseCount;
-    if (std::exchange(phaseCount, count) != count || count == 0)
+    uint64_t count = lastWords->stageCount;
+    if (std::exchange(stageCount, count) != count || count == 0)
       timer.restart();
-    if (double limit = limitFor(lastWords->phase);
+    if (double limit = limitFor(lastWords->getStage());
         timer.exceeds(limit, limit * kWallFactor))
       return collect(Reply::TimedOut);
   }
@@ -172,7 +182,7 @@ ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
     process.sendSignal(SIGABRT);
     channel.waitForInput(1);
   }
-  Reply reply{status, process.end().description, lastWords->phase};
+  Reply reply{status, process.end().description, lastWords->getStage()};
   reply.journal = lastWords->getJournal();
   reply.frames =
       nameFrames(ArrayRef(lastWords->frames).take_front(lastWords->numFrames));

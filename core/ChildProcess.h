@@ -3,7 +3,7 @@
 #ifndef FORALL_CORE_CHILDPROCESS_H
 #define FORALL_CORE_CHILDPROCESS_H
 
-#include "core/Support.h"
+#include "core/Stage.h"
 #include "core/system/Process.h"
 
 #include <functional>
@@ -24,13 +24,13 @@ public:
     Status status = Answered;
     /// The answer, or else how the child ended, such as "signal SIGSEGV".
     std::string text;
-    /// Without an answer: the last `enterPhase`, the innermost named
+    /// Without an answer: the last `enterStage`, the innermost named
     /// functions, and the end of what the child printed.
-    std::string phase;
+    Stage stage = Stage::None;
     std::vector<std::string> frames;
     std::string printed;
     /// What was added to the journal during the request.
-    std::string journal;
+    std::vector<std::string> journal;
   };
 
   explicit ChildProcess(Handler handler);
@@ -39,10 +39,10 @@ public:
   ~ChildProcess();
 
   void send(StringRef request);
-  /// Waits for the answer. A child that stays in one phase for longer than
-  /// `limitFor(phase)` seconds is ended. The limit counts its processor time,
+  /// Waits for the answer. A child that stays in one stage for longer than
+  /// `limitFor(stage)` seconds is ended. The limit counts its processor time,
   /// so that a busy machine does not make a hang.
-  Reply receive(function_ref<double(StringRef)> limitFor = nullptr);
+  Reply receive(function_ref<double(Stage)> limitFor = nullptr);
   /// Ends the child. The next request gets a fresh one.
   void stop();
 
@@ -51,11 +51,11 @@ public:
                                   double seconds);
 
   /// In a child: names what it does next, for the case that it dies doing so.
-  static void enterPhase(StringRef phase);
+  static void enterStage(Stage stage);
 
-  /// In a child: keeps `text` for the parent, without waking it. Unlike an
+  /// In a child: keeps `entry` for the parent, without waking it. Unlike an
   /// answer, it outlasts the child's death. False if there is no room.
-  static bool addToJournal(StringRef text);
+  static bool addToJournal(StringRef entry);
 
   /// What a child leaves where its parent can read it afterwards.
   struct LastWords;

@@ -13,6 +13,12 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <chrono>
+#include <tuple>
+
+/// Lists the members with which a struct travels between processes. See Wire.h.
+#define FORALL_FIELDS(...)                                                     \
+  auto getFields() { return std::tie(__VA_ARGS__); }                           \
+  auto getFields() const { return std::tie(__VA_ARGS__); }
 
 namespace forall {
 

@@ -72,11 +72,10 @@ Remark forall::makeRemark(mlir::Location loc, const Twine &text) {
           int(place.getColumn())};
 }
 
-void Outcome::skip(ArrayRef<StringRef> executors, StringRef reason,
-                   Remark why) {
-  for (StringRef executor : executors)
-    skipped[executor.str()] = reason;
-  why.text.insert(0, joined(executors) +
+void Outcome::skip(ArrayRef<Executor> executors, StringRef reason, Remark why) {
+  for (Executor executor : executors)
+    skipped[getName(executor).str()] = reason;
+  why.text.insert(0, joinNames(executors) +
                          (executors.size() > 1 ? " were" : " was") +
                          " skipped: ");
   notes.push_back(std::move(why));
@@ -86,7 +85,7 @@ void Outcome::requireExecution() {
   if (verdict != Verdict::Pass || !executed.empty() || skipped.empty())
     return;
   verdict = Verdict::Unsupported;
-  stage = "lower";
+  stage = Stage::Lower;
   message = std::move(notes.front());
   notes.erase(notes.begin());
 }

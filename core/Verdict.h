@@ -3,7 +3,7 @@
 #ifndef FORALL_CORE_VERDICT_H
 #define FORALL_CORE_VERDICT_H
 
-#include "core/Support.h"
+#include "core/Stage.h"
 
 #include "mlir/IR/Location.h"
 #include "llvm/Support/JSON.h"
@@ -27,6 +27,7 @@ enum class Verdict : uint8_t {
   BadInput,
   Unsupported,
   Error,
+  Last = Error,
 };
 
 ArrayRef<Verdict> getAllVerdicts();
@@ -52,6 +53,7 @@ struct Remark {
   std::string file;
   int line = 0;
   int column = 0;
+  FORALL_FIELDS(text, file, line, column)
 };
 
 /// `text`, at the place in the case file that `loc` stands for.
@@ -65,6 +67,7 @@ struct CellReport {
   std::string state;
   /// The worker that wrote it; empty if no parallel loop did.
   std::string writer;
+  FORALL_FIELDS(expected, actual, state, writer)
 };
 
 /// The first output that is wrong, in row-major order. `cells` may be a window
@@ -74,42 +77,49 @@ struct OutputReport {
   std::vector<int64_t> shape;
   int64_t firstCell = 0;
   std::vector<CellReport> cells;
+  FORALL_FIELDS(name, shape, firstCell, cells)
 };
 
 /// The result of checking one case.
 struct Outcome {
   Verdict verdict = Verdict::Error;
-  /// Where the verdict first appeared: "input", "reference", "transform",
-  /// "verify", "interp", "lower", "sim", "host" or "cuda".
-  std::string stage;
+  /// Where the verdict first appeared.
+  Stage stage = Stage::None;
   /// What happened, and where.
   Remark message;
   std::vector<Remark> notes;
   /// The ways of executing that really ran.
-  std::vector<std::string> executed;
+  std::vector<Executor> executed;
   /// Those that were asked for and could not run, each with a reason's name.
   std::map<std::string, std::string> skipped;
   /// What the compiler under test warned of.
   std::vector<std::string> warnings;
   /// Whether loops or the ops in them have moved, and not only been folded.
   bool isRestructured = false;
+  /// For `declined`: whether the compiler gave up, and did not only leave the
+  /// program as it was.
+  bool isRefusal = false;
   /// The arguments used, as an ARGS line spells them.
   std::string args;
+  /// Whether `notes` give the arguments of each function that had to be chosen.
+  bool notesGiveArgs = false;
   /// The innermost functions of a crash.
   std::vector<std::string> frames;
   std::optional<OutputReport> output;
+  FORALL_FIELDS(verdict, stage, message, notes, executed, skipped, warnings,
+                isRestructured, isRefusal, args, notesGiveArgs, frames, output)
 
   static Outcome make(Verdict verdict, const Twine &message) {
     return {.verdict = verdict, .message = {message.str()}};
   }
 
-  /// This outcome, as one of the stage `name`.
-  Outcome at(StringRef name) && {
-    stage = name;
+  /// This outcome, as one of the stage `where`.
+  Outcome at(Stage where) && {
+    stage = where;
     return std::move(*this);
   }
 
-  void skip(ArrayRef<StringRef> executors, StringRef reason, Remark why);
+  void skip(ArrayRef<Executor> executors, StringRef reason, Remark why);
   /// Turns a pass for which nothing was executed into `unsupported`.
   void requireExecution();
   /// Whether the verdict is `unsupported` only because all was skipped.
@@ -121,9 +131,7 @@ struct Outcome {
     return getExitCode(verdict) == ExitTrouble && !isSkipped();
   }
   /// Whether the stage is the lowering to a GPU, or a later one.
-  bool isAfterLowering() const {
-    return llvm::is_contained({"lower", "sim", "host", "cuda"}, stage);
-  }
+  bool isAfterLowering() const { return stage >= Stage::Lower; }
 };
 
 llvm::json::Value toJSON(Verdict verdict);

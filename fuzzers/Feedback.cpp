@@ -68,7 +68,7 @@ struct ObservedTarget : Target {
       : feedback(feedback), inner(std::move(inner)) {
     Target::operator=(*this->inner);
   }
-  Transformed apply(OwningOpRef<ModuleOp> module, StringRef pipeline) override;
+  Transformed apply(Compilation compilation) override;
   void countOutput(ModuleOp output, llvm::StringMap<int> before);
 
   Feedback &feedback;
@@ -92,10 +92,9 @@ void ObservedTarget::countOutput(ModuleOp output, llvm::StringMap<int> before) {
   });
 }
 
-Transformed ObservedTarget::apply(OwningOpRef<ModuleOp> module,
-                                  StringRef pipeline) {
-  MLIRContext *context = module->getContext();
-  Operation *root = *module;
+Transformed ObservedTarget::apply(Compilation compilation) {
+  Operation *root = *compilation.module;
+  MLIRContext *context = root->getContext();
   llvm::StringMap<int> before;
   root->walk([&](Operation *op) { ++before[op->getName().getStringRef()]; });
   // MLIR announces each attempt of a pattern, but not whether it matched.
@@ -112,7 +111,7 @@ Transformed ObservedTarget::apply(OwningOpRef<ModuleOp> module,
         action.print(os);
         feedback.count(pattern, /*saturates=*/true);
       });
-  Transformed result = inner->apply(std::move(module), pipeline);
+  Transformed result = inner->apply(std::move(compilation));
   context->registerActionHandler(nullptr);
   if (!result.stop)
     countOutput(*result.module, std::move(before));
@@ -123,22 +122,21 @@ std::shared_ptr<Target> Feedback::observe(std::shared_ptr<Target> target) {
   return std::make_shared<ObservedTarget>(*this, std::move(target));
 }
 
-llvm::json::Value Feedback::handOverEdges(CaseRunner &, const Case &,
-                                          const llvm::json::Value &self) {
-  // The child is a copy of this process, so an address means the same there.
-  auto &feedback = *llvm::bit_cast<Feedback *>(*self.getAsInteger());
+Done Feedback::HandOverEdges::serve(CaseRunner &runner) const {
+  Feedback &feedback =
+      static_cast<ObservedTarget &>(*runner.getOptions().target).feedback;
   uint8_t *to = feedback.shared.data() + kTableSize;
   for (llvm::MutableArrayRef<uint8_t> edges :
        llvm::drop_begin(feedback.regions)) {
     to = llvm::copy(edges, to);
     llvm::fill(edges, 0);
   }
-  return nullptr;
+  return {};
 }
 
 void Feedback::collect(Sandbox &sandbox, const Generated &made,
                        const Outcome &outcome) {
-  sandbox.ask(handOverEdges, {}, llvm::bit_cast<int64_t>(this));
+  sandbox.ask(HandOverEdges());
   StringRef family = made.family->name;
   for (StringRef text : llvm::concat<const std::string>(
            ArrayRef(outcome.message.text), outcome.warnings))

@@ -30,8 +30,12 @@ public:
   size_t countEverHit() const { return llvm::count(everHit, true); }
 
 private:
-  static llvm::json::Value handOverEdges(CaseRunner &, const Case &,
-                                         const llvm::json::Value &self);
+  /// Copies the child's edge counters to `shared`. Its target is from
+  /// `observe`.
+  struct HandOverEdges {
+    FORALL_FIELDS()
+    Done serve(CaseRunner &runner) const;
+  };
 
   /// Where libFuzzer looks: the table, then the edges of each module.
   std::vector<llvm::MutableArrayRef<uint8_t>> regions;

@@ -9,6 +9,7 @@
 #include "fuzzers/Feedback.h"
 #include "report/Terminal.h"
 #include "triage/Blame.h"
+#include "triage/Confirm.h"
 #include "triage/KnownIssues.h"
 
 #include "llvm/Support/SHA1.h"
@@ -122,9 +123,8 @@ int Harness::check(ArrayRef<StringRef> families, ArrayRef<uint8_t> bytes) {
   if (getExitCode(outcome.verdict) != ExitOk &&
       !(isFailure(outcome.verdict) && isExplained(input, outcome))) {
     // An earlier case may have damaged the child.
-    sandbox.restart();
     sandbox.timeout = sandbox.getOptions().timeout;
-    outcome = sandbox.check(input);
+    outcome = confirm(sandbox, input, /*numRuns=*/1).outcome;
     if (outcome.isTrouble() ||
         (isFailure(outcome.verdict) && !isExplained(input, outcome)))
       fail(input, outcome, bytes);

@@ -1,8 +1,9 @@
 forall_library(ForallReport
   SOURCES
-    BugReport.cpp
+    CaseResults.cpp
     GateReport.cpp
     Html.cpp
+    Markdown.cpp
     Progress.cpp
     Terminal.cpp
   LINK ForallStore ForallCampaign)

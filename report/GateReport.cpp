@@ -1,6 +1,7 @@
 #include "report/GateReport.h"
 
 #include "core/Files.h"
+#include "report/Markdown.h"
 
 using namespace forall;
 namespace json = llvm::json;

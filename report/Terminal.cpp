@@ -66,10 +66,10 @@ void forall::printDiagnostics(llvm::raw_ostream &os, const Outcome &outcome,
 
 std::string forall::summarize(const Outcome &outcome) {
   std::string text = getName(outcome.verdict).str();
-  if (getExitCode(outcome.verdict) != ExitOk && !outcome.stage.empty())
-    text += " at stage " + outcome.stage;
+  if (getExitCode(outcome.verdict) != ExitOk && outcome.stage != Stage::None)
+    text += " at stage " + getName(outcome.stage).str();
   if (!outcome.executed.empty())
-    text += " (ran " + joined(outcome.executed) + ")";
+    text += " (ran " + joinNames(outcome.executed) + ")";
   return text;
 }
 

@@ -1,5 +1,6 @@
 forall_library(ForallSources
   SOURCES
     CaseFiles.cpp
+    CaseSource.cpp
     Parse.cpp
   LINK ForallGenerators ForallTargets)

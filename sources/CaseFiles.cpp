@@ -3,6 +3,7 @@
 #include "compiler/Registration.h"
 #include "core/ChildProcess.h"
 #include "sources/Parse.h"
+#include "targets/Target.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -23,15 +24,15 @@ static std::string printBytecode(const Case &file) {
   return text;
 }
 
-Expected<Case> forall::loadText(StringRef path, const CheckOptions &options) {
-  Expected<Case> file = Case::load(path, options.maxFileSize);
+Expected<Case> forall::loadText(StringRef path, const ReadLimits &limits) {
+  Expected<Case> file = Case::load(path, limits.maxFileSize);
   if (!file || !isBytecode(file->text))
     return file;
   // Damaged bytecode can crash its reader.
   ChildProcess child([&](StringRef) { return printBytecode(*file); });
   child.send("");
   ChildProcess::Reply reply =
-      child.receive([&](StringRef) { return options.getParseTimeout(); });
+      child.receive([&](Stage) { return limits.seconds; });
   StringRef answer = reply.text;
   if (reply.status == ChildProcess::Reply::TimedOut)
     answer = "its reader does not finish; see --timeout";
@@ -47,8 +48,8 @@ Expected<Case> forall::loadText(StringRef path, const CheckOptions &options) {
 }
 
 Expected<std::vector<Case>> forall::loadCases(StringRef path,
-                                              const CheckOptions &options) {
-  Expected<Case> file = loadText(path, options);
+                                              const ReadLimits &limits) {
+  Expected<Case> file = loadText(path, limits);
   if (!file)
     return file.takeError();
   return file->split();

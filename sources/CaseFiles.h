@@ -3,16 +3,21 @@
 #ifndef FORALL_SOURCES_CASEFILES_H
 #define FORALL_SOURCES_CASEFILES_H
 
-#include "check/CheckOptions.h"
+#include "core/Case.h"
 
 namespace forall {
 
+struct ReadLimits {
+  int64_t maxFileSize = kMaxFileSize;
+  /// The processor seconds that reading bytecode may take.
+  double seconds = 5;
+};
+
 /// The text of the file at `path`, or "-". Bytecode is printed as text.
-Expected<Case> loadText(StringRef path, const CheckOptions &options);
+Expected<Case> loadText(StringRef path, const ReadLimits &limits);
 
 /// One case for each section of that file.
-Expected<std::vector<Case>> loadCases(StringRef path,
-                                      const CheckOptions &options);
+Expected<std::vector<Case>> loadCases(StringRef path, const ReadLimits &limits);
 
 /// The passes on the first RUN line of `file` that has any, as a pipeline.
 /// Empty if there are none, or if the file is meant for a schedule.

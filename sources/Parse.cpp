@@ -43,12 +43,12 @@ static Brackets scanBrackets(StringRef text, int64_t maxDepth) {
 
 static Remark remarkAt(const Case &input, size_t offset, const Twine &text) {
   StringRef before = StringRef(input.text).take_front(offset);
-  return {text.str(), input.name, int(before.count('\n') + 1),
+  return {text.str(), input.name, int(before.count('\n')) + input.line,
           int(offset - (before.rfind('\n') + 1) + 1)};
 }
 
 std::optional<Outcome> forall::screenText(const Case &input, int64_t maxDepth) {
-  Outcome problem = Outcome::make(Verdict::BadInput, "").at("input");
+  Outcome problem = Outcome::make(Verdict::BadInput, "").at(Stage::Input);
   // Counting is far quicker than scanning.
   uint32_t numOpened = 0;
   for (char c : input.text)
@@ -78,7 +78,7 @@ static void explainParseError(const Case &input, Outcome &problem) {
   if (isBytecode(input.text))
     return;
   StringRef rest = input.text;
-  for (int line = 1; line < problem.message.line; ++line)
+  for (int line = input.line; line < problem.message.line; ++line)
     rest = rest.split('\n').second;
   rest = rest.substr(std::max(problem.message.column - 1, 0));
   const auto *next = rest.bytes_begin();
@@ -99,16 +99,41 @@ static void explainParseError(const Case &input, Outcome &problem) {
         {"the text ends with brackets still open; it may have been cut short"});
 }
 
+/// The parser counts lines from the start of the section, and users from that
+/// of the file.
+static void moveToFileLines(const Case &input, ModuleOp module) {
+  auto move = [&](Location loc) -> Location {
+    auto place = dyn_cast<FileLineColLoc>(loc);
+    if (!place || place.getFilename() != input.name)
+      return loc;
+    return FileLineColLoc::get(place.getFilename(),
+                               place.getLine() + input.line - 1,
+                               place.getColumn());
+  };
+  module->walk([&](Operation *op) { op->setLoc(move(op->getLoc())); });
+  module->walk([&](Block *block) {
+    for (BlockArgument argument : block->getArguments())
+      argument.setLoc(move(argument.getLoc()));
+  });
+}
+
 OwningOpRef<ModuleOp> forall::parseCase(MLIRContext &context, const Case &input,
                                         Outcome &problem, bool verifies) {
   DiagnosticLog log(&context);
   auto module = parseSourceString<ModuleOp>(
       input.text, ParserConfig(&context, verifies), input.name);
-  if (!module) {
-    problem = log.toOutcome(Verdict::BadInput, "cannot parse it").at("input");
-    explainParseError(input, problem);
-  }
-  return module;
+  if (module && input.line > 1)
+    moveToFileLines(input, *module);
+  if (module)
+    return module;
+  problem =
+      log.toOutcome(Verdict::BadInput, "cannot parse it").at(Stage::Input);
+  for (Remark &remark : llvm::concat<Remark>(
+           llvm::MutableArrayRef(problem.message), problem.notes))
+    if (remark.line && remark.file == input.name)
+      remark.line += input.line - 1;
+  explainParseError(input, problem);
+  return nullptr;
 }
 
 OwningOpRef<ModuleOp> forall::parseAnyDialect(MLIRContext &context,

@@ -8,7 +8,9 @@ namespace json = llvm::json;
 
 void CaseRecord::setOutcome(const Outcome &outcome) {
   verdict = outcome.verdict;
-  executed = outcome.executed;
+  executed.clear();
+  for (Executor executor : outcome.executed)
+    executed.emplace_back(getName(executor));
   skipped = outcome.skipped;
   if (outcome.isTrouble())
     message = outcome.message.text.empty() ? "?" : outcome.message.text;

@@ -81,8 +81,9 @@ std::string RunCounts::describeExecuted(StringRef gpu) const {
 
 std::optional<std::string>
 RunCounts::findIdleExecutor(const Executors &executors) const {
-  for (StringRef name : executors.getLowered())
-    if (!executors.isAuto && !executed.contains(name.str()))
+  for (Executor executor : executors.getLowered())
+    if (StringRef name = getName(executor);
+        !executors.isAuto && !executed.contains(name.str()))
       return "nothing was tested under " + name.str() + ": no case ran there";
   return std::nullopt;
 }

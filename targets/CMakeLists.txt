@@ -3,6 +3,7 @@ forall_library(ForallTargets
     Diagnostics.cpp
     Linked.cpp
     Schedule.cpp
+    Steps.cpp
     Target.cpp
     external/Drift.cpp
     external/Exchange.cpp

@@ -48,7 +48,7 @@ Outcome forall::explainCompilerDeath(bool hung, double timeout, StringRef end,
   // what the heap holds.
   if (!hung && llvm::is_contained(frames, "mlir::verify"))
     return {Verdict::InvalidIR,
-            "verify",
+            Stage::Verify,
             {(kDanglingMessage + ": the verifier dies of " + end).str()}};
   Outcome outcome =
       hung ? Outcome::make(
@@ -56,7 +56,7 @@ Outcome forall::explainCompilerDeath(bool hung, double timeout, StringRef end,
                  strfmt("the compiler ran for more than {0} s; see --timeout",
                         llvm::format("%g", timeout)))
            : Outcome::make(Verdict::Crash, "the compiler died of " + end);
-  outcome.stage = "transform";
+  outcome.stage = Stage::Transform;
   outcome.frames = frames.take_front(kNumFrames);
   return outcome;
 }

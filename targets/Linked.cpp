@@ -1,5 +1,6 @@
 // The compiler under test: the MLIR that this program is linked with.
 
+#include "compiler/TransformOps.h"
 #include "core/ChildProcess.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
@@ -9,6 +10,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <malloc.h>
 
@@ -31,8 +33,9 @@ struct LinkedTarget : Target {
     name = kLinkedTarget;
     version = getLinkedVersion();
     lacks = {"#iree_codegen."};
+    capabilities = {.isOwnMlir = true, .pausesAtCheckpoints = true};
   }
-  Transformed apply(OwningOpRef<ModuleOp> module, StringRef pipeline) override;
+  Transformed apply(Compilation compilation) override;
 };
 } // namespace
 
@@ -40,17 +43,47 @@ std::shared_ptr<Target> forall::getLinkedTarget() {
   return std::make_shared<LinkedTarget>();
 }
 
-Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
-                                StringRef pipeline) {
+/// The payload of `root`, on which a schedule is at work. The schedule is not
+/// copied or verified, so that the cost does not grow with its length.
+static Transformed takeSnapshot(ModuleOp root, const DiagnosticLog &log) {
+  ChildProcess::enterStage(Stage::Verify);
+  Transformed snapshot{.module = cast<ModuleOp>(root->cloneWithoutRegions()),
+                       .refusal = Outcome::make(Verdict::Declined, ""),
+                       .warnings = log.warnings};
+  Block &body = snapshot.module->getBodyRegion().emplaceBlock();
+  IRMapping values;
+  for (Operation &op : root)
+    if (!snapshot.stop && !holdsOnlySequences(&op) &&
+        !(snapshot.stop = findInvalidIR(&op)))
+      body.push_back(op.clone(values));
+  eraseSchedule(*snapshot.module);
+  if (snapshot.stop || (snapshot.stop = findInvalidIR(*snapshot.module)))
+    snapshot.stop->stage = Stage::Verify;
+  return snapshot;
+}
+
+Transformed LinkedTarget::apply(Compilation compilation) {
+  OwningOpRef<ModuleOp> module = std::move(compilation.module);
+  StringRef pipeline = compilation.pipeline;
   // Each call makes the allocator tidy its free lists.
-  static bool isScribbling = false;
-  if (std::exchange(isScribbling, poisonFreedMemory) != poisonFreedMemory)
+  static bool isPoisoning = false;
+  if (std::exchange(isPoisoning, poisonFreedMemory) != poisonFreedMemory)
     mallopt(M_PERTURB, poisonFreedMemory ? 0xa5 : 0);
   Transformed result;
   DiagnosticLog log(module->getContext());
   LogicalResult applied = failure();
   if (pipeline.empty()) {
-    ChildProcess::enterPhase("transform");
+    auto pause = [&] {
+      bool goesOn = compilation.onCheckpoint(takeSnapshot(*module, log));
+      ChildProcess::enterStage(Stage::Transform);
+      return goesOn;
+    };
+    llvm::SaveAndRestore handler(PauseOp::handler);
+    if (compilation.onCheckpoint) {
+      PauseOp::handler = pause;
+      pauseAtCheckpoints(*module);
+    }
+    ChildProcess::enterStage(Stage::Transform);
     applied = transform::applyTransformNamedSequence(
         *module, findSchedule(*module), ModuleOp(),
         transform::TransformOptions());
@@ -59,20 +92,20 @@ Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
                         PassManager::Nesting::Implicit);
     if (Error error = parsePipeline(pipeline, manager)) {
       result.stop = Outcome::make(Verdict::BadInput, toString(std::move(error)))
-                        .at("input");
+                        .at(Stage::Input);
       return result;
     }
     eraseSchedule(*module);
-    ChildProcess::enterPhase("transform");
+    ChildProcess::enterStage(Stage::Transform);
     applied = manager.run(*module);
   }
 
-  ChildProcess::enterPhase("verify");
+  ChildProcess::enterStage(Stage::Verify);
   eraseSchedule(*module);
   std::string complaint;
   result.stop = findInvalidIR(*module, &complaint);
   result.refusal = log.toOutcome(Verdict::Declined, "the IR did not change");
-  result.refusal.stage = "transform";
+  result.refusal.stage = Stage::Transform;
   shorten(result.refusal.message);
   // A transform that gives up may leave anything behind. A pass that "fails"
   // because the verifier rejects its output has not given up.
@@ -85,9 +118,11 @@ Transformed LinkedTarget::apply(OwningOpRef<ModuleOp> module,
                       : error.front().text == complaint;
   });
   if (result.stop)
-    result.stop->stage = "verify";
-  if (failed(applied) && !(result.stop && rejected))
+    result.stop->stage = Stage::Verify;
+  if (failed(applied) && !(result.stop && rejected)) {
     result.stop = result.refusal;
+    result.stop->isRefusal = true;
+  }
   // Not even destroying such IR is safe.
   if (isDangling)
     (void)module.release();

@@ -62,6 +62,14 @@ SmallVector<unsigned> forall::getCheckpoints(ModuleOp module) {
   return counts;
 }
 
+void forall::pauseAtCheckpoints(ModuleOp module) {
+  for (Operation &op : findSchedule(module).getBody().front())
+    if (isCheckpoint(&op)) {
+      OpBuilder builder(op.getNextNode());
+      PauseOp::create(builder, op.getLoc());
+    }
+}
+
 int64_t forall::getLargestSize(ModuleOp module) {
   int64_t largest = 0;
   if (transform::NamedSequenceOp schedule = findSchedule(module))
@@ -162,10 +170,16 @@ void forall::eraseSchedule(ModuleOp module) {
   }
 }
 
+bool forall::holdsOnlySequences(Operation *op) {
+  auto inner = dyn_cast<ModuleOp>(op);
+  return inner ? llvm::all_of(inner, llvm::IsaPred<transform::NamedSequenceOp>)
+               : isa<transform::NamedSequenceOp>(op);
+}
+
 OwningOpRef<ModuleOp> forall::detachSchedule(ModuleOp module) {
   Block &body = *module.getBody();
   auto last = body.empty() ? nullptr : dyn_cast<ModuleOp>(body.back());
-  if (!last || !llvm::all_of(last, llvm::IsaPred<transform::NamedSequenceOp>) ||
+  if (!last || !holdsOnlySequences(last) ||
       llvm::any_of(llvm::drop_end(body),
                    llvm::IsaPred<ModuleOp, transform::NamedSequenceOp>))
     return nullptr;

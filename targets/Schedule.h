@@ -22,6 +22,9 @@ SmallVector<mlir::Operation *> getSteps(mlir::ModuleOp module);
 /// For each call of `@checkpoint` in the schedule, the number of steps before.
 SmallVector<unsigned> getCheckpoints(mlir::ModuleOp module);
 
+/// Puts a `transform.fuzz.pause` after each of those calls.
+void pauseAtCheckpoints(mlir::ModuleOp module);
+
 /// The largest number that the schedule mentions, such as a tile size.
 int64_t getLargestSize(mlir::ModuleOp module);
 
@@ -40,6 +43,9 @@ void suppressFailures(mlir::ModuleOp module);
 /// those of its others. There must be such a step.
 void markOperands(mlir::ModuleOp module, unsigned number);
 std::string getOperandMark(unsigned operand);
+
+/// Whether `op` is a named sequence, or a module of nothing else.
+bool holdsOnlySequences(mlir::Operation *op);
 
 /// Takes out the module that ends `module`, if that leaves only the payload.
 mlir::OwningOpRef<mlir::ModuleOp> detachSchedule(mlir::ModuleOp module);

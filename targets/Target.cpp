@@ -13,7 +13,7 @@ std::string forall::describeVersion(StringRef version) {
 }
 
 std::string Target::describe() const {
-  return name + (isExternal() ? ", " : " ") + describeVersion(version);
+  return name + (program.empty() ? " " : ", ") + describeVersion(version);
 }
 
 std::string Target::getBuild() const {
@@ -38,18 +38,6 @@ std::string Target::getBuild() const {
                    status.getLastModificationTime().time_since_epoch().count());
   }
   return digest(stamps);
-}
-
-std::string forall::anchorPipeline(StringRef pipeline) {
-  pipeline = pipeline.trim();
-  return pipeline.starts_with("builtin.module(") && pipeline.ends_with(")")
-             ? pipeline.str()
-             : "builtin.module(" + pipeline.str() + ")";
-}
-
-std::string forall::unanchorPipeline(StringRef pipeline) {
-  std::string whole = anchorPipeline(pipeline);
-  return StringRef(whole).split('(').second.drop_back().str();
 }
 
 Expected<std::shared_ptr<Target>> forall::openTarget(StringRef name) {

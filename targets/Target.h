@@ -3,6 +3,7 @@
 #ifndef FORALL_TARGETS_TARGET_H
 #define FORALL_TARGETS_TARGET_H
 
+#include "core/Pipeline.h"
 #include "core/Verdict.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -27,17 +28,41 @@ struct Transformed {
   llvm::unique_function<mlir::OwningOpRef<mlir::ModuleOp>()> getEcho;
 };
 
+/// What a compiler is asked to do.
+struct Compilation {
+  /// The payload, and unless there is a `pipeline`, the schedule.
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::string pipeline;
+  /// For a target that `pausesAtCheckpoints`: takes the program at each
+  /// checkpoint, and says whether to go on.
+  function_ref<bool(Transformed)> onCheckpoint;
+};
+
+/// What sets one kind of target apart from another.
+struct Capabilities {
+  /// Whether a start costs far more than a case, so that cases are worth giving
+  /// to `prefetch` together, and trying one more case alone is dear.
+  bool isSlowToStart = false;
+  /// Whether each case gets an MLIR context of its own, so that one which does
+  /// not crash leaves nothing behind for the next.
+  bool isolatesCases = false;
+  /// Whether it is the MLIR that also lowers programs for `sim`, and that the
+  /// installed `mlir-opt` and `mlir-runner` are built from.
+  bool isOwnMlir = false;
+  /// See `Compilation::onCheckpoint`.
+  bool pausesAtCheckpoints = false;
+};
+
 class Target {
 public:
   virtual ~Target() = default;
 
-  /// Applies the schedule inside `module` as `--transform-interpreter` would,
-  /// or else `pipeline`. It may crash or hang, so call it in a child process.
-  virtual Transformed apply(mlir::OwningOpRef<mlir::ModuleOp> module,
-                            StringRef pipeline) = 0;
+  /// Applies the schedule as `--transform-interpreter` would, or else the
+  /// pipeline. It may crash or hang, so call it in a child process.
+  virtual Transformed apply(Compilation compilation) = 0;
 
-  /// Makes `apply` of these modules quick, for a target that is external.
-  virtual void prefetch(ArrayRef<mlir::ModuleOp> modules, StringRef pipeline) {}
+  /// Makes a later `apply` of each of these quick.
+  virtual void prefetch(ArrayRef<Compilation> compilations) {}
 
   /// `module` as the target's own tool writes it. Empty if that is how we do.
   virtual std::string respell(mlir::ModuleOp module) { return ""; }
@@ -45,7 +70,6 @@ public:
   /// A digest of the size and time of the compiler's files, libraries included.
   std::string getBuild() const;
 
-  bool isExternal() const { return name != kLinkedTarget; }
   /// Such as "linked MLIR 22.1.8" or "bin/iree-opt, IREE 3.13.0".
   std::string describe() const;
 
@@ -57,6 +81,9 @@ public:
   std::string program;
   /// The flag with which its tool applies a schedule.
   std::string interpreter = "--transform-interpreter";
+  /// The stock tool that replays a case.
+  std::string stockTool = "mlir-opt";
+  Capabilities capabilities;
   /// A case whose text has one of these words needs what the target lacks.
   std::vector<std::string> lacks;
 
@@ -78,11 +105,6 @@ Expected<std::shared_ptr<Target>> openTarget(StringRef name);
 
 /// Such as "MLIR 22.1.8" or "IREE 3.13.0".
 std::string describeVersion(StringRef version);
-
-/// `pipeline` inside `builtin.module(...)`, which users may leave out.
-std::string anchorPipeline(StringRef pipeline);
-/// The passes of `pipeline`, without that around them.
-std::string unanchorPipeline(StringRef pipeline);
 
 } // namespace forall
 

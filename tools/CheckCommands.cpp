@@ -3,6 +3,7 @@
 #include "tools/Commands.h"
 
 #include "campaign/Bundle.h"
+#include "campaign/CheckFiles.h"
 #include "check/Sandbox.h"
 #include "compiler/Registration.h"
 #include "core/Files.h"
@@ -12,88 +13,9 @@
 using namespace forall;
 namespace json = llvm::json;
 
-namespace {
-/// Prints outcomes, and sums them up.
-class Results {
-public:
-  Results(const Target &target, bool asJson, bool expects)
-      : target(target), asJson(asJson), expects(expects) {}
-
-  /// `sources` starts with the file whose EXPECT line counts.
-  void add(const Outcome &outcome, ArrayRef<Case> sources);
-  ExitCode finish() const;
-
-private:
-  const Target &target;
-  bool asJson, expects;
-  ExitCode code = ExitOk;
-  std::map<Verdict, unsigned> counts;
-  unsigned total = 0, unexpected = 0;
-};
-} // namespace
-
-void Results::add(const Outcome &outcome, ArrayRef<Case> sources) {
-  const Case &subject = sources.front();
-  Directives directives = llvm::expectedToOptional(subject.parseDirectives())
-                              .value_or(Directives());
-  ExitCode own = getExitCode(outcome.verdict);
-  bool hasExpectation = expects && !directives.expect.empty();
-  bool isExpected =
-      hasExpectation && llvm::is_contained(directives.expect, outcome.verdict);
-  std::string wanted = joinNames(directives.expect, " or ");
-  if (hasExpectation)
-    own = isExpected ? ExitOk : own == ExitOk ? ExitFailure : own;
-  code = combine(code, own);
-  ++counts[outcome.verdict];
-  ++total;
-  unexpected += hasExpectation && !isExpected;
-
-  llvm::raw_ostream &os = llvm::outs();
-  if (asJson) {
-    json::Object object = toResultJSON(target, subject, outcome);
-    if (hasExpectation) {
-      object["expected"] = directives.expect;
-      object["as_expected"] = isExpected;
-    }
-    os << json::Value(std::move(object)) << "\n";
-  } else {
-    os << subject.getLabel() << ": " << summarize(outcome);
-    if (expects)
-      os << (isExpected       ? ", as expected"
-             : hasExpectation ? ", but expected " + wanted
-                              : ", with no EXPECT line");
-    os << "\n";
-    if (!isExpected)
-      printDiagnostics(os, outcome, sources);
-    // Sizes and scalars that were searched for are worth knowing.
-    if (!isExpected &&
-        llvm::none_of(outcome.notes,
-                      [](const Remark &note) {
-                        return StringRef(note.text).contains("ran with ARGS");
-                      }) &&
-        outcome.args.find_first_not_of("_, ") != std::string::npos &&
-        outcome.args !=
-            joined(directives.args.value_or(std::vector<std::string>())))
-      os << "note: ran with ARGS: " << outcome.args << "\n";
-  }
-  os.flush();
-}
-
-ExitCode Results::finish() const {
-  if (total > 1) {
-    SmallVector<std::string> parts;
-    for (auto [verdict, count] : counts)
-      parts.push_back(strfmt("{0} {1}", count, getName(verdict)));
-    (asJson ? llvm::errs() : llvm::outs())
-        << total << " cases: " << joined(parts)
-        << (expects ? strfmt("; {0} not as expected\n", unexpected) : "\n");
-  }
-  return code;
-}
-
 static Outcome unreadable(Error error) {
   return Outcome::make(Verdict::BadInput, toString(std::move(error)))
-      .at("input");
+      .at(Stage::Input);
 }
 
 Action forall::addCheck(CLI::App &command) {
@@ -116,37 +38,8 @@ Action forall::addCheck(CLI::App &command) {
       return error;
     if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
-    auto context = createContext();
-    std::optional<Sandbox> sandbox(std::in_place, *context, options);
-    Results results(*options.target, flags->json, flags->expects);
-    std::vector<Case> batch;
-    auto flush = [&] {
-      for (auto [input, outcome] :
-           llvm::zip_equal(batch, sandbox->checkAll(batch)))
-        results.add(outcome, {input, options.script.value_or(Case())});
-      batch.clear();
-    };
-    for (const std::string &path : files) {
-      Expected<Case> file = loadText(path, options);
-      if (!file) {
-        flush();
-        results.add(unreadable(file.takeError()), Case{path});
-        continue;
-      }
-      if (std::string pipeline = choosePipeline(options, *file);
-          pipeline != sandbox->getOptions().pipeline) {
-        flush();
-        CheckOptions own = options;
-        own.pipeline = std::move(pipeline);
-        sandbox.emplace(*context, std::move(own));
-      }
-      for (Case &section : file->split()) {
-        batch.push_back(std::move(section));
-        if (batch.size() >= sandbox->getBatchSize())
-          flush();
-      }
-    }
-    flush();
+    CaseResults results(options, flags->json, flags->expects);
+    checkFiles(files, flags->getFileOptions(options), options, results);
     return results.finish();
   };
 }
@@ -168,10 +61,12 @@ Action forall::addCompare(CLI::App &command) {
     CheckOptions options;
     if (Error error = flags->get().moveInto(options))
       return error;
-    Results results(*options.target, flags->json, flags->expects);
+    CaseResults results(options, flags->json, flags->expects);
     std::vector<Case> before, after;
-    Error error = loadCases(flags->before, options).moveInto(before);
-    if (error || (error = loadCases(flags->after, options).moveInto(after))) {
+    Error error =
+        loadCases(flags->before, options.getReadLimits()).moveInto(before);
+    if (error || (error = loadCases(flags->after, options.getReadLimits())
+                              .moveInto(after))) {
       results.add(unreadable(std::move(error)), Case{flags->after});
       return results.finish();
     }
@@ -211,47 +106,67 @@ Action forall::addBundle(CLI::App &command) {
       return makeError("--out needs the name of a folder");
     if (Error error = flags->get().moveInto(options.check))
       return error;
-    if (Error error = findCaseFiles(flags->paths).moveInto(options.files))
+    std::vector<std::string> files;
+    if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
-    return writeBundle(options);
+    return writeBundle(FileSource(files, flags->getFileOptions(options.check)),
+                       options);
   };
 }
 
-/// Runs in the child. Gives an outcome, and the outputs if there are any.
-static json::Value runProgram(CaseRunner &runner, const Case &input,
-                              const json::Value &) {
-  Outcome outcome = Outcome::make(Verdict::Pass, "");
-  outcome.stage = "reference";
-  json::Array outputs;
+namespace {
+struct PrintedOutput {
+  std::string function, name, values;
+  std::vector<int64_t> shape;
+  FORALL_FIELDS(function, name, values, shape)
+};
+
+struct RunProgram {
+  Case input;
+  FORALL_FIELDS(input)
+
+  struct Reply {
+    Outcome outcome;
+    std::vector<PrintedOutput> outputs;
+    FORALL_FIELDS(outcome, outputs)
+  };
+  Reply serve(CaseRunner &runner) const;
+};
+} // namespace
+
+RunProgram::Reply RunProgram::serve(CaseRunner &runner) const {
   if (std::optional<Outcome> problem = runner.load(input))
-    return json::Object{{"outcome", *problem}, {"outputs", std::move(outputs)}};
+    return {*problem};
+  Reply reply{Outcome::make(Verdict::Pass, "").at(Stage::Reference)};
   for (const auto &[function, reference] : runner.getReferences())
     for (const Output &output : reference.execution.outputs)
-      outputs.push_back(json::Object{{"function", jsonText(function)},
-                                     {"name", output.name},
-                                     {"shape", json::Array(output.value.shape)},
-                                     {"values", output.value.print()}});
+      reply.outputs.push_back({function, output.name, output.value.print(),
+                               ArrayRef(output.value.shape)});
+  Outcome &outcome = reply.outcome;
   runner.getOriginal().annotate(outcome);
   // A function that was asked for and cannot run is no success.
   outcome = runner.getOriginal().findLeftOut().value_or(outcome);
-  outcome.executed = {"interp"};
+  outcome.executed = {Executor::Interp};
   outcome.args = runner.getReferences().front().second.args;
-  return json::Object{{"outcome", outcome}, {"outputs", std::move(outputs)}};
+  return reply;
 }
 
 static ExitCode runCase(Sandbox &sandbox, const Case &input, bool asJson) {
-  Outcome outcome;
-  json::Array outputs;
-  if (auto answer = sandbox.ask(runProgram, input, nullptr, &outcome)) {
-    json::Path::Root root;
-    fromJSON(*answer->getAsObject()->get("outcome"), outcome, root);
-    outputs = std::move(*answer->getAsObject()->getArray("outputs"));
-  }
+  Outcome death;
+  std::optional<RunProgram::Reply> reply =
+      sandbox.ask(RunProgram{input}, &death);
+  auto [outcome, outputs] = reply.value_or(RunProgram::Reply{death});
   llvm::raw_ostream &os = llvm::outs();
   if (asJson) {
     json::Object object =
         toResultJSON(*sandbox.getOptions().target, input, outcome);
-    object["outputs"] = std::move(outputs);
+    json::Array list;
+    for (const PrintedOutput &output : outputs)
+      list.push_back(json::Object{{"function", jsonText(output.function)},
+                                  {"name", output.name},
+                                  {"shape", output.shape},
+                                  {"values", output.values}});
+    object["outputs"] = std::move(list);
     os << json::Value(std::move(object)) << "\n";
     return getExitCode(outcome.verdict);
   }
@@ -260,13 +175,10 @@ static ExitCode runCase(Sandbox &sandbox, const Case &input, bool asJson) {
   else
     os << (input.section ? "// " + input.getLabel() + "\n" : "")
        << "// ARGS: " << outcome.args << "\n";
-  for (const json::Value &output : outputs) {
-    const json::Object &fields = *output.getAsObject();
-    os << "@" << *fields.getString("function") << " "
-       << *fields.getString("name") << ", shape " << *fields.get("shape")
-       << ":\n"
-       << *fields.getString("values") << "\n";
-  }
+  for (const PrintedOutput &output : outputs)
+    os << "@" << output.function << " " << output.name << ", shape "
+       << json::Value(output.shape) << ":\n"
+       << output.values << "\n";
   printDiagnostics(os, outcome, input);
   return getExitCode(outcome.verdict);
 }
@@ -285,7 +197,8 @@ Action forall::addRun(CLI::App &command) {
     std::vector<Case> sections;
     if (Error error = flags->get().moveInto(options))
       return error;
-    if (Error error = loadCases(flags->file, options).moveInto(sections))
+    if (Error error =
+            loadCases(flags->file, options.getReadLimits()).moveInto(sections))
       return error;
     auto context = createContext();
     Sandbox sandbox(*context, options);

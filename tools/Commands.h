@@ -4,7 +4,7 @@
 #define FORALL_TOOLS_COMMANDS_H
 
 #include "check/CaseRunner.h"
-#include "generators/Families.h"
+#include "sources/CaseSource.h"
 
 #include <CLI/App.hpp>
 
@@ -47,13 +47,17 @@ public:
   /// `--script` and `--pass-pipeline`.
   void addSchedule(CLI::App &command);
   Expected<CheckOptions> get() const;
+  /// How files are read, given the result of `get`.
+  FileOptions getFileOptions(const CheckOptions &check) const {
+    return {check.getReadLimits(), pipeline, /*readsRunLines=*/!check.script};
+  }
 
   bool json = false;
   std::string target = kLinkedTarget.str();
 
 private:
   CheckOptions options;
-  std::string exec = "interp", script;
+  std::string exec = "interp", script, pipeline;
 };
 
 /// The flags that say which cases are generated.
@@ -70,10 +74,6 @@ public:
 private:
   std::vector<std::string> families;
 };
-
-/// The passes to apply to `file`: those of the flags or, if it has no schedule,
-/// those of its RUN line.
-std::string choosePipeline(const CheckOptions &options, const Case &file);
 
 /// Adds `--jobs`, and sets `jobs` to its default.
 void addJobs(CLI::App &command, unsigned &jobs);

@@ -120,7 +120,7 @@ void CheckFlags::addSchedule(CLI::App &command) {
   CLI::Option *file =
       command.add_option("--script", script, "Use the schedule in this file");
   command
-      .add_option("--pass-pipeline", options.pipeline,
+      .add_option("--pass-pipeline", pipeline,
                   "Apply these passes in place of a schedule")
       ->excludes(file);
 }
@@ -134,24 +134,13 @@ Expected<CheckOptions> CheckFlags::get() const {
   if (Error error = chooseGpu(result))
     return error;
   if (!script.empty())
-    if (Error error = loadText(script, result).moveInto(result.script))
+    if (Error error =
+            loadText(script, result.getReadLimits()).moveInto(result.script))
       return error;
   if (result.script && result.script->split().size() > 1)
     return makeError("--script needs one schedule, but " + script +
                      " has several sections");
   return result;
-}
-
-std::string forall::choosePipeline(const CheckOptions &options,
-                                   const Case &file) {
-  if (options.script || !options.pipeline.empty())
-    return options.pipeline;
-  std::string pipeline = findRunPipeline(file);
-  if (!pipeline.empty())
-    llvm::errs() << file.name
-                 << ": applying the passes of its RUN line: " << pipeline
-                 << "\n";
-  return pipeline;
 }
 
 void SourceFlags::add(CLI::App &command) {
@@ -190,8 +179,10 @@ Expected<Source> SourceFlags::get(ArrayRef<const Target *> targets) const {
     return makeError(
         "the target lacks the ops or passes for: " + names +
         (fault.empty() ? "; see --target" : ", with an injected fault"));
-  if (!dropped.empty() &&
-      llvm::any_of(targets, std::mem_fn(&Target::isExternal)))
+  // That the linked MLIR lacks IREE's passes is no news.
+  if (!dropped.empty() && llvm::any_of(targets, [](const Target *target) {
+        return !target->capabilities.isOwnMlir;
+      }))
     llvm::errs() << "left out, for lack of their ops or passes: " << names
                  << "\n";
   return source;

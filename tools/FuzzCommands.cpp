@@ -200,8 +200,8 @@ Action forall::addGate(CLI::App &command) {
       return error;
     for (const std::string &file : files) {
       std::vector<Case> sections;
-      if (Error error =
-              loadCases(file, options.campaign.check).moveInto(sections))
+      if (Error error = loadCases(file, options.campaign.check.getReadLimits())
+                            .moveInto(sections))
         return error;
       llvm::move(sections, std::back_inserter(options.corpus));
     }

@@ -7,6 +7,7 @@
 #include "compiler/Registration.h"
 #include "oracles/device/Sanitizer.h"
 #include "oracles/kernels/Codegen.h"
+#include "triage/Confirm.h"
 #include "triage/KnownIssues.h"
 #include "triage/StockTools.h"
 
@@ -61,7 +62,8 @@ static Error testSelf(StringRef executors,
                   {.executors = llvm::cantFail(Executors::parse(executors)),
                    .gpus = std::move(gpus)});
   for (StringRef fault : {"", "wrong-loop-start"}) {
-    Outcome outcome = sandbox.check(
+    Outcome outcome = checkCase(
+        sandbox,
         {"self-test",
          generate(*findFamily("pair"), Choices::replay({}), fault).text});
     if (fault.empty()

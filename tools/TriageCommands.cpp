@@ -6,8 +6,10 @@
 #include "core/Files.h"
 #include "core/Installation.h"
 #include "report/Html.h"
+#include "report/Markdown.h"
 #include "report/Terminal.h"
 #include "sources/CaseFiles.h"
+#include "triage/Confirm.h"
 #include "triage/Shrink.h"
 #include "triage/Triage.h"
 
@@ -22,33 +24,34 @@ struct ReduceFlags : CheckFlags {
   std::string file, out, evidence;
   unsigned budget = 20000, section = 0;
 };
+
+struct PrintStandalone {
+  Case input;
+  FORALL_FIELDS(input)
+
+  std::string serve(CaseRunner &runner) const {
+    return runner.load(input) ? "" : runner.printStandalone();
+  }
+};
 } // namespace
 
-/// Runs in the child. Gives the case with the script of `--script` in it.
-static json::Value printWithScript(CaseRunner &runner, const Case &input,
-                                   const json::Value &) {
-  if (runner.load(input))
-    return nullptr;
-  return jsonText("// ARGS: " + runner.getReferences().front().second.args +
-                  "\n" + printIR(*runner.cloneUpTo(UINT_MAX)));
-}
-
 /// The section `number` of `file`, or for 0 the first that fails.
-static Expected<Case> pickSection(Sandbox &&sandbox, const Case &file,
+static Expected<Case> pickSection(Sandbox &&sandbox, const FileSource &file,
                                   unsigned number) {
-  std::vector<Case> sections = file.split();
-  if (number > sections.size())
-    return makeError(strfmt("--section is {0}, but {1} has {2}", number,
-                            file.name, sections.size()));
-  if (number || sections.size() == 1)
-    return sections[std::max(number, 1U) - 1];
-  for (const Case &section : sections)
-    if (isFailure(sandbox.check(section).verdict)) {
+  std::string name = file.get(0).input.name;
+  if (number > file.size())
+    return makeError(
+        strfmt("--section is {0}, but {1} has {2}", number, name, file.size()));
+  if (number || file.size() == 1)
+    return file.get(std::max(number, 1U) - 1).input;
+  for (uint64_t index : llvm::seq(file.size()))
+    if (Case section = file.get(index).input;
+        isFailure(checkCase(sandbox, section).verdict)) {
       llvm::errs() << "reducing " << section.getLabel()
                    << ", the first section that fails; see --section\n";
       return section;
     }
-  return makeError(file.name + " has no failure to reduce in any section");
+  return makeError(name + " has no failure to reduce in any section");
 }
 
 static Expected<ExitCode> reduce(const ReduceFlags &flags) {
@@ -56,21 +59,23 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   Case input;
   if (Error error = flags.get().moveInto(options))
     return error;
-  if (Error error = loadText(flags.file, options).moveInto(input))
+  FileSource file(flags.file, flags.getFileOptions(options));
+  if (Error error = file.checkAllWereRead())
     return error;
   if (llvm::sys::fs::equivalent(flags.file, flags.out))
     return makeError("-o names the input, which would be lost");
   auto context = createContext();
-  options.pipeline = choosePipeline(options, input);
-  if (Error error =
-          pickSection(Sandbox(*context, options), input, flags.section)
-              .moveInto(input))
+  if (Error error = pickSection(Sandbox(*context, options), file, flags.section)
+                        .moveInto(input))
     return error;
-  // The script shrinks with the payload, and the result needs no other file.
-  if (options.script)
-    if (auto whole = Sandbox(*context, options).ask(printWithScript, input);
-        whole && whole->getAsString()) {
-      input.text = *whole->getAsString();
+  // A script shrinks with the payload, so the result needs no other file. A
+  // schedule that a pipeline has replaced would be applied again in a replay.
+  if (options.script || (!input.pipeline.empty() &&
+                         StringRef(input.text).contains("__transform_main")))
+    if (std::string whole =
+            Sandbox(*context, options).ask(PrintStandalone{input}).value_or("");
+        !whole.empty()) {
+      input.text = whole;
       options.script.reset();
     }
   Sandbox sandbox(*context, options);
@@ -91,6 +96,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   Finding &finding = *result.finding;
   Case reduced{flags.out, finding.files["case.mlir"]};
   finding.hits = 1;
+  addBugReport(finding);
   if (Error error = writeFile(flags.out, reduced.text))
     return error;
   if (!flags.evidence.empty())
@@ -109,6 +115,8 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
     object["ops"] = finding.ops;
     object["step"] = finding.step;
     object["step_name"] = jsonText(finding.stepName);
+    if (StringRef name = finding.stepName; name.consume_front("pass "))
+      object["pass"] = jsonText(name);
     object["cause"] = jsonText(finding.cause);
     os << json::Value(std::move(object)) << "\n";
   } else {

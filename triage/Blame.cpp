@@ -1,46 +1,55 @@
 #include "triage/Blame.h"
 
-#include "core/Files.h"
-#include "targets/Schedule.h"
 #include "triage/Traits.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 using namespace forall;
-namespace json = llvm::json;
 
-static json::Value listSteps(CaseRunner &runner, const Case &input,
-                             const json::Value &) {
-  json::Array names;
-  if (!runner.getOptions().pipeline.empty())
-    return json::Array{"pass pipeline"};
-  if (!runner.load(input)) {
-    mlir::OwningOpRef<mlir::ModuleOp> module = runner.cloneUpTo(UINT_MAX);
-    for (mlir::Operation *step : getSteps(*module))
-      names.push_back(jsonText(getStepName(step)));
+namespace {
+struct ListSteps {
+  Case input;
+  FORALL_FIELDS(input)
+
+  std::vector<StepInfo> serve(CaseRunner &runner) const {
+    return runner.load(input) ? std::vector<StepInfo>()
+                              : runner.getSteps().list();
   }
-  return names;
-}
+};
 
-static json::Value listTraits(CaseRunner &runner, const Case &input,
-                              const json::Value &step) {
-  if (runner.load(input))
-    return json::Array();
-  return findTraits(runner, *step.getAsInteger());
-}
+struct FindTraits {
+  Case input;
+  unsigned step = 0;
+  FORALL_FIELDS(input, step)
 
-/// Gives `ifDead` alone if the child dies of the question.
-static std::vector<std::string>
-askForList(Sandbox &sandbox, Sandbox::Query query, const Case &input,
-           const json::Value &details, StringRef ifDead) {
-  std::vector<std::string> items;
-  json::Path::Root root;
-  // The first death may be an earlier case's doing.
-  for (int attempt = 0; attempt < 2; ++attempt)
-    if (std::optional<json::Value> answer = sandbox.ask(query, input, details);
-        answer && fromJSON(*answer, items, root))
-      return items;
-  return {ifDead.str()};
+  std::vector<std::string> serve(CaseRunner &runner) const {
+    if (runner.load(input))
+      return {kUnknownTraits.str()};
+    return findTraits(runner, step);
+  }
+};
+
+struct PrintPayload {
+  Case input;
+  unsigned count = 0;
+  FORALL_FIELDS(input, count)
+
+  std::string serve(CaseRunner &runner) const {
+    if (runner.load(input))
+      return "";
+    if (count == 0)
+      return printIR(runner.getSteps().getPayload());
+    Transformed result =
+        runner.getOptions().target->apply(runner.getSteps().takeFirst(count));
+    // IR that does not verify may not survive its own destruction.
+    return result.module ? printIR(result.module.release()) : "";
+  }
+};
+} // namespace
+
+/// The first death of the child may be an earlier case's doing.
+template <typename Request>
+static auto askTwice(Sandbox &sandbox, const Request &request) {
+  auto reply = sandbox.ask(request);
+  return reply ? reply : sandbox.ask(request);
 }
 
 /// Whether a crash or hang with `frames` happened inside a step called `name`.
@@ -52,88 +61,73 @@ static bool isInside(ArrayRef<std::string> frames, StringRef name) {
   });
 }
 
-static bool givesNullHandle(const Outcome &outcome) {
-  return outcome.verdict == Verdict::Declined &&
-         StringRef(outcome.message.text)
-             .starts_with("attempting to assign a null payload op");
-}
-
-/// A memory error may not show in the shortest schedule that has it. Its stack
-/// then points to an earlier step than the first that fails.
-static unsigned findCulprit(ArrayRef<std::string> steps,
-                            const Failure &failure) {
-  // The step that trips over a dangling handle is not the one that made it.
-  bool isDangling =
-      hasDanglingHandle(failure.outcome) ||
-      (StringRef(steps[failure.step]).starts_with("transform.apply_") &&
-       findCrashSite(failure.outcome.frames) ==
-           "mlir::transform::TransformState::applyTransform");
-  for (unsigned step = failure.step + !isDangling; step-- > failure.base;)
-    if (isDangling ? !StringRef(steps[step]).starts_with("transform.apply_")
-                   : isInside(failure.outcome.frames, steps[step]))
+/// A memory error may not show in the shortest list of steps that has it. Its
+/// stack then points to an earlier step than the first that fails. A crash in
+/// the transform interpreter itself is about a handle, and so points to the
+/// latest step that has begun and makes handles.
+static unsigned followStack(ArrayRef<StepInfo> steps, const Failure &failure) {
+  ArrayRef<std::string> frames = failure.outcome.frames;
+  bool hasBegun = !hasDanglingHandle(failure.outcome);
+  bool isInInterpreter = !hasBegun || findCrashSite(frames).starts_with(
+                                          "mlir::transform::TransformState::");
+  for (unsigned step = failure.step + hasBegun; step-- > failure.base;)
+    if (isInInterpreter ? steps[step].makesHandles
+                        : isInside(frames, steps[step].name))
       return step;
   return failure.step;
+}
+
+Failure forall::findWrongStep(ArrayRef<StepInfo> steps, unsigned base,
+                              const Outcome &whole, ProbePrefix probe) {
+  Failure failure{.base = base, .step = base, .outcome = whole};
+  for (; failure.step + 1 < steps.size(); ++failure.step) {
+    Outcome outcome = probe(failure.step + 1);
+    // The same step went on when more steps followed, so what it hands on
+    // depends on the state of memory.
+    if (outcome.isRefusal && steps[failure.step].makesHandles)
+      break;
+    if (isFailure(outcome.verdict)) {
+      failure.outcome = std::move(outcome);
+      break;
+    }
+  }
+  failure.step = followStack(steps, failure);
+  failure.stepName = steps[failure.step].name;
+  return failure;
 }
 
 SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
                                       const Outcome &outcome, IsKnown isKnown) {
   sandbox.prefetch(input, /*forBlame=*/true);
-  std::vector<std::string> steps =
-      askForList(sandbox, listSteps, input, nullptr, "no step");
+  std::vector<StepInfo> steps =
+      askTwice(sandbox, ListSteps{input}).value_or(std::vector<StepInfo>());
   if (steps.empty())
-    steps.emplace_back("no step");
+    steps.push_back({"no step"});
   SmallVector<Failure, 1> failures;
-  Outcome last = outcome;
+  Outcome rest = outcome;
   for (unsigned base = 0;;) {
-    Failure failure{base, base};
-    bool withSim = last.isAfterLowering();
-    for (; failure.step + 1 < steps.size(); ++failure.step) {
-      failure.outcome =
-          sandbox.probe(input, {base, failure.step + 1},
-                        withSim || !sandbox.getOptions().executors.interp);
-      if (isFailure(failure.outcome.verdict))
-        break;
-      // The whole schedule got past this step, so it reads what it must not.
-      if (givesNullHandle(failure.outcome)) {
-        failure.outcome = last;
-        break;
-      }
-    }
-    if (failure.step + 1 == steps.size())
-      failure.outcome = last;
-    failure.step = findCulprit(steps, failure);
-    failure.stepName = steps[failure.step];
-    failure.signature = Signature::of(
-        failure.stepName, failure.outcome,
-        askForList(sandbox, listTraits, input, failure.step, kUnknownTraits));
-    failures.push_back(failure);
+    bool withSim =
+        rest.isAfterLowering() || !sandbox.getOptions().executors.interp;
+    Failure &failure = failures.emplace_back(
+        findWrongStep(steps, base, rest, [&](unsigned count) {
+          return sandbox.probe(input, {base, count}, withSim);
+        }));
+    failure.signature =
+        Signature::of(failure.stepName, failure.outcome,
+                      askTwice(sandbox, FindTraits{input, failure.step})
+                          .value_or(std::vector{kUnknownTraits.str()}));
 
     base = failure.step + 1;
-    if (base == steps.size() || failure.outcome.executed.empty() ||
+    if (base == steps.size() || failure.outcome.executed.empty() || !isKnown ||
         !isKnown(failure.signature))
       return failures;
-    last = sandbox.probe(input, {base});
-    if (!isFailure(last.verdict))
+    rest = sandbox.probe(input, {base});
+    if (!isFailure(rest.verdict))
       return failures;
   }
 }
 
-static json::Value printPayload(CaseRunner &runner, const Case &input,
-                                const json::Value &count) {
-  if (runner.load(input))
-    return "";
-  unsigned numSteps = *count.getAsInteger();
-  mlir::OwningOpRef<mlir::ModuleOp> module = runner.cloneUpTo(numSteps);
-  if (numSteps == 0)
-    eraseSchedule(*module);
-  else
-    module = runner.apply(std::move(module)).module;
-  // IR that does not verify may not survive its own destruction.
-  return module ? jsonText(printIR(module.release())) : "";
-}
-
 std::string forall::printAfter(Sandbox &sandbox, const Case &input,
                                unsigned count) {
-  std::optional<json::Value> text = sandbox.ask(printPayload, input, count);
-  return text ? text->getAsString()->str() : "";
+  return sandbox.ask(PrintPayload{input, count}).value_or("");
 }

@@ -1,14 +1,20 @@
 forall_library(ForallTriage
   SOURCES
     Blame.cpp
+    Cause.cpp
+    Confirm.cpp
     Finding.cpp
     KnownIssues.cpp
     LoopTraits.cpp
     Reducer.cpp
     ShrinkIR.cpp
     ShrinkNumbers.cpp
+    ShrinkPipeline.cpp
     Signature.cpp
     StockTools.cpp
     Traits.cpp
     Triage.cpp
   LINK ForallCheck ForallCampaign)
+
+# Compiled in, so that the names of causes do not depend on an installed file.
+forall_embed(../corpus/shared-causes.yaml kSharedCauses)

@@ -44,6 +44,14 @@ struct Finding {
 
   /// The files beside `finding.json`, by name.
   std::map<std::string, std::string> files;
+  /// For the bug report, and not stored: the command that replays the case,
+  /// with `%s` for its path, and the values of its arguments.
+  std::string command, inputs;
+
+  FORALL_FIELDS(id, cause, signatures, hits, outcome, step, stepName, isFlaky,
+                stockStatus, stockDetail, target, targetVersion, run, family,
+                firstFailure, caseIndex, foundAfter, ops, largestDim,
+                reduceSeconds, files, command, inputs)
 
   bool matches(const Signature &failure) const;
   /// The stored case's failure. A pattern lists several verdicts; this has one.
@@ -71,13 +79,6 @@ bool fromJSON(const llvm::json::Value &, Finding &, llvm::json::Path);
 
 /// Fails for a stored object that is newer than this release.
 Error checkCampaignFormat(const llvm::json::Value &stored, const Twine &path);
-
-/// A Markdown code block whose fence nothing in `text` can close.
-std::string fenced(StringRef language, StringRef text);
-
-/// A bug report in Markdown, ready to paste. `command` replays `case.mlir`.
-std::string writeBugReport(const Finding &finding, StringRef command,
-                           StringRef inputs);
 
 } // namespace forall
 

@@ -3,6 +3,7 @@
 #include "core/Files.h"
 #include "core/Installation.h"
 #include "triage/Blame.h"
+#include "triage/Confirm.h"
 #include "triage/Traits.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -239,29 +240,24 @@ Expected<Case> KnownIssues::loadReproducer(const KnownIssue &issue) const {
   return Case::load(resolve(path, issue.reproducer));
 }
 
-std::optional<std::string>
-KnownIssues::findStaleness(Sandbox &sandbox, const KnownIssue &issue) const {
-  Expected<Case> input = loadReproducer(issue);
-  if (!input)
-    return toString(input.takeError());
-  // An external tool gives each case a context of its own.
-  Outcome outcome = sandbox.getOptions().target->isExternal()
-                        ? sandbox.probe(*input)
-                        : sandbox.check(*input);
-  if (!isFailure(outcome.verdict) && issue.dependsOnHeap()) {
-    llvm::SaveAndRestore scribbling(sandbox.poisonFreedMemory, true);
-    sandbox.restart();
-    outcome = sandbox.check(*input);
+std::optional<std::string> KnownIssue::findStaleness(Sandbox &sandbox,
+                                                     const Case &input) const {
+  Outcome outcome = sandbox.getOptions().target->capabilities.isolatesCases
+                        ? sandbox.probe(input)
+                        : checkCase(sandbox, input);
+  if (!isFailure(outcome.verdict) && dependsOnHeap()) {
+    llvm::SaveAndRestore poisoning(sandbox.poisonFreedMemory, true);
+    outcome = confirm(sandbox, input, /*numRuns=*/1).outcome;
   }
   if (!isFailure(outcome.verdict))
     return "its reproducer now gets the verdict " +
            getName(outcome.verdict).str();
   Signature signature =
-      blame(sandbox, *input, outcome,
-            [&](const Signature &failure) { return !issue.matches(failure); })
+      blame(sandbox, input, outcome,
+            [&](const Signature &failure) { return !matches(failure); })
           .back()
           .signature;
-  if (issue.matches(signature) || issue.dependsOnHeap())
+  if (matches(signature) || dependsOnHeap())
     return std::nullopt;
   return "its reproducer now fails otherwise: " + signature.describe();
 }

@@ -24,6 +24,9 @@ struct KnownIssue {
   bool matches(const Signature &failure) const;
   /// Whether it is a memory error, which any one replay may fail to show.
   bool dependsOnHeap() const;
+  /// Why its reproducer `input` no longer shows it, or nothing if it does.
+  std::optional<std::string> findStaleness(Sandbox &sandbox,
+                                           const Case &input) const;
 };
 
 struct KnownIssues {
@@ -41,9 +44,6 @@ struct KnownIssues {
   const KnownIssue *find(const Signature &failure) const;
 
   Expected<Case> loadReproducer(const KnownIssue &issue) const;
-  /// Why the reproducer no longer shows `issue`, or nothing if it does.
-  std::optional<std::string> findStaleness(Sandbox &sandbox,
-                                           const KnownIssue &issue) const;
 
   std::string path;
   std::vector<KnownIssue> issues;

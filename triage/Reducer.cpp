@@ -17,12 +17,12 @@ Reducer::Reducer(Sandbox &sandbox, Case input, Outcome outcome, Failure failure,
                  : budget),
       keepsVerdict(keepsVerdict) {}
 
-bool Reducer::keep(const std::string &text) {
-  if (budget == 0 || text == best.text ||
-      !tried.insert(llvm::xxh3_64bits(text) >> 1).second)
+bool Reducer::keep(const std::string &text, const std::string &pipeline) {
+  if (budget == 0 || (text == best.text && pipeline == best.pipeline) ||
+      !tried.insert(llvm::xxh3_64bits(text + pipeline) >> 1).second)
     return false;
   --budget;
-  Case candidate{best.name, text};
+  Case candidate{.name = best.name, .text = text, .pipeline = pipeline};
   bool needsSim =
       outcome.isAfterLowering() || failure.outcome.isAfterLowering();
   // A candidate that hangs is of no use, and need not be waited for.
@@ -87,7 +87,13 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
   }
 }
 
-void Reducer::shrinkIR() {
+void Reducer::shrinkCase() {
+  auto dropPasses = [&] {
+    return shrinkPipeline(best.pipeline, [&](const std::string &pipeline) {
+      return keep(best.text, pipeline);
+    });
+  };
+  dropPasses();
   auto tryText = [&](const std::string &text) { return keep(text); };
   // Smaller sizes make every later candidate cheaper, but fewer ops leave fewer
   // sizes that have to agree.
@@ -97,5 +103,6 @@ void Reducer::shrinkIR() {
   for (bool changed = true; changed && budget;) {
     changed = shrinkStructure(sandbox.getContext(), best.text, tryText);
     changed |= shrinkNumbers(best.text, tryText);
+    changed |= dropPasses();
   }
 }

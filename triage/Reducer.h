@@ -25,8 +25,8 @@ public:
 
   /// Lowers the choices from which the case was generated.
   void shrinkChoices(const Generated &origin, StringRef fault);
-  /// Shrinks the IR itself.
-  void shrinkIR();
+  /// Shrinks the IR itself, and the pipeline if there is one.
+  void shrinkCase();
 
   /// The smallest case so far, its verdict, and its failure.
   Case best;
@@ -36,7 +36,8 @@ public:
   std::function<bool(const Case &)> mustHold;
 
 private:
-  bool keep(const std::string &text);
+  bool keep(const std::string &text) { return keep(text, best.pipeline); }
+  bool keep(const std::string &text, const std::string &pipeline);
 
   Sandbox &sandbox;
   IsKnown isKnown;

@@ -22,6 +22,9 @@ bool shrinkStructure(mlir::MLIRContext &context, std::string text,
 /// Lowers sizes, bounds and tiles, singly and in groups that must agree.
 bool shrinkNumbers(std::string text, TryText keep);
 
+/// Drops passes from the text of a pipeline, and then their options.
+bool shrinkPipeline(StringRef pipeline, TryText keep);
+
 /// The size of a case, as its payload's ops and largest dimension.
 /// Constants, terminators and the scalar bodies of ops do not count.
 struct CaseSize {

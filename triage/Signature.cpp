@@ -107,7 +107,7 @@ Signature Signature::of(StringRef stepName, const Outcome &outcome,
     signature.symptom = kDanglingHandle;
   else if (outcome.verdict == Verdict::Crash)
     signature.symptom = findCrashSite(outcome.frames);
-  else if (outcome.isAfterLowering() && outcome.stage != "lower")
+  else if (outcome.stage > Stage::Lower)
     signature.symptom = kAfterLowering;
   // Many shapes of access lead to the same mistake in the wiring.
   if ((isMemoryError(signature) || signature.symptom == kUseBeforeDef ||

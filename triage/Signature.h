@@ -17,6 +17,7 @@ struct Signature {
   std::string symptom;
   /// The unusual properties of the ops that the step worked on, sorted.
   std::vector<std::string> traits;
+  FORALL_FIELDS(step, verdicts, symptom, traits)
 
   static Signature of(StringRef stepName, const Outcome &outcome,
                       std::vector<std::string> traits);
@@ -41,7 +42,8 @@ struct Signature {
   bool operator==(const Signature &) const = default;
 };
 
-/// Whether the transform interpreter crashed on a handle to a freed op.
+/// Whether the transform interpreter crashed as it checked the handles of a
+/// step that had not yet begun.
 bool hasDanglingHandle(const Outcome &outcome);
 
 /// Takes names, types and numbers out of a diagnostic.

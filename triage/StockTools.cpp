@@ -1,7 +1,6 @@
 #include "triage/StockTools.h"
 
 #include "core/Config.h"
-#include "core/Files.h"
 #include "targets/Schedule.h"
 #include "targets/external/Tool.h"
 
@@ -11,7 +10,6 @@
 
 using namespace mlir;
 using namespace forall;
-namespace json = llvm::json;
 namespace sys = llvm::sys;
 
 constexpr llvm::StringLiteral forall::kCpuLoweringScript =
@@ -60,14 +58,12 @@ static bool needsOwnTool(StringRef text) {
 }
 
 std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
-  std::string tool =
-      needsOwnTool(input.text + options.pipeline) ? "forall-opt" : "mlir-opt";
-  if (options.target->isExternal())
-    tool =
-        options.target->interpreter.starts_with("--iree") ? "iree-opt" : tool;
-  if (options.pipeline.empty())
+  std::string tool = options.target->stockTool;
+  if (tool == "mlir-opt" && needsOwnTool(input.text + input.pipeline))
+    tool = "forall-opt";
+  if (input.pipeline.empty())
     return tool + " %s " + options.target->interpreter;
-  std::string whole = anchorPipeline(options.pipeline);
+  std::string whole = anchorPipeline(input.pipeline);
   return tool + " %s --pass-pipeline='" +
          joined(llvm::split(whole, '\''), "'\\''") + "'";
 }
@@ -148,12 +144,23 @@ std::string forall::writeCall(func::FuncOp function, StringRef callee,
   return text;
 }
 
-/// Runs in the child. `details` names an output and one of its elements.
-static json::Value writeRunner(CaseRunner &runner, const Case &input,
-                               const json::Value &details) {
+namespace {
+/// Gives a program for the stock tools that prints the element `point` of the
+/// output `name`, as the original and the transformed function compute it.
+struct WriteRunner {
+  Case input;
+  std::string name;
+  Shape point;
+  FORALL_FIELDS(input, name, point)
+
+  std::string serve(CaseRunner &runner) const;
+};
+} // namespace
+
+std::string WriteRunner::serve(CaseRunner &runner) const {
   if (runner.load(input) || runner.getReferences().size() != 1)
     return "";
-  OwningOpRef<ModuleOp> module = runner.cloneUpTo(UINT_MAX);
+  OwningOpRef<ModuleOp> module = runner.getSteps().takeFirst(kAllSteps).module;
   func::FuncOp function = getEntryPoints(*module).front();
   if (function->getParentOp() != *module ||
       !isa<ModuleOp>(findSchedule(*module)->getParentOp()) ||
@@ -173,17 +180,12 @@ static json::Value writeRunner(CaseRunner &runner, const Case &input,
                      "-shared-libs=%mlir_runner_utils,%mlir_c_runner_utils\n";
   for (Operation &op : *module)
     text += printIR(&op);
-  const json::Object &fields = *details.getAsObject();
-  std::vector<int64_t> point;
-  json::Path::Root root;
-  fromJSON(*fields.get("point"), point, root);
   text += "func.func @main() {\n";
   for (auto [callee, label] :
        {std::pair("original", "expected"), {"transformed", "actual"}})
     text += writeCall(function, callee, label,
-                      runner.getReferences().front().second,
-                      *fields.getString("name"), point);
-  return jsonText(text + "  return\n}\n" + kCpuLoweringScript.str());
+                      runner.getReferences().front().second, name, point);
+  return text + "  return\n}\n" + kCpuLoweringScript.str();
 }
 
 static Expected<Transcript>
@@ -229,8 +231,13 @@ static Error runMismatch(StockRun &result, StringRef expected) {
 
 static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
   Transcript run;
-  if (Error error = runTool("mlir-opt", {"--transform-interpreter"}, input.text)
-                        .moveInto(run))
+  if (Error error =
+          runTool("mlir-opt",
+                  {input.pipeline.empty()
+                       ? "--transform-interpreter"
+                       : "--pass-pipeline=" + anchorPipeline(input.pipeline)},
+                  input.text)
+              .moveInto(run))
     return error;
   // A memory error may show as either a crash or invalid IR.
   result.status = (verdict == Verdict::Hang ? run.code < 0 : run.code != 0)
@@ -251,16 +258,16 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
       result.detail = toString(std::move(error));
     return result;
   };
-  if (options.target->isExternal() && outcome.executed.empty())
+  if (!options.target->capabilities.isOwnMlir && outcome.executed.empty())
     return {"confirmed", "the target's own tool fails"};
-  if (options.target->isExternal())
+  if (!options.target->capabilities.isOwnMlir)
     return finish(makeError("only the linked MLIR has a runner here"));
-  if (needsOwnTool(input.text) || !options.pipeline.empty())
-    return finish(makeError("the stock tools lack its ops or its schedule"));
+  if (needsOwnTool(input.text + input.pipeline))
+    return finish(makeError("the stock tools lack its ops or its steps"));
   if (outcome.executed.empty())
     return finish(runCompiler(result, input, outcome.verdict));
   if (outcome.verdict != Verdict::Mismatch || !outcome.output ||
-      outcome.stage != "interp")
+      outcome.stage != Stage::Interp)
     return finish(makeError("a sequential run on a CPU need not show it"));
 
   const OutputReport &output = *outcome.output;
@@ -269,10 +276,9 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
   });
   Shape point = delinearize(output.firstCell + (wrong - output.cells.begin()),
                             output.shape);
-  if (auto program = sandbox.ask(
-          writeRunner, input,
-          json::Object{{"name", output.name}, {"point", json::Array(point)}}))
-    result.program = *program->getAsString();
+  if (input.pipeline.empty())
+    result.program =
+        sandbox.ask(WriteRunner{input, output.name, point}).value_or("");
   if (result.program.empty())
     return finish(
         makeError("it is not one function and a schedule, side by side"));

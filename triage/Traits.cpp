@@ -83,7 +83,7 @@ class TraitFinder {
 public:
   TraitFinder(const CaseRunner &runner, ModuleOp payload, Operation *step)
       : runner(runner), payload(payload), step(step) {}
-  std::vector<std::string> run();
+  std::vector<std::string> run(StringRef kind);
 
 private:
   SmallVector<Operation *> getOperand(unsigned number) const;
@@ -249,9 +249,10 @@ void TraitFinder::addSlices(ArrayRef<Operation *> slices) {
       cells[part.locate(point)] = true;
     });
   };
-  for (const auto &[name, reference] : runner.getReferences())
-    if (func::FuncOp function = runner.findCounterpart(payload, name);
-        function && !slices.empty())
+  for (auto [reference, function] :
+       llvm::zip_equal(llvm::make_second_range(runner.getReferences()),
+                       runner.getOriginal().findCounterparts(payload)))
+    if (function && !slices.empty())
       Interpreter(function).run(reference.arguments, options);
   for (auto &[op, cells] : covered)
     add("partial-cover", llvm::is_contained(cells, false));
@@ -367,11 +368,10 @@ void TraitFinder::addReduction(linalg::LinalgOp root) {
   add("cyclic", hasList("num_threads") && hasList("tile_sizes"));
 }
 
-std::vector<std::string> TraitFinder::run() {
-  std::string kind = step ? getStepKind(getStepName(step)) : "";
+std::vector<std::string> TraitFinder::run(StringRef kind) {
   SmallVector<Operation *> first = getOperand(0), second = getOperand(1);
   add("num-threads", hasList("num_threads") || hasList("static_num_threads"));
-  if (StringRef(kind).starts_with("fault ")) {
+  if (kind.starts_with("fault ")) {
     // The fault is the cause, whatever the program.
   } else if (kind == "fuse-into-containing" && !second.empty()) {
     addContaining(first, second.front());
@@ -380,7 +380,7 @@ std::vector<std::string> TraitFinder::run() {
     for (Operation *user : second.front()->getUsers())
       if (bySlice ? isa<TilingInterface>(user) : user == first.front())
         addConsumer(second.front(), user);
-  } else if (kind == "fuse-forall" || StringRef(kind).starts_with("iree-")) {
+  } else if (kind == "fuse-forall" || kind.starts_with("iree-")) {
     SmallVector<Operation *> inserts;
     payload->walk(
         [&](tensor::ParallelInsertSliceOp op) { inserts.push_back(op); });
@@ -415,16 +415,14 @@ std::vector<std::string> TraitFinder::run() {
 
 std::vector<std::string> forall::findTraits(const CaseRunner &runner,
                                             unsigned number) {
-  OwningOpRef<ModuleOp> whole = runner.cloneUpTo(UINT_MAX);
-  SmallVector<Operation *> steps = getSteps(*whole);
-  if (!runner.getOptions().pipeline.empty() || number >= steps.size())
-    return TraitFinder(runner, *whole, nullptr).run();
-
-  // Run the schedule up to the step, and mark what its handles hold.
-  OwningOpRef<ModuleOp> marking = whole->clone();
-  markOperands(*marking, number);
-  Transformed before = runner.apply(std::move(marking));
+  const Steps &steps = runner.getSteps();
+  std::vector<StepInfo> list = steps.list();
+  if (number >= list.size())
+    return TraitFinder(runner, steps.getPayload(), nullptr).run("");
+  Transformed before =
+      runner.getOptions().target->apply(steps.takeBefore(number));
   if (before.stop)
     return {kUnknownTraits.str()};
-  return TraitFinder(runner, *before.module, steps[number]).run();
+  return TraitFinder(runner, *before.module, steps.getOp(number))
+      .run(getStepKind(list[number].name));
 }

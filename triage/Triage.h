@@ -9,10 +9,10 @@
 
 namespace forall {
 
-/// How many smaller cases a campaign tries. Each costs a start of an external
-/// tool.
+/// How many smaller cases a campaign tries. Each may cost a start of the
+/// target.
 inline unsigned getDefaultBudget(const Target &target) {
-  return target.isExternal() ? 600 : 1500;
+  return target.capabilities.isSlowToStart ? 600 : 1500;
 }
 
 struct TriageOptions {
@@ -32,6 +32,7 @@ struct Triaged {
   Outcome outcome;
   /// Nothing if that is no failure.
   std::optional<Finding> finding;
+  FORALL_FIELDS(outcome, finding)
 };
 
 /// Confirms, blames, reduces and groups `input`, and gathers the evidence.

@@ -8,7 +8,7 @@ using Reply = ChildProcess::Reply;
 
 static std::string obey(StringRef request) {
   static int numServed = 0;
-  ChildProcess::enterPhase("working");
+  ChildProcess::enterStage(Stage::Verify);
   if (request == "abort") {
     llvm::errs() << "last words";
     std::abort();
@@ -24,7 +24,7 @@ static std::string obey(StringRef request) {
 
 static Reply ask(ChildProcess &child, StringRef request, double limit = 60) {
   child.send(request);
-  return child.receive([&](StringRef) { return limit; });
+  return child.receive([&](Stage) { return limit; });
 }
 
 TEST(ChildProcess, StaysWarmBetweenRequests) {
@@ -40,7 +40,7 @@ TEST(ChildProcess, ReportsADeathAndStartsAfresh) {
   Reply reply = ask(child, "abort");
   EXPECT_EQ(reply.status, Reply::Died);
   EXPECT_EQ(reply.text, "signal SIGABRT");
-  EXPECT_EQ(reply.phase, "working");
+  EXPECT_EQ(reply.stage, Stage::Verify);
   EXPECT_EQ(reply.printed, "last words");
   EXPECT_EQ(ask(child, "exit").text, "exit code 7");
   EXPECT_EQ(ask(child, "b").text, "b1");

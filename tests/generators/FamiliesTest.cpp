@@ -1,5 +1,6 @@
 #include "check/Sandbox.h"
 #include "tests/Helpers.h"
+#include "triage/Confirm.h"
 
 using namespace forall;
 
@@ -56,7 +57,7 @@ TEST_P(EveryFamily, MostCasesAreTransformedAndAllAreJudged) {
   int total = GetParam()->name == "gpu-reduction" ? 30 : 400, transformed = 0;
   for (int index = 0; index < total; ++index) {
     Generated made = generate(*GetParam(), Choices::fromSeed(4, index));
-    Outcome outcome = sandbox.check({"case", made.text});
+    Outcome outcome = checkCase(sandbox, {"case", made.text});
     ASSERT_NE(getExitCode(outcome.verdict), ExitTrouble)
         << outcome.message.text << made.text;
     transformed += outcome.verdict != Verdict::Declined;
@@ -83,10 +84,10 @@ TEST(Pair, DeclinesTheNearMissesAndPassesTheRest) {
     Generated made =
         generate(family, Choices::replay(*test::choicesFor(family)));
     RC_LOG() << made.text;
-    Outcome outcome = sandbox.check({"case", made.text});
+    Outcome outcome = checkCase(sandbox, {"case", made.text});
     bool isNearMiss = llvm::is_contained(made.features, "near-miss");
     RC_ASSERT(getName(outcome.verdict).str() ==
               (isNearMiss ? "declined" : "pass"));
-    RC_ASSERT(joined(outcome.executed) == (isNearMiss ? "" : "interp, sim"));
+    RC_ASSERT(joinNames(outcome.executed) == (isNearMiss ? "" : "interp, sim"));
   });
 }

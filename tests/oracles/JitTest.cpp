@@ -102,12 +102,12 @@ static std::string compareWithJit(StringRef text) {
   if (std::optional<Outcome> problem = runner.load({"case", text.str()}))
     return problem->message.text;
   const Reference &reference = runner.getReferences().front().second;
-  ChildProcess::enterPhase(kNotLowerable);
+  ChildProcess::enterStage(Stage::Lower);
   OwningOpRef<ModuleOp> lowered = lower(text);
   if (!lowered)
     return kNotLowerable.str();
 
-  ChildProcess::enterPhase("jit");
+  ChildProcess::enterStage(Stage::Codegen);
   std::string runtime =
       std::string(kLlvmLibraryDir) + "/libmlir_c_runner_utils.so";
   SmallVector<StringRef> libraries = {runtime};
@@ -118,7 +118,7 @@ static std::string compareWithJit(StringRef text) {
                  .enablePerfNotificationListener = false});
   if (!engine)
     return toString(engine.takeError());
-  OwningOpRef<ModuleOp> original = runner.cloneUpTo(0);
+  OwningOpRef<ModuleOp> original = runner.getSteps().takeFirst(0).module;
   std::vector<Tensor> results =
       call(**engine, getEntryPoints(*original).front().getArgumentTypes(),
            reference);
@@ -155,7 +155,7 @@ static void checkFamilies(ArrayRef<StringRef> names) {
     RC_LOG() << made.text;
     child.send(made.text);
     ChildProcess::Reply reply = child.receive();
-    RC_PRE(reply.text != kNotLowerable && reply.phase != kNotLowerable);
+    RC_PRE(reply.text != kNotLowerable && reply.stage != Stage::Lower);
     RC_TAG(name.str());
     RC_ASSERT(reply.text == kAgrees.str());
   });

@@ -1,6 +1,7 @@
 #include "core/Config.h"
 #include "tests/Helpers.h"
 #include "triage/Blame.h"
+#include "triage/Confirm.h"
 #include "triage/Traits.h"
 
 using namespace forall;
@@ -13,7 +14,7 @@ static Case load(StringRef name) {
 
 static SmallVector<Failure, 1> blameCase(const Case &input, IsKnown isKnown) {
   Sandbox sandbox(test::getContext(), {});
-  return blame(sandbox, input, sandbox.check(input), isKnown);
+  return blame(sandbox, input, checkCase(sandbox, input), isKnown);
 }
 
 static Failure blameUpstream(StringRef name) {

@@ -67,6 +67,9 @@ TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
       EXPECT_FALSE(signature.traits.empty()) << issue.id;
     EXPECT_EQ(test::errorOf(known.loadReproducer(issue)), "no error");
     if (issue.affects(getLinkedVersion()) && !issue.dependsOnHeap())
-      EXPECT_EQ(known.findStaleness(sandbox, issue), std::nullopt) << issue.id;
+      EXPECT_EQ(issue.findStaleness(
+                    sandbox, llvm::cantFail(known.loadReproducer(issue))),
+                std::nullopt)
+          << issue.id;
   }
 }

@@ -1,7 +1,8 @@
+#include "report/Markdown.h"
+
 #include "core/Tensor.h"
 #include "report/Terminal.h"
 #include "targets/Target.h"
-#include "triage/Finding.h"
 
 using namespace forall;
 
@@ -27,8 +28,10 @@ static std::string listWrongCells(const OutputReport &output) {
   return table + "\n";
 }
 
-std::string forall::writeBugReport(const Finding &finding, StringRef command,
-                                   StringRef inputs) {
+void forall::addBugReport(Finding &finding) {
+  StringRef command = finding.command;
+  if (command.empty())
+    return;
   const Outcome &outcome = finding.outcome;
   auto file = [&](const char *name) {
     auto found = finding.files.find(name);
@@ -44,7 +47,7 @@ std::string forall::writeBugReport(const Finding &finding, StringRef command,
   auto [tool, flags] = command.split("%s");
   text += fenced("sh", (tool + "case.mlir" + flags).str());
   if (!outcome.executed.empty())
-    text += "## Inputs\n\n" + fenced("", inputs);
+    text += "## Inputs\n\n" + fenced("", finding.inputs);
 
   text += "## Expected\n\nThe step refuses, or gives valid IR that computes "
           "what the input "
@@ -63,5 +66,5 @@ std::string forall::writeBugReport(const Finding &finding, StringRef command,
             fenced("", finding.stockDetail);
   if (!file("after.mlir").empty())
     text += "The IR after that step:\n\n" + fenced("mlir", file("after.mlir"));
-  return StringRef(text).rtrim().str() + "\n";
+  finding.files["bug-report.md"] = StringRef(text).rtrim().str() + "\n";
 }

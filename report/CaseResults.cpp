@@ -1,0 +1,72 @@
+#include "report/CaseResults.h"
+
+#include "core/Files.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
+                      StringRef blamedPass) {
+  const Case &subject = sources.front();
+  Directives directives = llvm::expectedToOptional(subject.parseDirectives())
+                              .value_or(Directives());
+  ExitCode own = getExitCode(outcome.verdict);
+  bool hasExpectation = expects && !directives.expect.empty();
+  bool isExpected =
+      hasExpectation && llvm::is_contained(directives.expect, outcome.verdict);
+  std::string wanted = joinNames(directives.expect, " or ");
+  if (hasExpectation)
+    own = isExpected ? ExitOk : own == ExitOk ? ExitFailure : own;
+  code = combine(code, own);
+  CaseRecord record;
+  record.setOutcome(outcome);
+  counts.add(record);
+  unexpected += hasExpectation && !isExpected;
+
+  llvm::raw_ostream &os = llvm::outs();
+  if (asJson) {
+    json::Object object = toResultJSON(*options.target, subject, outcome);
+    if (!blamedPass.empty())
+      object["pass"] = jsonText(blamedPass);
+    if (hasExpectation) {
+      object["expected"] = directives.expect;
+      object["as_expected"] = isExpected;
+    }
+    os << json::Value(std::move(object)) << "\n";
+  } else {
+    os << subject.getLabel() << ": " << summarize(outcome);
+    if (expects)
+      os << (isExpected       ? ", as expected"
+             : hasExpectation ? ", but expected " + wanted
+                              : ", with no EXPECT line");
+    os << "\n";
+    if (!isExpected)
+      printDiagnostics(os, outcome, sources);
+    if (!isExpected && !blamedPass.empty())
+      os << "note: first wrong after the pass " << blamedPass << "\n";
+    // Sizes and scalars that were searched for are worth knowing.
+    if (!isExpected && !outcome.notesGiveArgs &&
+        outcome.args.find_first_not_of("_, ") != std::string::npos &&
+        outcome.args !=
+            joined(directives.args.value_or(std::vector<std::string>())))
+      os << "note: ran with ARGS: " << outcome.args << "\n";
+  }
+  os.flush();
+}
+
+ExitCode CaseResults::finish() const {
+  if (int64_t total = counts.total.cases; total > 1) {
+    SmallVector<std::string> parts;
+    for (auto [verdict, count] : counts.total.verdicts)
+      parts.push_back(strfmt("{0} {1}", count, getName(verdict)));
+    (asJson ? llvm::errs() : llvm::outs())
+        << total << " cases: " << joined(parts)
+        << (expects ? strfmt("; {0} not as expected\n", unexpected) : "\n");
+  }
+  std::optional<std::string> shortfall = counts.findDeviceShortfall();
+  if (!shortfall || options.executors.isAuto || !options.executors.cuda)
+    return code;
+  llvm::outs().flush();
+  llvm::errs() << "error: " << *shortfall << "\n";
+  return combine(code, ExitTrouble);
+}
