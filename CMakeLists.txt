@@ -38,6 +38,8 @@ add_subdirectory(report)
 add_subdirectory(campaign)
 add_subdirectory(tools)
 add_subdirectory(bench)
+forall_check_layers(ForallSystem ForallDevice ForallCore ForallGenerators ForallTargets
+  ForallOracles ForallSources ForallCheck ForallTriage ForallStore ForallReport ForallCampaign)
 include(cmake/Install.cmake)
 include(cmake/Tarball.cmake)
 

@@ -3,10 +3,10 @@
 
 #include "bench/Baselines.h"
 #include "bench/Programs.h"
+#include "campaign/Scheduler.h"
 #include "check/Devices.h"
 #include "core/Files.h"
 #include "core/Installation.h"
-#include "core/Pool.h"
 #include "generators/Families.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -16,7 +16,6 @@
 #include <sched.h>
 
 using namespace forall;
-namespace json = llvm::json;
 namespace sys = llvm::sys;
 
 namespace {
@@ -88,13 +87,22 @@ Error Benchmark::measureFuzz(const std::string &exec, int jobs, size_t count) {
   return Error::success();
 }
 
+namespace {
+struct MeasureCeiling {
+  FORALL_FIELDS()
+  double serve(std::vector<Case> &cases) const { return measureCeiling(cases); }
+};
+} // namespace
+
 /// What this machine gives two processes that have nothing to share.
 Error Benchmark::measureTwoCeilings() {
   double &sum = samples["ceiling, two jobs"].emplace_back();
-  return runInOrder(
-      2, 2, [&](size_t) -> json::Value { return measureCeiling(cases); },
-      [&](const json::Value &rate) {
-        sum += rate.getAsNumber().value_or(0);
+  return Scheduler(2, cases).runInOrder<MeasureCeiling>(
+      [](size_t job) {
+        return job < 2 ? std::optional(MeasureCeiling()) : std::nullopt;
+      },
+      [&](double rate) {
+        sum += rate;
         return Error::success();
       });
 }

@@ -1,9 +1,9 @@
 #include "campaign/Bundle.h"
 
-#include "check/Sandbox.h"
+#include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
+#include "core/Console.h"
 #include "core/Files.h"
-#include "core/Pool.h"
 #include "oracles/device/Codec.h"
 #include "report/Progress.h"
 #include "report/Terminal.h"
@@ -36,26 +36,54 @@ static std::optional<Outcome> addCase(Sandbox &sandbox, const Case &input,
   return std::nullopt;
 }
 
-/// Runs in a job's process. Says what it wrote, and what it left out.
-static json::Value writePart(Sandbox &sandbox, ArrayRef<Case> inputs,
-                             StringRef out) {
+namespace {
+/// What a job works with.
+struct BundleJob {
+  const CaseSource &source;
+  StringRef out;
+  Sandbox sandbox;
+};
+
+/// Writes the part that starts with the case number `first`.
+struct WritePart {
+  uint64_t first = 0;
+  FORALL_FIELDS(first)
+
+  struct Reply {
+    /// Empty if no case gave kernels.
+    std::string file;
+    int64_t numCases = 0;
+    /// The label of each other case, and why it has no kernels.
+    std::vector<std::pair<std::string, Outcome>> leftOut;
+    /// Why the file could not be written.
+    std::string problem;
+    FORALL_FIELDS(file, numCases, leftOut, problem)
+  };
+  Reply serve(BundleJob &job) const;
+};
+} // namespace
+
+WritePart::Reply WritePart::serve(BundleJob &job) const {
+  uint64_t end = std::min(first + device::kCasesPerPart, job.source.size());
+  std::vector<SourcedCase> subjects =
+      job.source.getAll(llvm::to_vector(llvm::seq(first, end)));
+  job.sandbox.prefetch(getInputs(subjects), /*forBlame=*/false);
+  Reply reply;
   std::vector<device::BundledCase> cases;
-  json::Object leftOut;
-  sandbox.prefetch(inputs, /*forBlame=*/false);
-  for (const Case &input : inputs)
-    if (std::optional<Outcome> reason = addCase(sandbox, input, cases))
-      leftOut[jsonText(input.getLabel()).getAsString()->str()] = *reason;
-  json::Object answer{{"left_out", std::move(leftOut)},
-                      {"cases", int64_t(cases.size())}};
+  for (const SourcedCase &subject : subjects)
+    if (std::optional<Outcome> reason =
+            subject.problem.empty()
+                ? addCase(job.sandbox, subject.input, cases)
+                : Outcome::make(Verdict::BadInput, subject.problem))
+      reply.leftOut.emplace_back(subject.input.getLabel(), *reason);
   if (cases.empty())
-    return answer;
+    return reply;
   // Named by its contents, so that it never spoils an older bundle's part.
   std::string bytes = device::packPart(cases);
-  std::string name = "part-" + digest(bytes) + ".cbor.zst";
-  answer["file"] = name;
-  if (Error error = writeFile(out + "/" + name, bytes))
-    answer["error"] = jsonText(toString(std::move(error)));
-  return answer;
+  reply.file = "part-" + digest(bytes) + ".cbor.zst";
+  reply.numCases = int64_t(cases.size());
+  reply.problem = toString(writeFile(job.out + "/" + reply.file, bytes));
+  return reply;
 }
 
 /// Removes the parts of a bundle that `manifest` has replaced.
@@ -71,7 +99,7 @@ Expected<ExitCode> forall::writeBundle(const CaseSource &source,
                                        BundleOptions options) {
   options.check.executors = {.interp = false, .sim = true};
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Sandbox sandbox(*context, options.check);
+  BundleJob job{source, options.out, {*context, options.check}};
   device::Manifest manifest{.target = options.check.target->name,
                             .targetVersion = options.check.target->version};
   Progress progress;
@@ -87,38 +115,26 @@ Expected<ExitCode> forall::writeBundle(const CaseSource &source,
       progress.say(file + ": left out: " + summarize(reason) + ": " +
                    reason.message.text);
   };
-  std::vector<Case> inputs;
-  for (uint64_t number : llvm::seq(source.size()))
-    if (SourcedCase next = source.get(number); next.problem.empty())
-      inputs.push_back(next.input);
-    else
-      leaveOut(next.input.name, Outcome::make(Verdict::BadInput, next.problem));
-
-  auto work = [&](size_t part) {
-    return writePart(sandbox,
-                     ArrayRef(inputs)
-                         .drop_front(part * device::kCasesPerPart)
-                         .take_front(device::kCasesPerPart),
-                     options.out);
-  };
-  auto collect = [&](const json::Value &answer) -> Error {
-    const json::Object &fields = *answer.getAsObject();
-    if (std::optional<StringRef> problem = fields.getString("error"))
-      return makeError(*problem);
-    total += *fields.getInteger("cases");
-    if (std::optional<StringRef> file = fields.getString("file"))
-      manifest.parts.push_back({file->str(), *fields.getInteger("cases")});
-    std::map<std::string, Outcome> leftOut;
-    json::Path::Root root;
-    fromJSON(*fields.get("left_out"), leftOut, root);
-    for (const auto &[file, reason] : leftOut)
-      leaveOut(file, reason);
-    progress.update([&] { return strfmt("{0} cases bundled", total); });
-    return Error::success();
-  };
   Error error =
-      runInOrder(llvm::divideCeil(inputs.size(), device::kCasesPerPart),
-                 options.jobs, work, collect);
+      Scheduler(options.jobs, job)
+          .runInOrder<WritePart>(
+              [&](size_t part) -> std::optional<WritePart> {
+                if (part * device::kCasesPerPart >= source.size())
+                  return std::nullopt;
+                return WritePart{part * device::kCasesPerPart};
+              },
+              [&](WritePart::Reply &part) -> Error {
+                if (!part.problem.empty())
+                  return makeError(part.problem);
+                total += part.numCases;
+                if (part.numCases)
+                  manifest.parts.push_back({part.file, part.numCases});
+                for (const auto &[label, reason] : part.leftOut)
+                  leaveOut(label, reason);
+                progress.update(
+                    [&] { return strfmt("{0} cases bundled", total); });
+                return Error::success();
+              });
   progress.clear();
   if (error)
     return error;
@@ -134,10 +150,10 @@ Expected<ExitCode> forall::writeBundle(const CaseSource &source,
     return error;
   removeOldParts(options.out, manifest);
   if (options.json)
-    llvm::outs() << json::Value(
+    consoleOut() << json::Value(
         json::Object{{"cases", total}, {"left_out", jsonObject(counts)}});
   else
-    llvm::outs() << "bundled " << total << " cases in " << options.out << rest;
-  llvm::outs() << "\n";
+    consoleOut() << "bundled " << total << " cases in " << options.out << rest;
+  consoleOut() << "\n";
   return code;
 }

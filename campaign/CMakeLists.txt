@@ -6,6 +6,4 @@ forall_library(ForallCampaign
     Fuzz.cpp
     FuzzRun.cpp
     Gate.cpp
-    Job.cpp
-    Merge.cpp
   LINK ForallReport)

@@ -1,24 +1,13 @@
-// Runs cases on both sides of a gate, and says how the sides differ.
+// What the jobs of a gate do: run cases on both sides, and examine suspects.
 
 #ifndef FORALL_CAMPAIGN_DIFFER_H
 #define FORALL_CAMPAIGN_DIFFER_H
 
 #include "campaign/Gate.h"
-#include "campaign/Job.h"
+#include "triage/Finding.h"
+#include "triage/Regression.h"
 
 namespace forall {
-
-enum class Change : uint8_t {
-  /// Neither side fails, and the candidate does all that the baseline does.
-  None,
-  /// Only the candidate failed, in a run that is not yet confirmed.
-  Suspect,
-  Fix,
-  Common,
-  Lost,
-  /// One side could not be judged.
-  NotCompared,
-};
 
 struct Comparison {
   Change change = Change::None;
@@ -27,28 +16,33 @@ struct Comparison {
   CaseRecord candidate;
   /// What the side said that makes the change.
   std::string detail;
+  FORALL_FIELDS(change, baseline, candidate, detail)
 };
 
-llvm::json::Value toJSON(const Comparison &comparison);
-bool fromJSON(const llvm::json::Value &, Comparison &, llvm::json::Path);
-
-class Differ {
-public:
+/// The workspace of a gate's job.
+struct Differ {
   Differ(mlir::MLIRContext &context, const GateOptions &options);
-
-  /// The cases with numbers from `first` up to `end`.
-  std::vector<Comparison> compare(int64_t first, int64_t end);
-
-  /// The reduced finding for a suspect, unless it is not surely a regression.
-  std::optional<Finding> examine(int64_t number);
-
-private:
-  bool isRegression(const Case &input);
-  Change classify(const Case &input, Outcome &before, Outcome &after,
-                  bool &hasSeenLoss);
 
   const GateOptions &options;
   Sandbox baseline, candidate;
+};
+
+/// Compares the cases with numbers from `first` up to `end`, which are either
+/// all stored or all generated.
+struct CompareBatch {
+  uint64_t first = 0, end = 0;
+  FORALL_FIELDS(first, end)
+
+  std::vector<Comparison> serve(Differ &differ) const;
+};
+
+/// Gives the reduced finding for a suspect, unless it is not surely a
+/// regression.
+struct ExamineSuspect {
+  uint64_t number = 0;
+  FORALL_FIELDS(number)
+
+  std::optional<Finding> serve(Differ &differ) const;
 };
 
 } // namespace forall

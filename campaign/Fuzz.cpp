@@ -1,20 +1,19 @@
-// Hands cases and triage to lanes, and settles the results in the order of the
-// cases' numbers. Triage runs ahead on any free lane, but its result counts
-// only if no earlier case has explained the failure by the time that its turn
-// comes.
+// The policy of `fuzz`. Jobs check cases in batches, and results are counted in
+// the order of the cases' numbers, so the number of jobs changes nothing.
+// Triage runs ahead on any free job, but its result counts only if no earlier
+// case has explained the failure by the time that its turn comes.
 
 #include "campaign/Fuzz.h"
 
 #include "campaign/FuzzRun.h"
-#include "campaign/Job.h"
+#include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
-#include "core/Files.h"
-#include "report/Progress.h"
+#include "report/Markdown.h"
+#include "store/KnownIssueFile.h"
+#include "triage/Blame.h"
 #include "triage/Triage.h"
 
 #include <csignal>
-#include <deque>
-#include <list>
 
 using namespace forall;
 
@@ -28,52 +27,72 @@ static int64_t getAuditInterval(const Target &target) {
 static volatile std::sig_atomic_t interrupted = 0;
 
 namespace {
+/// What a job works with.
+struct FuzzJob {
+  const CampaignOptions &options;
+  FamilySource source;
+  Sandbox sandbox;
+};
+
+/// Checks cases, and blames those that fail.
+struct CheckBatch {
+  SmallVector<uint64_t> numbers;
+  FORALL_FIELDS(numbers)
+
+  std::vector<CaseRecord> serve(FuzzJob &job) const;
+};
+
+struct TriageCase {
+  uint64_t number = 0;
+  unsigned budget = 0;
+  FORALL_FIELDS(number, budget)
+
+  struct Reply {
+    /// The case as a fresh process sees it.
+    CaseRecord record;
+    std::optional<Finding> finding;
+    FORALL_FIELDS(record, finding)
+  };
+  Reply serve(FuzzJob &job) const;
+};
+
 /// A case that waits for its turn to be counted.
-struct Pending {
+struct PendingCase {
   enum State : uint8_t { Checking, Checked, InTriage, Triaged };
   State state = Checking;
   CaseRecord record;
+  /// See `getAuditInterval`.
   bool isAudit = false;
   std::optional<Finding> finding;
 };
 
-class Campaign {
+class FuzzPolicy {
 public:
-  Campaign(mlir::MLIRContext &context, const CampaignOptions &options,
-           FuzzRun &ledger, Progress &progress)
-      : options(options), ledger(ledger), progress(progress),
-        next(ledger.summary.next) {
-    for (unsigned i = 0; i < options.jobs; ++i)
-      jobs.emplace_back(context, options);
-  }
-  Error run();
+  FuzzPolicy(mlir::MLIRContext &context, const CampaignOptions &options,
+             FuzzRun &run)
+      : options(options), run(run),
+        job{options, {options.source, options.cases}, {context, options.check}},
+        scheduler(options.jobs, job), next(run.summary.next) {}
+  Error runCases(Progress &progress);
 
-  /// Makes `run` end ahead of the first case that fails.
+  /// Makes `runCases` end ahead of the first case that fails.
   bool stopsAtFailure = false;
   bool hasStopped = false;
 
 private:
-  struct Job {
-    Job(mlir::MLIRContext &context, const CampaignOptions &options)
-        : lane(context, options) {}
-    JobProcess lane;
-    /// The cases that it is working on.
-    SmallVector<int64_t> indices;
-  };
-
-  bool needsTriage(const Pending &entry) const;
-  void dispatch(Job &job);
-  void collect(Job &job);
-  Error settle();
+  bool needsTriage(const PendingCase &entry) const;
+  bool startTriage();
+  void startChecks();
+  Error countReadyCases();
 
   const CampaignOptions &options;
-  FuzzRun &ledger;
-  Progress &progress;
-  std::list<Job> jobs;
-  std::map<int64_t, Pending> pending;
+  FuzzRun &run;
+  FuzzJob job;
+  Scheduler<FuzzJob> scheduler;
+  std::map<uint64_t, PendingCase> pending;
   uint64_t next;
   /// The first batch is taken even if time is up, so that a failure which an
-  /// earlier campaign stopped at is not lost.
+  /// earlier policy stopped at is not lost.
   bool hasStarted = false;
 };
 } // namespace
@@ -85,6 +104,10 @@ Summary CampaignOptions::describe() const {
       joined(llvm::map_range(source.families, std::mem_fn(&Family::name))),
       check.target->version, executors.interp,
       joinNames(executors.getLowered()), known.path.empty());
+  std::vector<std::string> required;
+  if (!executors.isAuto)
+    for (Executor executor : executors.getLowered())
+      required.emplace_back(getName(executor));
   return {.seed = std::to_string(source.seed),
           .shard = strfmt("{0}/{1}", shard, numShards),
           .fault = source.fault,
@@ -92,26 +115,75 @@ Summary CampaignOptions::describe() const {
           .targetVersion = check.target->version,
           .device = check.getGpuName(),
           .jobs = jobs,
+          .required = required,
           .campaign = digest(settings),
           .build = check.target->getBuild(),
           .next = int64_t(shard)};
 }
 
-bool Campaign::needsTriage(const Pending &entry) const {
-  return entry.state == Pending::Checked && !entry.record.failures.empty() &&
-         (entry.isAudit || !ledger.explains(entry.record.failures.back()));
+std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
+  std::vector<SourcedCase> cases = job.source.getAll(numbers);
+  job.sandbox.timeout = std::min(job.options.check.timeout, kQuickTimeout);
+  std::vector<Outcome> outcomes = job.sandbox.probeAll(getInputs(cases));
+  Clock::time_point start = Clock::now();
+  std::vector<Case> failing;
+  for (auto [subject, outcome] : llvm::zip_equal(cases, outcomes))
+    if (isFailure(outcome.verdict))
+      failing.push_back(subject.input);
+  job.sandbox.prefetch(failing, /*forBlame=*/true);
+  std::vector<CaseRecord> records;
+  for (auto [number, subject, outcome] :
+       llvm::zip_equal(numbers, cases, outcomes)) {
+    CaseRecord &record =
+        records.emplace_back(CaseRecord::of(int64_t(number), subject));
+    if (isFailure(outcome.verdict))
+      for (const Failure &failure : blame(job.sandbox, subject.input, outcome,
+                                          [&](const Signature &own) {
+                                            return job.options.known.find(own);
+                                          }))
+        record.failures.push_back(failure.signature);
+    record.triageSeconds = secondsSince(std::exchange(start, Clock::now()));
+    record.setOutcome(outcome);
+  }
+  return records;
 }
 
-void Campaign::dispatch(Job &job) {
-  bool isOver = std::exchange(hasStarted, true) &&
-                (interrupted || ledger.getSeconds() >= options.seconds);
+TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
+  Clock::time_point start = Clock::now();
+  SourcedCase subject = job.source.get(number);
+  job.sandbox.timeout = job.options.check.timeout;
+  Triaged result = triage(
+      job.sandbox, subject.input,
+      {budget, &*subject.origin, job.options.source.fault, &job.options.known});
+  Reply reply{CaseRecord::of(int64_t(number), subject), result.finding};
+  if (reply.finding)
+    addBugReport(*reply.finding);
+  reply.record.setOutcome(result.outcome);
+  reply.record.triageSeconds = secondsSince(start);
+  return reply;
+}
+
+/// The record of a case whose job died, which is the harness's fault.
+static CaseRecord recordLostCase(uint64_t number, std::string problem) {
+  return {.index = int64_t(number),
+          .family = "unknown",
+          .message = std::move(problem)};
+}
+
+bool FuzzPolicy::needsTriage(const PendingCase &entry) const {
+  return entry.state == PendingCase::Checked &&
+         !entry.record.failures.empty() &&
+         (entry.isAudit || !run.explains(entry.record.failures.back()));
+}
+
+bool FuzzPolicy::startTriage() {
   // While a failure is being reduced, one like it will probably be a hit.
   SmallVector<const Signature *> underWay;
-  for (auto &[index, entry] : pending) {
+  for (auto &[number, entry] : pending) {
     if (entry.record.failures.empty())
       continue;
     const Signature &failure = entry.record.failures.back();
-    if (entry.state == Pending::InTriage || entry.finding)
+    if (entry.state == PendingCase::InTriage || entry.finding)
       underWay.push_back(&failure);
     if (!needsTriage(entry) ||
         llvm::any_of(underWay, [&](const Signature *other) {
@@ -119,92 +191,94 @@ void Campaign::dispatch(Job &job) {
                  other->symptom == failure.symptom;
         }))
       continue;
-    entry.state = Pending::InTriage;
-    job.indices = {index};
-    return job.lane.startTriage(
-        index, interrupted ? 0 : getDefaultBudget(*options.check.target));
+    entry.state = PendingCase::InTriage;
+    unsigned budget = interrupted ? 0 : getDefaultBudget(*options.check.target);
+    scheduler.start(TriageCase{number, budget},
+                    [this, number, &entry](Expected<TriageCase::Reply> reply) {
+                      entry.state = PendingCase::Triaged;
+                      if (!reply) {
+                        entry.record =
+                            recordLostCase(number, toString(reply.takeError()));
+                        return countReadyCases();
+                      }
+                      run.summary.triageSeconds += reply->record.triageSeconds;
+                      run.summary.unconfirmed += !reply->finding;
+                      if (reply->finding)
+                        reply->record.failures =
+                            std::move(entry.record.failures);
+                      entry.record = std::move(reply->record);
+                      entry.finding = std::move(reply->finding);
+                      return countReadyCases();
+                    });
+    return true;
   }
-  // Whatever is checked has to be settled before the run ends, so stay close.
-  if (pending.size() > 4 * job.lane.getBatchSize() * options.jobs &&
+  return false;
+}
+
+void FuzzPolicy::startChecks() {
+  if (std::exchange(hasStarted, true) &&
+      (interrupted || run.getSeconds() >= options.seconds))
+    return;
+  // Whatever is checked has to be counted before the run ends, so stay close.
+  size_t batchSize = job.sandbox.getBatchSize();
+  if (pending.size() > 4 * batchSize * options.jobs &&
       llvm::any_of(pending,
                    [&](auto &item) { return needsTriage(item.second); }))
     return;
-  for (; !isOver && next < options.cases &&
-         job.indices.size() < job.lane.getBatchSize();
+  CheckBatch batch;
+  for (; next < job.source.size() && batch.numbers.size() < batchSize;
        next += options.numShards) {
-    job.indices.push_back(int64_t(next));
-    pending[int64_t(next)];
+    batch.numbers.push_back(next);
+    pending.try_emplace(next);
   }
-  if (!job.indices.empty())
-    job.lane.startChecks(job.indices);
+  if (batch.numbers.empty())
+    return;
+  scheduler.start(
+      batch, [this, batch](Expected<std::vector<CaseRecord>> records) {
+        std::string problem = records ? "" : toString(records.takeError());
+        for (auto [i, number] : llvm::enumerate(batch.numbers)) {
+          PendingCase &entry = pending[number];
+          entry.state = PendingCase::Checked;
+          entry.record = problem.empty() ? std::move((*records)[i])
+                                         : recordLostCase(number, problem);
+          run.summary.triageSeconds += entry.record.triageSeconds;
+        }
+        return countReadyCases();
+      });
 }
 
-void Campaign::collect(Job &job) {
-  Expected<JobProcess::Result> result = job.lane.receive();
-  std::string problem = result ? "" : toString(result.takeError());
-  for (auto [i, index] : llvm::enumerate(job.indices)) {
-    Pending &entry = pending[index];
-    bool wasInTriage = entry.state == Pending::InTriage;
-    entry.state = wasInTriage ? Pending::Triaged : Pending::Checked;
-    CaseRecord record = {
-        .index = index, .family = "unknown", .message = problem};
-    if (problem.empty())
-      record = std::move(result->records[i]);
-    ledger.summary.triageSeconds += record.triageSeconds;
-    if (wasInTriage && problem.empty() && result->finding) {
-      entry.finding = std::move(result->finding);
-      record.failures = std::move(entry.record.failures);
-    } else if (wasInTriage && problem.empty()) {
-      ++ledger.summary.unconfirmed;
-    }
-    entry.record = std::move(record);
-  }
-  job.indices.clear();
-}
-
-Error Campaign::settle() {
+Error FuzzPolicy::countReadyCases() {
   for (; !pending.empty(); pending.erase(pending.begin())) {
-    auto &[index, entry] = *pending.begin();
+    auto &[number, entry] = *pending.begin();
     hasStopped = stopsAtFailure && !entry.record.failures.empty();
     if (hasStopped)
       break;
     bool isExplained = !entry.record.failures.empty() &&
-                       ledger.explains(entry.record.failures.back());
+                       run.explains(entry.record.failures.back());
     entry.isAudit |=
-        entry.state == Pending::Checked && isExplained && index > 0 &&
-        index % getAuditInterval(*options.check.target) == 0 && !interrupted;
-    if (entry.state == Pending::Checking || entry.state == Pending::InTriage ||
-        needsTriage(entry))
+        entry.state == PendingCase::Checked && isExplained && number > 0 &&
+        number % getAuditInterval(*options.check.target) == 0 && !interrupted;
+    if (entry.state == PendingCase::Checking ||
+        entry.state == PendingCase::InTriage || needsTriage(entry))
       break;
     if (isExplained && !entry.isAudit)
       entry.finding.reset();
-    if (Error error = ledger.add(entry.record, std::move(entry.finding)))
+    if (Error error = run.add(entry.record, std::move(entry.finding)))
       return error;
   }
   return Error::success();
 }
 
-Error Campaign::run() {
-  while (true) {
-    SmallVector<ChildProcess *> busy;
-    for (Job &job : jobs) {
-      if (job.indices.empty())
-        dispatch(job);
-      if (!job.indices.empty())
-        busy.push_back(&job.lane.process);
-    }
-    if (busy.empty())
-      return Error::success();
-    ChildProcess *ready = ChildProcess::waitForAny(busy, 0.2);
-    for (Job &job : jobs)
-      if (&job.lane.process == ready)
-        collect(job);
-    if (Error error = settle())
-      return error;
-    if (hasStopped)
-      return Error::success();
-    progress.update([&] { return ledger.describeProgress(); });
-  }
+Error FuzzPolicy::runCases(Progress &progress) {
+  return scheduler.run(
+      [&] {
+        if (!startTriage())
+          startChecks();
+      },
+      [&] {
+        progress.update([&] { return run.describeProgress(); });
+        return !hasStopped;
+      });
 }
 
 /// The first signal ends the run in good order, and a second one at once.
@@ -218,7 +292,7 @@ static void catchInterrupts() {
 
 /// An entry whose bug is surely gone could only hide another bug.
 static void dropStaleIssues(mlir::MLIRContext &context,
-                            CampaignOptions &options, FuzzRun &ledger) {
+                            CampaignOptions &options, FuzzRun &run) {
   Sandbox sandbox(context,
                   {.target = options.check.target, .timeout = kQuickTimeout});
   std::map<std::string, Case> reproducers;
@@ -236,23 +310,24 @@ static void dropStaleIssues(mlir::MLIRContext &context,
             ? unreadable[issue.id]
             : issue.findStaleness(sandbox, reproducers[issue.id]);
     if (reason)
-      ledger.addStale(issue, *reason);
+      run.addStale(issue, *reason);
     return reason && !issue.dependsOnHeap();
   });
 }
 
 static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
-                      FuzzRun &ledger, Progress &progress) {
+                      FuzzRun &run, Progress &progress) {
   // The list that ships with the linked MLIR matters only once a case fails.
   if (options.check.target->capabilities.isOwnMlir &&
-      options.known.path == KnownIssues::findDefault()) {
-    Campaign untilFailure(context, options, ledger, progress);
+      options.known.path == findShippedKnownIssues()) {
+    FuzzPolicy untilFailure(context, options, run);
     untilFailure.stopsAtFailure = true;
-    if (Error error = untilFailure.run(); error || !untilFailure.hasStopped)
+    if (Error error = untilFailure.runCases(progress);
+        error || !untilFailure.hasStopped)
       return error;
   }
-  dropStaleIssues(context, options, ledger);
-  return Campaign(context, options, ledger, progress).run();
+  dropStaleIssues(context, options, run);
+  return FuzzPolicy(context, options, run).runCases(progress);
 }
 
 Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
@@ -261,20 +336,20 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     return !issue.affects(options.check.target->version);
   });
-  FuzzRun ledger(options, progress);
-  if (Error error = ledger.open())
+  FuzzRun run(options, progress);
+  if (Error error = run.open())
     return error;
   progress.say(strfmt("fuzzing {0} with seed {1} on {2} job{3}",
                       options.check.target->describe(), options.source.seed,
                       options.jobs, options.jobs == 1 ? "" : "s"));
   // Fail now, not after an hour, if the folder cannot be written.
-  if (Error error = ledger.save())
+  if (Error error = run.save())
     return error;
   catchInterrupts();
-  Error error = runCases(*context, options, ledger, progress);
+  Error error = runCases(*context, options, run, progress);
   progress.clear();
-  ledger.summary.isFinished = !interrupted;
-  if (error || (error = ledger.save()))
+  run.summary.isFinished = !interrupted;
+  if (error || (error = run.save()))
     return error;
-  return ledger.conclude();
+  return run.conclude();
 }

@@ -3,7 +3,6 @@
 #ifndef FORALL_CAMPAIGN_FUZZ_H
 #define FORALL_CAMPAIGN_FUZZ_H
 
-#include "generators/Families.h"
 #include "store/Summary.h"
 #include "triage/KnownIssues.h"
 

@@ -3,7 +3,8 @@
 
 #include "campaign/FuzzRun.h"
 
-#include "core/Files.h"
+#include "core/Console.h"
+#include "report/RunText.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -12,20 +13,19 @@ namespace fs = llvm::sys::fs;
 
 Error FuzzRun::resume(Summary stored) {
   std::vector<Finding> saved;
-  if (Error error = Finding::loadAll(options.out).moveInto(saved))
+  if (Error error = loadFindings(options.out, stored).moveInto(saved))
     return error;
+  stored.required = summary.required;
   stored.jobs = summary.jobs;
   stored.stale.clear();
   stored.isFinished = false;
   summary = std::move(stored);
   earlierSeconds = summary.seconds;
   for (Finding &finding : saved) {
-    if (!summary.includes(finding.id, finding.run))
-      continue;
     finding.hits = summary.findingHits[finding.id];
     // It may have been accepted since.
     if (!options.known.find(finding.getFailure()))
-      findings.adopt(std::move(finding));
+      findings.groups.findings.push_back(std::move(finding));
   }
   progress.say(
       uint64_t(summary.next) >= options.cases
@@ -38,13 +38,6 @@ Error FuzzRun::open() {
   if (Error error = claimFolder(options.out))
     return error;
   std::string path = options.out + "/summary.json";
-  auto getAside = [&](const Summary &other) {
-    return options.out + "/earlier/" + other.getRunId() + ".json";
-  };
-  auto isSameRun = [&](const Summary &other) {
-    return other.getRunId() == summary.getRunId() &&
-           other.build == summary.build;
-  };
   if (fs::exists(path)) {
     Summary stored;
     if (Error error = Summary::load(path).moveInto(stored))
@@ -53,29 +46,29 @@ Error FuzzRun::open() {
     if (options.isSeedFree && uint64_t(stored.next) < options.cases)
       llvm::to_integer(stored.seed, options.source.seed, 10);
     summary = options.describe();
-    if (isSameRun(stored))
+    if (summary.isSameRun(stored))
       return resume(std::move(stored));
     options.source.seed = ownSeed;
     progress.say(options.out + " holds another run, or one of another build; "
                                "starting anew beside its findings");
-    if (Error error = writeJsonFile(getAside(stored), stored.toJSON()))
+    if (Error error = putAside(options.out, stored))
       return error;
   }
   summary = options.describe();
-  if (auto aside = llvm::expectedToOptional(Summary::load(getAside(summary)));
-      aside && isSameRun(*aside))
-    return resume(std::move(*aside));
-  return Error::success();
+  Expected<std::optional<Summary>> aside = summary.loadAside(options.out);
+  if (!aside)
+    return aside.takeError();
+  return *aside ? resume(std::move(**aside)) : Error::success();
 }
 
 bool FuzzRun::explains(const Signature &failure) const {
-  return options.known.find(failure) || findings.explains(failure);
+  return options.known.find(failure) || findings.groups.explains(failure);
 }
 
 bool FuzzRun::addHit(const Signature &failure) {
   const KnownIssue *issue = options.known.find(failure);
   if (!issue)
-    return findings.addHit(failure);
+    return findings.groups.addHit(failure);
   if (KnownHit &hit = summary.known[issue->id]; hit.hits++ == 0)
     hit = {issue->id,
            issue->title,
@@ -93,6 +86,7 @@ Error FuzzRun::addFinding(const CaseRecord &record, Finding finding) {
     return Error::success();
   finding.hits = 1;
   finding.run = summary.getRunId();
+  finding.build = summary.build;
   finding.family = record.family;
   finding.caseIndex = record.index;
   finding.foundAfter = earlierSeconds + getSeconds();
@@ -107,9 +101,13 @@ Error FuzzRun::addTrouble(const CaseRecord &record) {
   constexpr int64_t kMostKept = 10;
   if (summary.counts.troubles > kMostKept)
     return Error::success();
-  std::string path = strfmt("{0}/errors/{1}.mlir", options.out, record.index);
-  progress.say(path + ": " + getName(record.verdict) + ": " + record.message);
-  return writeFile(path, options.source.generate(record.index).text);
+  Expected<std::string> path =
+      addFile(strfmt("{0}/errors/{1}.mlir", options.out, record.index),
+              options.source.generate(record.index).text);
+  if (path)
+    progress.say(*path + ": " + getName(record.verdict) + ": " +
+                 record.message);
+  return path.takeError();
 }
 
 Error FuzzRun::add(const CaseRecord &record, std::optional<Finding> finding) {
@@ -138,8 +136,7 @@ void FuzzRun::addStale(const KnownIssue &issue, StringRef reason) {
 Error FuzzRun::save() {
   lastSaved = Clock::now();
   summary.seconds = earlierSeconds + getSeconds();
-  summary.findingHits = findings.getHits();
-  if (Error error = findings.update())
+  if (Error error = findings.save(summary))
     return error;
   return writeJsonFile(options.out + "/summary.json", summary.toJSON());
 }
@@ -155,16 +152,12 @@ std::string FuzzRun::describeProgress() const {
 }
 
 ExitCode FuzzRun::conclude() const {
-  if (options.json) {
-    llvm::outs() << toJsonLine(summary.toJSON()) << "\n";
-  } else {
-    summary.print(llvm::outs());
-    findings.print(llvm::outs());
-  }
-  llvm::outs().flush();
+  if (options.json)
+    consoleOut() << toJsonLine(summary.toJSON()) << "\n";
+  else
+    printRun(consoleOut(), summary, findings.get(), options.out);
   std::optional<std::string> trouble = summary.findTrouble();
-  if (trouble ||
-      (trouble = summary.counts.findIdleExecutor(options.check.executors)))
+  if (trouble)
     progress.say("error: " + *trouble);
   return !findings.get().empty() ? ExitFailure : trouble ? ExitTrouble : ExitOk;
 }

@@ -3,39 +3,41 @@
 
 #include "campaign/Gate.h"
 
+#include "campaign/Differ.h"
+#include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
-#include "core/Files.h"
-#include "core/Pool.h"
-#include "report/GateReport.h"
+#include "core/Console.h"
+#include "report/JUnit.h"
+#include "report/Markdown.h"
 #include "report/Progress.h"
+#include "report/RunText.h"
+#include "store/FindingStore.h"
 
 using namespace forall;
-namespace json = llvm::json;
 
-constexpr int64_t kBatchSize = 64;
+constexpr uint64_t kBatchSize = 64;
 /// Suspects of one signature that are examined before it is taken as unstable.
 constexpr int kMostTries = 3;
 /// Once there is a regression, the rest get this long, or as long as comparing
 /// took if that is longer.
 constexpr double kLeastExamineSeconds = 30;
 
-Case GateOptions::getCase(int64_t number,
-                          std::optional<Generated> &origin) const {
-  if (size_t(number) < corpus.size())
-    return corpus[number];
-  origin = campaign.source.generate(number - corpus.size());
-  return {"case.mlir", origin->text};
-}
-
 namespace {
 class Gate {
 public:
   explicit Gate(const GateOptions &options)
-      : result(options), options(options), differ(*context, options) {}
+      : result{options.campaign.describe(), options.baseline,
+               options.campaign.check.target, options.failsOnLost},
+        regressions(options.campaign.out), options(options),
+        differ(*context, options), scheduler(options.campaign.jobs, differ) {
+    // A gate is neither resumed nor merged.
+    result.run.campaign.clear();
+  }
   Error compareAll();
   Error examineAll();
 
   GateResult result;
+  FindingStore regressions;
   Progress progress;
   Clock::time_point start = Clock::now();
 
@@ -52,6 +54,7 @@ private:
   const GateOptions &options;
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Differ differ;
+  Scheduler<Differ> scheduler;
   std::vector<Suspects> suspects;
 };
 } // namespace
@@ -59,10 +62,10 @@ private:
 Error Gate::add(const Comparison &comparison) {
   const CaseRecord &record = comparison.candidate;
   Change change = comparison.change;
-  result.counts.add(record);
+  result.run.counts.add(record);
   result.tested +=
       change != Change::NotCompared && record.verdict != Verdict::Declined;
-  if (!record.message.empty() && result.counts.troubles <= kMostTries)
+  if (!record.message.empty() && result.run.counts.troubles <= kMostTries)
     progress.say(
         strfmt("error in case {0}: {1}", record.index, record.message));
   if (change == Change::None)
@@ -77,89 +80,75 @@ Error Gate::add(const Comparison &comparison) {
     return Error::success();
   }
 
-  bool isStored = size_t(record.index) < options.corpus.size();
+  bool isStored = uint64_t(record.index) < options.stored.size();
   std::string name =
-      isStored ? options.corpus[record.index].getLabel() : record.family;
+      isStored ? options.get(record.index).input.getLabel() : record.family;
   for (GateResult::Group &group : result.groups)
     if (std::tie(group.change, group.name, group.baseline, group.candidate) ==
         std::tie(change, name, comparison.baseline, record.verdict)) {
       ++group.cases;
       return Error::success();
     }
-  std::string example =
-      isStored
-          ? name
-          : strfmt("{0}/examples/{1}-{2}-to-{3}.mlir", options.campaign.out,
-                   name, getName(comparison.baseline), getName(record.verdict));
+  std::string example = name;
+  if (!isStored)
+    if (Error error = addFile(strfmt("{0}/examples/{1}-{2}-to-{3}.mlir",
+                                     options.campaign.out, name,
+                                     getName(comparison.baseline),
+                                     getName(record.verdict)),
+                              options.get(record.index).input.text)
+                          .moveInto(example))
+      return error;
   result.groups.push_back({change, name, comparison.baseline, record.verdict,
                            example, comparison.detail, 1});
-  std::optional<Generated> origin;
-  return isStored
-             ? Error::success()
-             : writeFile(example, options.getCase(record.index, origin).text);
+  return Error::success();
 }
 
 Error Gate::compareAll() {
-  const CampaignOptions &campaign = options.campaign;
-  int64_t numStored = int64_t(options.corpus.size());
-  int64_t end =
-      numStored + int64_t(std::min<uint64_t>(campaign.cases, INT64_MAX / 2));
-  int64_t storedBatches = llvm::divideCeilSigned(numStored, kBatchSize);
-  return runInOrder(
-      storedBatches + llvm::divideCeilSigned(end - numStored, kBatchSize),
-      campaign.jobs,
-      [&](int64_t batch) -> json::Value {
-        bool isStored = batch < storedBatches;
-        int64_t first = isStored
-                            ? batch * kBatchSize
-                            : numStored + (batch - storedBatches) * kBatchSize;
-        return differ.compare(
-            first, std::min(first + kBatchSize, isStored ? numStored : end));
+  uint64_t numStored = options.stored.size(), next = 0;
+  return scheduler.runInOrder<CompareBatch>(
+      [&](size_t) -> std::optional<CompareBatch> {
+        // All stored cases and one batch of others are run whatever the time.
+        if (next == options.size() ||
+            (next > numStored &&
+             secondsSince(start) >= options.campaign.seconds))
+          return std::nullopt;
+        uint64_t end = std::min(next + kBatchSize,
+                                next < numStored ? numStored : options.size());
+        return CompareBatch{std::exchange(next, end), end};
       },
-      [&](const json::Value &answer) -> Error {
-        std::vector<Comparison> comparisons;
-        json::Path::Root root;
-        if (!fromJSON(answer, comparisons, root))
-          return root.getError();
+      [&](std::vector<Comparison> &comparisons) -> Error {
         for (const Comparison &comparison : comparisons)
           if (Error error = add(comparison))
             return error;
         progress.update([&] {
           return strfmt("{0:f0} s: {1} cases, {2} kinds of suspect",
-                        secondsSince(start), result.counts.total.cases,
+                        secondsSince(start), result.run.counts.total.cases,
                         suspects.size());
         });
         return Error::success();
-      },
-      [&](int64_t batch) {
-        return batch > storedBatches && secondsSince(start) >= campaign.seconds;
       });
 }
 
 Error Gate::examine(ArrayRef<Suspects *> wave) {
   size_t next = 0;
-  return runInOrder(
-      wave.size(), options.campaign.jobs,
-      [&](size_t i) -> json::Value {
-        std::optional<Finding> finding =
-            differ.examine(wave[i]->numbers[wave[i]->tries]);
-        return finding ? finding->pack() : nullptr;
+  return scheduler.runInOrder<ExamineSuspect>(
+      [&](size_t i) -> std::optional<ExamineSuspect> {
+        if (i == wave.size())
+          return std::nullopt;
+        return ExamineSuspect{uint64_t(wave[i]->numbers[wave[i]->tries])};
       },
-      [&](const json::Value &answer) -> Error {
+      [&](std::optional<Finding> &finding) -> Error {
         Suspects &own = *wave[next++];
-        if (answer.getAsNull()) {
+        if (!finding) {
           ++own.tries;
           return Error::success();
         }
-        Expected<Finding> finding = Finding::unpack(answer);
-        if (!finding)
-          return finding.takeError();
         finding->hits = int64_t(own.numbers.size() - own.tries);
+        finding->build = result.run.build;
         finding->foundAfter = secondsSince(start);
         own.numbers.resize(own.tries);
-        return result.regressions.add(
-            std::move(*finding),
-            [&](const Twine &news) { progress.say(news); });
+        return regressions.add(std::move(*finding),
+                               [&](const Twine &news) { progress.say(news); });
       });
 }
 
@@ -180,27 +169,26 @@ Error Gate::examineAll() {
     for (bool wantsNovelty : {true, false})
       for (Suspects &own : suspects) {
         if (isOpen(own) &&
-            result.regressions.addHit(own.failure,
+            regressions.groups.addHit(own.failure,
                                       int64_t(own.numbers.size() - own.tries)))
           own.numbers.resize(own.tries);
         auto isLike = [&](const Signature &other) {
           return other.step == own.failure.step &&
                  other.widen().verdicts == own.failure.widen().verdicts;
         };
-        bool isNovel = llvm::none_of(wave,
-                                     [&](Suspects *other) {
-                                       return isLike(other->failure);
-                                     }) &&
-                       llvm::none_of(result.regressions.get(),
-                                     [&](const Finding &finding) {
-                                       return isLike(finding.getFailure());
-                                     });
+        bool isNovel =
+            llvm::none_of(
+                wave,
+                [&](Suspects *other) { return isLike(other->failure); }) &&
+            llvm::none_of(regressions.get(), [&](const Finding &finding) {
+              return isLike(finding.getFailure());
+            });
         if (isOpen(own) && wave.size() < options.campaign.jobs &&
             !llvm::is_contained(wave, &own) && (isNovel || !wantsNovelty))
           wave.push_back(&own);
       }
     if (wave.empty() ||
-        (!result.regressions.get().empty() && secondsSince(start) > deadline))
+        (!regressions.get().empty() && secondsSince(start) > deadline))
       break;
     progress.update([&] {
       return strfmt("{0:f0} s: examining {1} kinds of suspect",
@@ -210,9 +198,10 @@ Error Gate::examineAll() {
       return error;
   }
   for (const Suspects &own : suspects)
-    (isOpen(own) ? result.unexamined : result.unstable) +=
+    (isOpen(own) ? result.unexamined : result.run.unconfirmed) +=
         int64_t(own.numbers.size());
-  return result.regressions.update();
+  result.regressions = regressions.get();
+  return regressions.save(result.run);
 }
 
 Expected<ExitCode> forall::runGate(const GateOptions &options) {
@@ -222,9 +211,13 @@ Expected<ExitCode> forall::runGate(const GateOptions &options) {
   if (Error error = claimFolder(out))
     return error;
   if (auto stored =
-          llvm::expectedToOptional(Summary::load(out + "/summary.json"));
-      stored && (!stored->campaign.empty() || !stored->parts.empty()))
-    return makeError(out + " holds a fuzzing run, whose summary would be lost");
+          llvm::expectedToOptional(Summary::load(out + "/summary.json"))) {
+    if (!stored->campaign.empty() || !stored->parts.empty())
+      return makeError(out +
+                       " holds a fuzzing run, whose summary would be lost");
+    if (Error error = putAside(out, *stored))
+      return error;
+  }
   for (const char *name : {"/summary.json", "/junit.xml"})
     (void)llvm::sys::fs::remove(out + name);
   Error error =
@@ -233,12 +226,15 @@ Expected<ExitCode> forall::runGate(const GateOptions &options) {
     return error;
   gate.progress.clear();
   GateResult &result = gate.result;
-  result.seconds = secondsSince(gate.start);
+  result.run.isFinished = true;
+  result.run.seconds = secondsSince(gate.start);
   if ((error = writeJsonFile(out + "/summary.json", result.toJSON())) ||
-      (error = writeFile(out + "/junit.xml", result.toJUnit())) ||
-      (error = writeFile(out + "/summary.md", result.toMarkdown())))
+      (error = writeFile(out + "/junit.xml", toJUnit(result))) ||
+      (error = writeFile(out + "/summary.md", toMarkdown(result))))
     return error;
-  llvm::outs() << (options.campaign.json ? toJsonLine(result.toJSON()) + "\n"
-                                         : result.toText());
+  if (options.campaign.json)
+    consoleOut() << toJsonLine(result.toJSON()) << "\n";
+  else
+    printGate(consoleOut(), result, out);
   return result.getExitCode();
 }

@@ -7,17 +7,25 @@
 
 namespace forall {
 
-struct GateOptions {
+/// As a source, it numbers the stored cases first, and then the generated ones.
+struct GateOptions : CaseSource {
   /// Its target is the candidate. It may ask for no generated cases.
   CampaignOptions campaign;
   std::shared_ptr<Target> baseline;
-  /// Stored cases. They are all run, whatever the budget.
-  std::vector<Case> corpus;
+  /// They are all run, whatever the budget.
+  FileSource stored;
   /// Whether a fusion that the candidate no longer does fails the gate.
   bool failsOnLost = false;
 
-  /// Cases are numbered through the corpus, and then through the source.
-  Case getCase(int64_t number, std::optional<Generated> &origin) const;
+  uint64_t size() const override {
+    return stored.size() + std::min<uint64_t>(campaign.cases, INT64_MAX / 2);
+  }
+  SourcedCase get(uint64_t number) const override {
+    return number < stored.size()
+               ? stored.get(number)
+               : FamilySource(campaign.source, campaign.cases)
+                     .get(number - stored.size());
+  }
 };
 
 Expected<ExitCode> runGate(const GateOptions &options);

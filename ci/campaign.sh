@@ -25,14 +25,15 @@ shard)
 merge)
   find_tools
   shopt -s nullglob
-  summaries=("$dir"/shard-*/summary.json)
-  if ((${#summaries[@]} == 0)); then
+  # A shard without its summary is for `merge` to name, not for us to pass over.
+  shards=("$dir"/shard-*/)
+  if ((${#shards[@]} == 0)); then
     say "error: no shard has written to $dir"
     exit 2
   fi
-  "$bin/forall-fuzz" merge "${summaries[@]%/*}" --out "$dir/merged" --verdict 2>&1 |
+  "$bin/forall-fuzz" merge "${shards[@]%/}" --out "$dir/merged" --verdict 2>&1 |
     tee "$dir/merged.txt" || status=$?
-  "$bin/forall-fuzz" report "$dir/merged"
+  "$bin/forall-fuzz" report "$dir/merged" || status=$((status ? status : 2))
   # Indented, the summary is a block of plain text whatever it holds.
   sed 's/^/    /' "$dir/merged.txt" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
   exit "$status"

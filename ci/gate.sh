@@ -30,9 +30,10 @@ cat "$dir/summary.md" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
 [[ -f $dir/summary.json ]] || exit "$status"
 # A workflow command ends at a newline, so the compiler's words are escaped.
 escape='gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A")'
-for id in $(jq -r '.gate.regressions[]' "$dir/summary.json"); do
+for folder in $(jq -r '.gate.regressions[] as $id | .finding_folders[$id] // "findings/\($id)"' \
+  "$dir/summary.json"); do
   jq -r '"::error title=Fusion regression \(.id)::" + ("\(.cause)\n\(.message)" | '"$escape)" \
-    "$dir/findings/$id/finding.json"
+    "$dir/$folder/finding.json"
 done
 jq -r 'select(.gate.exit_code != 0 and .gate.regressions == [])
   | "::error title=Fusion gate::" + (.gate.headline | '"$escape)" "$dir/summary.json"

@@ -4,9 +4,9 @@ forall_library(ForallCore SOURCES
   Case.cpp
   ChildProcess.cpp
   Choices.cpp
+  Console.cpp
   Files.cpp
   Installation.cpp
-  Pool.cpp
   Pipeline.cpp
   Stage.cpp
   Tensor.cpp

@@ -28,10 +28,11 @@ sanitized_library(ForallSanitizedFusion
   compiler/TransformOps.cpp
   compiler/WarpDistribution.cpp)
 sanitized_library(ForallSanitizedParsers
-  store/Summary.cpp
-  store/Counts.cpp
   report/Html.cpp
-  triage/Finding.cpp
+  store/Counts.cpp
+  store/FindingFiles.cpp
+  store/KnownIssueFile.cpp
+  store/Summary.cpp
   triage/KnownIssues.cpp
   triage/Signature.cpp
   core/Case.cpp

@@ -2,6 +2,8 @@
 
 #include "core/Files.h"
 #include "report/Html.h"
+#include "report/RunText.h"
+#include "store/FindingFiles.h"
 
 using namespace forall;
 
@@ -11,16 +13,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       llvm::expectedToOptional(parseJson(llvm::toStringRef({data, size})));
   if (!stored)
     return 0;
-  if (auto finding = llvm::expectedToOptional(Finding::read(*stored, "f"))) {
+  if (auto finding = llvm::expectedToOptional(readFinding(*stored, "f"))) {
     (void)finding->matches(finding->getFailure());
     (void)renderReport({}, {*finding});
-    if (llvm::errorToBool(Finding::read(*finding, "f").takeError()))
+    if (llvm::errorToBool(readFinding(toJSON(*finding), "f").takeError()))
       std::abort();
   }
   if (auto summary = llvm::expectedToOptional(Summary::read(*stored, "s"))) {
     (void)renderReport(*summary, {});
     summary->add(Summary(*summary));
-    summary->print(llvm::nulls());
+    printRun(llvm::nulls(), *summary, {}, "");
   }
   return 0;
 }

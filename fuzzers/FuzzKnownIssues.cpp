@@ -1,13 +1,13 @@
 // The list of known issues, and the matching that its entries then go through.
 
-#include "triage/KnownIssues.h"
+#include "store/KnownIssueFile.h"
 
 using namespace forall;
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   auto known = llvm::expectedToOptional(
-      KnownIssues::parse(normalizeText({data, data + size}), "known.yaml"));
+      parseKnownIssues(normalizeText({data, data + size}), "known.yaml"));
   if (!known)
     return 0;
   for (const KnownIssue &issue : known->issues)

@@ -5,12 +5,13 @@
 
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
+#include "core/Console.h"
 #include "core/Files.h"
 #include "fuzzers/Feedback.h"
 #include "report/Terminal.h"
+#include "store/KnownIssueFile.h"
 #include "triage/Blame.h"
 #include "triage/Confirm.h"
-#include "triage/KnownIssues.h"
 
 #include "llvm/Support/SHA1.h"
 
@@ -23,7 +24,7 @@ using namespace forall;
 namespace {
 /// libFuzzer leaves alone the flags that start with two dashes.
 struct Flags {
-  std::string known = KnownIssues::findDefault(), fault;
+  std::string known = findShippedKnownIssues(), fault;
   std::string artifactPrefix, artifactPath;
   /// For comparison: draws cases from this seed, and gives no feedback.
   std::optional<uint64_t> blindSeed;
@@ -56,7 +57,7 @@ constexpr double kSanitizedTimeout = 3 * kQuickTimeout;
 static Harness *harness = nullptr;
 
 [[noreturn]] static void refuse(const Twine &message) {
-  llvm::errs() << "error: " << message << "\n";
+  consoleErr() << "error: " << message << "\n";
   _exit(ExitTrouble);
 }
 
@@ -66,7 +67,7 @@ Harness::Harness(Flags given)
   if (!flags.fault.empty() && !findFault(flags.fault))
     refuse("there is no fault '" + flags.fault + "'");
   if (!flags.known.empty())
-    if (Error error = KnownIssues::load(flags.known).moveInto(known))
+    if (Error error = loadKnownIssues(flags.known).moveInto(known))
       refuse(toString(std::move(error)));
   llvm::erase_if(known.issues, [](const KnownIssue &issue) {
     return !issue.affects(getLinkedVersion());
@@ -95,12 +96,12 @@ void Harness::fail(const Case &input, const Outcome &outcome,
                  llvm::toHex(llvm::SHA1::hash(bytes), /*LowerCase=*/true)
            : flags.artifactPath) +
       ".mlir";
-  llvm::errs() << "==forall-fuzz== ERROR: " << summarize(outcome) << "\n";
-  printDiagnostics(llvm::errs(), outcome, input);
+  consoleErr() << "==forall-fuzz== ERROR: " << summarize(outcome) << "\n";
+  printDiagnostics(consoleErr(), outcome, input);
   if (Error error = writeFile(path, input.text))
-    llvm::logAllUnhandledErrors(std::move(error), llvm::errs());
+    llvm::logAllUnhandledErrors(std::move(error), consoleErr());
   else
-    llvm::errs() << "the case is in " << path << "\n";
+    consoleErr() << "the case is in " << path << "\n";
   std::abort();
 }
 
@@ -134,7 +135,7 @@ int Harness::check(ArrayRef<StringRef> families, ArrayRef<uint8_t> bytes) {
 }
 
 void Harness::printSummary() const {
-  llvm::errs() << strfmt(
+  consoleErr() << strfmt(
       "==forall-fuzz== cases: {0} transformed: {1} counters: {2} "
       "known issues: {3} {4}\n",
       numCases, numTransformed, feedback.countEverHit(), issuesHit.size(),

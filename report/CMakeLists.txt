@@ -1,12 +1,14 @@
 forall_library(ForallReport
   SOURCES
     CaseResults.cpp
-    GateReport.cpp
     Html.cpp
+    JUnit.cpp
     Markdown.cpp
+    Markup.cpp
     Progress.cpp
+    RunText.cpp
     Terminal.cpp
-  LINK ForallStore ForallCampaign)
+  LINK ForallStore)
 
 # The page's template is compiled in, so the tool needs no file beside it.
 forall_embed(Page.html kPageTemplate)

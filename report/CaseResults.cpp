@@ -1,5 +1,6 @@
 #include "report/CaseResults.h"
 
+#include "core/Console.h"
 #include "core/Files.h"
 
 using namespace forall;
@@ -23,7 +24,7 @@ void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
   counts.add(record);
   unexpected += hasExpectation && !isExpected;
 
-  llvm::raw_ostream &os = llvm::outs();
+  llvm::raw_ostream &os = consoleOut();
   if (asJson) {
     json::Object object = toResultJSON(*options.target, subject, outcome);
     if (!blamedPass.empty())
@@ -51,7 +52,7 @@ void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
             joined(directives.args.value_or(std::vector<std::string>())))
       os << "note: ran with ARGS: " << outcome.args << "\n";
   }
-  os.flush();
+  llvm::outs().flush();
 }
 
 ExitCode CaseResults::finish() const {
@@ -59,14 +60,13 @@ ExitCode CaseResults::finish() const {
     SmallVector<std::string> parts;
     for (auto [verdict, count] : counts.total.verdicts)
       parts.push_back(strfmt("{0} {1}", count, getName(verdict)));
-    (asJson ? llvm::errs() : llvm::outs())
+    (asJson ? consoleErr() : consoleOut())
         << total << " cases: " << joined(parts)
         << (expects ? strfmt("; {0} not as expected\n", unexpected) : "\n");
   }
   std::optional<std::string> shortfall = counts.findDeviceShortfall();
   if (!shortfall || options.executors.isAuto || !options.executors.cuda)
     return code;
-  llvm::outs().flush();
-  llvm::errs() << "error: " << *shortfall << "\n";
+  consoleErr() << "error: " << *shortfall << "\n";
   return combine(code, ExitTrouble);
 }

@@ -3,6 +3,7 @@
 #ifndef FORALL_REPORT_CASERESULTS_H
 #define FORALL_REPORT_CASERESULTS_H
 
+#include "check/CheckOptions.h"
 #include "report/Terminal.h"
 #include "store/Counts.h"
 

@@ -6,7 +6,7 @@
 #include "core/Files.h"
 #include "core/Tensor.h"
 #include "report/Terminal.h"
-#include "triage/Finding.h"
+#include "store/FindingStore.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Mustache.h"
@@ -145,7 +145,8 @@ Expected<std::string> forall::renderReport(StringRef folder) {
   Summary summary;
   std::vector<Finding> findings;
   Error error = Summary::load(folder + "/summary.json").moveInto(summary);
-  if (error || (error = Finding::loadAll(folder).moveInto(findings)))
+  if (error ||
+      (error = loadFindingsOfAllRuns(folder, summary).moveInto(findings)))
     return error;
   return renderReport(std::move(summary), std::move(findings));
 }

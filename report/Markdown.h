@@ -3,12 +3,12 @@
 #ifndef FORALL_REPORT_MARKDOWN_H
 #define FORALL_REPORT_MARKDOWN_H
 
-#include "triage/Finding.h"
+#include "store/GateResult.h"
 
 namespace forall {
 
-/// A code block whose fence nothing in `text` can close.
-std::string fenced(StringRef language, StringRef text);
+/// The page for a CI job's summary.
+std::string toMarkdown(const GateResult &gate);
 
 /// Adds `bug-report.md`, ready to paste, to a finding that triage has gathered
 /// the evidence for.

@@ -1,5 +1,7 @@
 #include "report/Progress.h"
 
+#include "core/Console.h"
+
 #include "llvm/Support/Process.h"
 
 #include <sys/ioctl.h>
@@ -28,7 +30,7 @@ void Progress::update(function_ref<std::string()> describe) {
 
 void Progress::say(const Twine &text) {
   clear();
-  llvm::errs() << text.str() + "\n";
+  consoleErr() << text << "\n";
 }
 
 void Progress::clear() {

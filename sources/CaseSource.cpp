@@ -1,4 +1,5 @@
 #include "sources/CaseSource.h"
+#include "core/Console.h"
 
 using namespace forall;
 
@@ -32,7 +33,7 @@ FileSource::FileSource(ArrayRef<std::string> files,
     file->pipeline = options.pipeline;
     if (options.pipeline.empty() && options.readsRunLines &&
         !(file->pipeline = findRunPipeline(*file)).empty())
-      llvm::errs() << file->name << ": applying the passes of its RUN line: "
+      consoleErr() << file->name << ": applying the passes of its RUN line: "
                    << file->pipeline << "\n";
     for (Case &section : file->split())
       cases.push_back({std::move(section)});

@@ -3,6 +3,7 @@
 #ifndef FORALL_STORE_CASERECORD_H
 #define FORALL_STORE_CASERECORD_H
 
+#include "sources/CaseSource.h"
 #include "triage/Signature.h"
 
 namespace forall {
@@ -25,11 +26,17 @@ struct CaseRecord {
   /// The seconds that blaming took.
   double triageSeconds = 0;
 
+  FORALL_FIELDS(index, family, features, executed, skipped, verdict, message,
+                isRestructured, wasInjected, failures, triageSeconds)
+
+  /// The record of case number `index`, before it has an outcome.
+  static CaseRecord of(int64_t index, const SourcedCase &subject) {
+    return {index, subject.getFamily(),
+            subject.origin ? subject.origin->features
+                           : std::vector<std::string>()};
+  }
   void setOutcome(const Outcome &outcome);
 };
-
-llvm::json::Value toJSON(const CaseRecord &record);
-bool fromJSON(const llvm::json::Value &, CaseRecord &, llvm::json::Path);
 
 } // namespace forall
 

@@ -1,6 +1,7 @@
 #include "store/Counts.h"
 
 #include "core/Files.h"
+#include "oracles/device/Job.h"
 
 using namespace forall;
 namespace json = llvm::json;
@@ -77,15 +78,6 @@ std::string RunCounts::describeExecuted(StringRef gpu) const {
   return (ran.empty() ? "nothing" : joined(ran)) + (executed.contains("cuda")
                                                         ? "; on " + gpu.str()
                                                         : "; no GPU was used");
-}
-
-std::optional<std::string>
-RunCounts::findIdleExecutor(const Executors &executors) const {
-  for (Executor executor : executors.getLowered())
-    if (StringRef name = getName(executor);
-        !executors.isAuto && !executed.contains(name.str()))
-      return "nothing was tested under " + name.str() + ": no case ran there";
-  return std::nullopt;
 }
 
 std::optional<std::string> RunCounts::findDeviceShortfall() const {
@@ -174,8 +166,8 @@ bool forall::fromJSON(const json::Value &value, RunCounts &counts,
       !fields.map("feature_pairs", pairs) ||
       !fields.map("executed", counts.executed) ||
       !fields.map("injected", counts.injected) ||
-      !fields.mapOptional("skipped", counts.skipped) ||
-      !fields.mapOptional("troubles", counts.troubles))
+      !fields.map("skipped", counts.skipped) ||
+      !fields.map("troubles", counts.troubles))
     return false;
   for (const auto &[name, row] : pairs)
     counts.pairs[name].insert(row.begin(), row.end());

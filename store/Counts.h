@@ -3,7 +3,6 @@
 #ifndef FORALL_STORE_COUNTS_H
 #define FORALL_STORE_COUNTS_H
 
-#include "check/CaseRunner.h"
 #include "store/CaseRecord.h"
 
 namespace forall {
@@ -20,6 +19,7 @@ struct Counts {
   double getTransformedShare() const;
 };
 
+/// The counts of all cases, and by family, feature and executor.
 struct RunCounts {
   void add(const CaseRecord &record);
   void add(const RunCounts &other);
@@ -27,8 +27,6 @@ struct RunCounts {
   llvm::json::Object toJSON() const;
   /// Such as "interp 90, sim 80; no GPU was used".
   std::string describeExecuted(StringRef gpu) const;
-  /// The complaint if the user named an executor that ran no case.
-  std::optional<std::string> findIdleExecutor(const Executors &executors) const;
   /// The complaint if `host` or `cuda` skipped most of the kernels it was
   /// given.
   std::optional<std::string> findDeviceShortfall() const;

@@ -1,115 +1,127 @@
 #include "store/FindingStore.h"
 
-#include "core/Files.h"
-
 #include "llvm/Support/FileSystem.h"
 
 using namespace forall;
 namespace fs = llvm::sys::fs;
 
-bool FindingStore::explains(const Signature &failure) const {
-  return llvm::any_of(findings, [&](const Finding &finding) {
-    return finding.matches(failure);
-  });
-}
-
-bool FindingStore::addHit(const Signature &failure, int64_t count) {
-  auto finding = llvm::find_if(
-      findings, [&](Finding &item) { return item.matches(failure); });
-  if (finding != findings.end())
-    finding->hits += count;
-  return finding != findings.end();
-}
-
-std::string FindingStore::getFolder(const Finding &finding) const {
-  return out + "/findings/" + finding.id;
-}
-
-std::map<std::string, int64_t> FindingStore::getHits() const {
-  std::map<std::string, int64_t> hits;
-  for (const Finding &finding : findings)
-    hits[finding.id] = finding.hits;
-  return hits;
-}
-
-void FindingStore::print(llvm::raw_ostream &os, StringRef title) const {
-  os << (findings.empty() ? "no " + title + "\n" : title + ", by hits:\n");
-  for (const Finding &finding : findings)
-    os << strfmt("  {0,7}  {1}/case.mlir{2}\n           {3}\n", finding.hits,
-                 getFolder(finding), finding.isFlaky ? " (flaky)" : "",
-                 finding.cause);
-}
-
-/// A finding's folder comes and goes by a rename, so it is never there in part.
-Error FindingStore::save(const Finding &finding) const {
-  std::string folder = getFolder(finding),
-              draft = getDraftName(out + "/" + finding.id);
-  if (fs::exists(folder))
-    return finding.save(folder);
-  Error error = finding.save(draft);
-  std::error_code code = fs::create_directories(out + "/findings");
-  if (!error && (code || (code = fs::rename(draft, folder))))
-    error = makeError("cannot write " + folder + ": " + code.message());
-  (void)fs::remove_directories(draft);
-  return error;
-}
-
-void FindingStore::erase(const Finding &finding) const {
-  std::string draft = getDraftName(out + "/" + finding.id);
-  if (!fs::rename(getFolder(finding), draft))
-    (void)fs::remove_directories(draft);
+static std::string getUsualFolder(StringRef id) {
+  return "findings/" + id.str();
 }
 
 Error FindingStore::add(Finding finding,
                         function_ref<void(const Twine &)> say) {
-  if (finding.signatures.size() == 1 &&
-      addHit(finding.getFailure(), finding.hits))
+  FindingGroups::Addition addition = groups.add(std::move(finding));
+  if (!addition.changed)
     return Error::success();
-  auto same = llvm::find_if(
-      findings, [&](Finding &other) { return other.id == finding.id; });
-  if (same == findings.end()) {
-    say("new finding " + finding.id + ": " + finding.cause);
-    same = findings.insert(same, std::move(finding));
-  } else {
-    // Another symptom of one cause. Its case is kept, in case it is not.
-    same->hits += finding.hits;
-    for (auto [i, pattern] : llvm::enumerate(finding.signatures)) {
-      if (llvm::is_contained(same->signatures, pattern))
-        continue;
-      same->signatures.push_back(pattern);
-      same->files[strfmt("variant-{0}.mlir", same->signatures.size())] =
-          finding.files[i ? strfmt("variant-{0}.mlir", i + 1) : "case.mlir"];
-    }
-  }
-
-  // An earlier finding that this one covers had traits that it did not need.
-  // Had this one come first, those failures would have been its hits.
-  std::vector<std::string> covered;
-  for (Finding &other : findings)
-    if (&other != &*same &&
-        llvm::all_of(other.signatures, [&](const Signature &signature) {
-          return same->matches(signature);
-        })) {
-      same->hits += other.hits;
-      same->foundAfter = std::min(same->foundAfter, other.foundAfter);
-      same->files["merged-" + other.id + ".mlir"] = other.files["case.mlir"];
-      say("finding " + other.id + " is a case of " + same->id);
-      covered.push_back(other.id);
-    }
-  if (Error error = save(*same))
+  Finding &changed = *addition.changed;
+  if (addition.isNew) {
+    say("new finding " + changed.id + ": " + changed.cause);
+    Expected<std::string> folder =
+        storeFinding(changed, out + "/" + getUsualFolder(changed.id), out);
+    if (!folder)
+      return folder.takeError();
+    changed.folder = folder->substr(out.size() + 1);
+  } else if (Error error = updateFinding(changed, out + "/" + changed.folder)) {
     return error;
-  llvm::erase_if(findings, [&](const Finding &other) {
-    if (!llvm::is_contained(covered, other.id))
-      return false;
-    erase(other);
-    return true;
-  });
+  }
+  for (const Finding &other : addition.covered) {
+    say("finding " + other.id + " is a case of " + changed.id);
+    if (Error error = updateFinding(other, out + "/" + other.folder))
+      return error;
+  }
   return Error::success();
 }
 
-Error FindingStore::update() const {
-  for (const Finding &finding : findings)
-    if (Error error = finding.update(getFolder(finding)))
+Error FindingStore::save(Summary &summary) const {
+  summary.findingHits.clear();
+  summary.findingFolders.clear();
+  for (const Finding &finding : groups.findings) {
+    summary.findingHits[finding.id] = finding.hits;
+    if (finding.folder != getUsualFolder(finding.id))
+      summary.findingFolders[finding.id] = finding.folder;
+    if (Error error = writeJsonFile(
+            out + "/" + finding.folder + "/finding.json", toJSON(finding)))
       return error;
+  }
   return Error::success();
+}
+
+/// Each folder below `out` that should hold a finding.
+static std::vector<std::string> listFindingFolders(StringRef out) {
+  std::vector<std::string> folders;
+  for (const std::string &id : listFolder(out + "/findings")) {
+    std::string folder = getUsualFolder(id);
+    if (!llvm::all_of(id, llvm::isAlnum) ||
+        !fs::is_directory(out + "/" + folder))
+      continue;
+    folders.push_back(folder);
+    for (const std::string &name : listFolder(out + "/" + folder))
+      if (name.starts_with("again-"))
+        folders.push_back(folder + "/" + name);
+  }
+  return folders;
+}
+
+/// The findings that `summary` lists, and the others for which `isWanted`.
+static Expected<std::vector<Finding>>
+loadListedAnd(StringRef out, const Summary &summary,
+              function_ref<bool(const Finding &)> isWanted) {
+  std::map<std::string, Finding> byId;
+  auto load = [&](const std::string &folder, Finding &finding) {
+    Error error = loadFinding((out + "/" + folder).str()).moveInto(finding);
+    finding.folder = folder;
+    return error;
+  };
+  for (const auto &[id, hits] : summary.findingHits) {
+    auto other = summary.findingFolders.find(id);
+    Finding &finding = byId[id];
+    if (Error error =
+            load(other == summary.findingFolders.end() ? getUsualFolder(id)
+                                                       : other->second,
+                 finding))
+      return error;
+    if (finding.id != id)
+      return makeError(out + "/" + finding.folder +
+                       "/finding.json is not that of the finding " + id);
+    finding.hits = hits;
+  }
+  for (const std::string &folder : listFindingFolders(out)) {
+    Finding finding;
+    if (Error error = load(folder, finding))
+      return error;
+    if (finding.mergedInto.empty() && isWanted(finding))
+      byId.emplace(finding.id, finding);
+  }
+  std::vector<Finding> findings;
+  for (Finding &finding : llvm::make_second_range(byId)) {
+    // What the summary lists counts, even if its run was killed just as it
+    // merged that into another.
+    finding.mergedInto.clear();
+    findings.push_back(std::move(finding));
+  }
+  std::ranges::sort(findings, {}, [](const Finding &finding) {
+    return std::tie(finding.caseIndex, finding.id);
+  });
+  return findings;
+}
+
+static bool isOfRun(const Finding &finding, const Summary &summary) {
+  // In format 1, a finding need not have a build.
+  return finding.run == summary.getRunId() &&
+         (finding.build.empty() || finding.build == summary.build);
+}
+
+Expected<std::vector<Finding>> forall::loadFindings(StringRef out,
+                                                    const Summary &summary) {
+  return loadListedAnd(out, summary, [&](const Finding &finding) {
+    return isOfRun(finding, summary);
+  });
+}
+
+Expected<std::vector<Finding>>
+forall::loadFindingsOfAllRuns(StringRef out, const Summary &summary) {
+  // A merge lists all that its parts have.
+  return loadListedAnd(out, summary,
+                       [&](const Finding &) { return summary.parts.empty(); });
 }

@@ -1,9 +1,11 @@
-// The findings of one output folder, one for each cause.
+// The findings of one run, in memory and in its folder.
 
 #ifndef FORALL_STORE_FINDINGSTORE_H
 #define FORALL_STORE_FINDINGSTORE_H
 
-#include "triage/Finding.h"
+#include "store/FindingFiles.h"
+#include "store/Summary.h"
+#include "triage/Grouping.h"
 
 namespace forall {
 
@@ -11,31 +13,29 @@ class FindingStore {
 public:
   explicit FindingStore(std::string out) : out(std::move(out)) {}
 
-  bool explains(const Signature &failure) const;
-  /// Counts `failure` for the finding that it matches. False if there is none.
-  bool addHit(const Signature &failure, int64_t count = 1);
-
-  /// Adds `finding` and its hits, as a new cause or to one that it shares.
-  /// What is new is on disk when this returns, and `say` is told of it.
+  /// See `FindingGroups::add`. What is new is on disk when this returns, and
+  /// `say` is told of it.
   Error add(Finding finding, function_ref<void(const Twine &)> say);
-  /// Adds a finding that is on disk already.
-  void adopt(Finding finding) { findings.push_back(std::move(finding)); }
-  /// Removes the folder of `finding`.
-  void erase(const Finding &finding) const;
-  /// Writes the hits of each finding.
-  Error update() const;
+  /// Writes the hits of each finding, and lists them all in `summary`.
+  Error save(Summary &summary) const;
 
-  std::string getFolder(const Finding &finding) const;
-  ArrayRef<Finding> get() const { return findings; }
-  std::map<std::string, int64_t> getHits() const;
-  void print(llvm::raw_ostream &os, StringRef title = "new findings") const;
+  ArrayRef<Finding> get() const { return groups.findings; }
+
+  FindingGroups groups;
 
 private:
-  Error save(const Finding &finding) const;
-
   std::string out;
-  std::vector<Finding> findings;
 };
+
+/// The findings of the run that `summary` describes, from its folder `out`: all
+/// that it lists, and any that the run stored just before it was killed. A file
+/// that is missing or damaged is an error.
+Expected<std::vector<Finding>> loadFindings(StringRef out,
+                                            const Summary &summary);
+
+/// Those, and one for each other cause that an earlier run left in the folder.
+Expected<std::vector<Finding>> loadFindingsOfAllRuns(StringRef out,
+                                                     const Summary &summary);
 
 } // namespace forall
 

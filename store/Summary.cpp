@@ -1,7 +1,8 @@
 #include "store/Summary.h"
 
-#include "core/Files.h"
-#include "triage/Finding.h"
+#include "store/StoredFiles.h"
+
+#include "llvm/Support/FileSystem.h"
 
 using namespace forall;
 namespace json = llvm::json;
@@ -43,6 +44,9 @@ void Summary::add(const Summary &other) {
              !llvm::is_contained(llvm::split(own, ", "), other.*field))
       own += ", " + other.*field;
   jobs += other.jobs;
+  for (const std::string &name : other.required)
+    if (!llvm::is_contained(required, name))
+      required.push_back(name);
   counts.add(other.counts);
   for (const auto &[id, hit] : other.known)
     if (auto [entry, isNew] = known.try_emplace(id, hit); !isNew) {
@@ -65,36 +69,16 @@ std::optional<std::string> Summary::findTrouble() const {
     return "nothing was tested: no case was transformed";
   if (!fault.empty() && counts.injected == 0)
     return "nothing was tested: no case had a place for the fault";
-  return counts.findDeviceShortfall();
+  return findIdleExecutor();
 }
 
-void Summary::print(llvm::raw_ostream &os) const {
-  const Counts &total = counts.total;
-  os << strfmt("{0} cases in {1:f1} s, seed {2}; {3:p1} were really fused or "
-               "transformed\n",
-               total.cases, seconds, seed, total.getTransformedShare());
-  for (auto [verdict, count] : total.verdicts)
-    os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
-  os << "executed: " << counts.describeExecuted(device) << "\n";
-  for (const auto &[name, count] : counts.skipped)
-    os << "skipped by " << name << " " << count << "\n";
-  if (counts.families.size() > 1)
-    for (const auto &[name, own] : counts.families)
-      os << strfmt(
-          "  {0,-15} {1,7} cases, {2,6:p1} transformed, {3,6} failing\n", name,
-          own.cases, own.getTransformedShare(), own.count(ExitFailure));
-  if (!fault.empty())
-    os << "the fault " << fault << " was injected into " << counts.injected
-       << " cases\n";
-  if (unconfirmed)
-    os << unconfirmed
-       << " failures did not show again in a fresh process, and do not count\n";
-  if (!known.empty())
-    os << "known issues, by hits:\n";
-  for (const auto &[id, hit] : known)
-    os << strfmt("  {0,7}  {1}\n", hit.hits, id);
-  for (const auto &[id, reason] : stale)
-    os << "stale known issue " << id << ": " << reason << "\n";
+std::optional<std::string> Summary::findIdleExecutor() const {
+  if (std::optional<std::string> shortfall = counts.findDeviceShortfall())
+    return shortfall;
+  for (const std::string &name : required)
+    if (!counts.executed.contains(name))
+      return "nothing was tested under " + name + ": no case ran there";
+  return std::nullopt;
 }
 
 json::Object Summary::toJSON() const {
@@ -107,6 +91,7 @@ json::Object Summary::toJSON() const {
            {"seed", seed},
            {"shard", shard},
            {"jobs", jobs},
+           {"required_executors", required},
            {"fault", fault},
            {"target", jsonText(target)},
            {"target_version", targetVersion},
@@ -118,6 +103,7 @@ json::Object Summary::toJSON() const {
            {"parts", parts},
            {"findings", json::Array(llvm::make_first_range(findingHits))},
            {"finding_hits", jsonObject(findingHits)},
+           {"finding_folders", jsonObject(findingFolders)},
            {"known", json::Array(llvm::make_second_range(known))},
            {"stale", std::move(gone)},
            {"seconds", seconds},
@@ -133,6 +119,7 @@ Expected<Summary> Summary::read(const json::Value &stored, StringRef path) {
     return error;
   Summary summary;
   std::vector<KnownHit> hits;
+  std::vector<std::string> ids;
   json::Path::Root root(path);
   json::ObjectMapper fields(stored, root);
   if (!fromJSON(stored, summary.counts, root) ||
@@ -145,15 +132,26 @@ Expected<Summary> Summary::read(const json::Value &stored, StringRef path) {
       !fields.map("seconds", summary.seconds) || !fields.map("known", hits) ||
       !fields.map("stale", summary.stale) ||
       !fields.map("unconfirmed", summary.unconfirmed) ||
-      !fields.mapOptional("device", summary.device) ||
-      !fields.mapOptional("campaign", summary.campaign) ||
-      !fields.mapOptional("build", summary.build) ||
-      !fields.mapOptional("next_case", summary.next) ||
-      !fields.mapOptional("finished", summary.isFinished) ||
-      !fields.mapOptional("parts", summary.parts) ||
-      !fields.mapOptional("finding_hits", summary.findingHits) ||
-      !fields.mapOptional("triage_seconds", summary.triageSeconds))
+      !fields.map("device", summary.device) ||
+      !fields.map("campaign", summary.campaign) ||
+      !fields.map("build", summary.build) ||
+      !fields.map("next_case", summary.next) ||
+      !fields.map("finished", summary.isFinished) ||
+      !fields.map("parts", summary.parts) ||
+      !fields.map("finding_hits", summary.findingHits) ||
+      !fields.map("triage_seconds", summary.triageSeconds) ||
+      !fields.map("findings", ids) ||
+      !fields.mapOptional("required_executors", summary.required) ||
+      !fields.mapOptional("finding_folders", summary.findingFolders))
     return root.getError();
+  if (!llvm::equal(ids, llvm::make_first_range(summary.findingHits)))
+    return makeError(path + " is damaged: findings and finding_hits disagree");
+  // These become paths, at which a resumed run writes.
+  for (const auto &[id, folder] : summary.findingFolders)
+    if (StringRef number = folder;
+        !number.consume_front("findings/" + id + "/again-") ||
+        !llvm::all_of(number, llvm::isDigit))
+      return makeError(path + " is damaged: a finding cannot be in " + folder);
   for (KnownHit &hit : hits)
     summary.known[hit.id] = hit;
   return summary;
@@ -164,4 +162,33 @@ Expected<Summary> Summary::load(const Twine &path) {
   if (!stored)
     return stored.takeError();
   return read(*stored, path.str());
+}
+
+static std::string getAsidePath(StringRef out, const Summary &summary) {
+  return strfmt("{0}/earlier/{1}-{2}.json", out, summary.getRunId(),
+                digest(summary.build));
+}
+
+Error forall::putAside(StringRef out, const Summary &stored) {
+  Expected<std::string> text = readFile(out + "/summary.json");
+  if (!text)
+    return text.takeError();
+  // Only a fuzzing run has later states, which replace its earlier ones.
+  std::string path = getAsidePath(out, stored);
+  return stored.campaign.empty() ? addFile(path, *text).takeError()
+                                 : writeFile(path, *text);
+}
+
+Expected<std::optional<Summary>> Summary::loadAside(StringRef out) const {
+  // Format 1 also has names without the build.
+  for (const std::string &path :
+       {getAsidePath(out, *this),
+        strfmt("{0}/earlier/{1}.json", out, getRunId())}) {
+    if (!llvm::sys::fs::exists(path))
+      continue;
+    Expected<Summary> aside = load(path);
+    if (!aside || isSameRun(*aside))
+      return aside;
+  }
+  return std::nullopt;
 }

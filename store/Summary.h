@@ -17,6 +17,8 @@ struct Summary {
   /// What was run. The seed is text: not every reader of JSON keeps 64 bits.
   std::string seed, shard, fault, target, targetVersion, device;
   int64_t jobs = 0;
+  /// The executors of lowered programs that the user named. Each has to run.
+  std::vector<std::string> required;
   /// Digests of all that decides the cases and their verdicts, which the shards
   /// of a campaign share, and of the files of the compiler under test.
   std::string campaign, build;
@@ -32,6 +34,8 @@ struct Summary {
   std::map<std::string, int64_t> findingHits;
   std::map<std::string, KnownHit> known;
   std::map<std::string, std::string> stale;
+  /// For each finding that is not in `findings/ID`, the folder that it is in.
+  std::map<std::string, std::string> findingFolders;
   double seconds = 0;
   /// The time that all jobs together spent on blaming and reducing.
   double triageSeconds = 0;
@@ -40,23 +44,28 @@ struct Summary {
 
   /// Names this shard of this campaign, as a file may be named.
   std::string getRunId() const;
-  /// Whether the finding `id`, first met by `run`, counts for this run, and is
-  /// not only left in its folder by an earlier one.
-  bool includes(const std::string &id, StringRef run) const {
-    return run == getRunId() || findingHits.contains(id);
-  }
   /// Adds the counts of a run that went on beside this one.
   void add(const Summary &other);
   /// Why the run proves nothing, if it does not.
   std::optional<std::string> findTrouble() const;
-  /// All but the findings.
-  void print(llvm::raw_ostream &os) const;
+  /// Why an executor has tested too little, if one has.
+  std::optional<std::string> findIdleExecutor() const;
 
   llvm::json::Object toJSON() const;
   static Expected<Summary> read(const llvm::json::Value &stored,
                                 StringRef path);
   static Expected<Summary> load(const Twine &path);
+
+  /// The state of this run and build that was put aside in `out`, if any.
+  Expected<std::optional<Summary>> loadAside(StringRef out) const;
+  bool isSameRun(const Summary &other) const {
+    return other.getRunId() == getRunId() && other.build == build;
+  }
 };
+
+/// Keeps a copy of `summary.json`, which holds `stored`, for when another run
+/// has taken over the folder `out`.
+Error putAside(StringRef out, const Summary &stored);
 
 } // namespace forall
 

@@ -4,14 +4,19 @@ find_package(rapidcheck REQUIRED)
 forall_executable(forall-tests
   SOURCES
     Helpers.cpp
-    triage/GroupingTest.cpp
-    triage/KnownIssuesTest.cpp
+    check/SandboxTest.cpp
     core/CaseTest.cpp
     core/ChildProcessTest.cpp
     core/ChoicesTest.cpp
+    core/PipelineTest.cpp
+    core/WireTest.cpp
     generators/FamiliesTest.cpp
     oracles/JitTest.cpp
     oracles/NumbersTest.cpp
+    triage/BlameTest.cpp
+    triage/ConfirmTest.cpp
+    triage/GroupingTest.cpp
+    triage/KnownIssuesTest.cpp
   LINK ForallCampaign GTest::gtest_main GTest::gmock rapidcheck)
 
 find_package(CUDAToolkit QUIET)

@@ -6,6 +6,7 @@
 #include "campaign/CheckFiles.h"
 #include "check/Sandbox.h"
 #include "compiler/Registration.h"
+#include "core/Console.h"
 #include "core/Files.h"
 #include "report/Terminal.h"
 #include "sources/CaseFiles.h"
@@ -156,7 +157,7 @@ static ExitCode runCase(Sandbox &sandbox, const Case &input, bool asJson) {
   std::optional<RunProgram::Reply> reply =
       sandbox.ask(RunProgram{input}, &death);
   auto [outcome, outputs] = reply.value_or(RunProgram::Reply{death});
-  llvm::raw_ostream &os = llvm::outs();
+  llvm::raw_ostream &os = consoleOut();
   if (asJson) {
     json::Object object =
         toResultJSON(*sandbox.getOptions().target, input, outcome);

@@ -1,6 +1,7 @@
 #include "tools/Driver.h"
 
 #include "core/Config.h"
+#include "core/Console.h"
 #include "core/Installation.h"
 #include "tools/Commands.h"
 
@@ -41,8 +42,7 @@ static constexpr Subcommand kCommands[] = {
 };
 
 static int fail(const Twine &message) {
-  llvm::outs().flush();
-  llvm::WithColor::error(llvm::errs(), "forall-fuzz") << message << "\n";
+  llvm::WithColor::error(consoleErr(), "forall-fuzz") << message << "\n";
   return ExitTrouble;
 }
 
@@ -67,7 +67,7 @@ static int run(int argc, char **argv) {
                : fail(Twine(error.what()) + "; see --help");
   }
   if (app.get_subcommands().empty()) {
-    llvm::errs() << app.help();
+    consoleErr() << app.help();
     return ExitTrouble;
   }
   Expected<ExitCode> code = actions[app.get_subcommands().front()]();

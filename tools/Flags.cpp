@@ -2,6 +2,7 @@
 
 #include "check/Devices.h"
 #include "compiler/Faults.h"
+#include "core/Console.h"
 #include "oracles/device/Sanitizer.h"
 #include "sources/CaseFiles.h"
 
@@ -102,7 +103,7 @@ static Error chooseGpu(CheckOptions &options) {
   }
   if (options.gpus)
     for (const std::string &warning : options.gpus->getWarnings())
-      llvm::errs() << "warning: not using " << warning << "\n";
+      consoleErr() << "warning: not using " << warning << "\n";
   if (options.sanitizes && !executors.cuda)
     return makeError("--sanitize needs a GPU, and cuda in --exec");
   if (options.sanitizes)
@@ -183,7 +184,7 @@ Expected<Source> SourceFlags::get(ArrayRef<const Target *> targets) const {
   if (!dropped.empty() && llvm::any_of(targets, [](const Target *target) {
         return !target->capabilities.isOwnMlir;
       }))
-    llvm::errs() << "left out, for lack of their ops or passes: " << names
+    consoleErr() << "left out, for lack of their ops or passes: " << names
                  << "\n";
   return source;
 }

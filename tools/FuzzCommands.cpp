@@ -3,9 +3,12 @@
 #include "tools/Commands.h"
 
 #include "campaign/Gate.h"
-#include "campaign/Merge.h"
+#include "core/Console.h"
 #include "core/Files.h"
+#include "report/RunText.h"
 #include "sources/CaseFiles.h"
+#include "store/KnownIssueFile.h"
+#include "store/Merge.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -41,7 +44,7 @@ Action forall::addGen(CLI::App &command) {
                                   made.text))
         return error;
     }
-    llvm::outs() << "wrote " << flags->cases << " cases to " << flags->out
+    consoleOut() << "wrote " << flags->cases << " cases to " << flags->out
                  << "\n";
     return ExitOk;
   };
@@ -134,7 +137,7 @@ Expected<CampaignOptions> RunFlags::get(const Target *baseline) const {
 
 Action forall::addFuzz(CLI::App &command) {
   struct Flags : RunFlags {
-    std::string shard = "0/1", known = KnownIssues::findDefault();
+    std::string shard = "0/1", known = findShippedKnownIssues();
     bool noKnown = false;
   };
   auto flags = std::make_shared<Flags>();
@@ -157,9 +160,8 @@ Action forall::addFuzz(CLI::App &command) {
     if (Error error = parseShard(flags->shard, options))
       return error;
     if (!flags->noKnown)
-      if (Error error =
-              KnownIssues::load(flags->known, options.check.maxFileSize)
-                  .moveInto(options.known))
+      if (Error error = loadKnownIssues(flags->known, options.check.maxFileSize)
+                            .moveInto(options.known))
         return error;
     return runCampaign(std::move(options));
   };
@@ -189,7 +191,8 @@ Action forall::addGate(CLI::App &command) {
   flags->check.addTimeout(command);
   flags->check.addExecution(command);
   return [flags]() -> Expected<ExitCode> {
-    GateOptions options{.failsOnLost = flags->failsOnLost};
+    GateOptions options;
+    options.failsOnLost = flags->failsOnLost;
     std::vector<std::string> files;
     if (Error error = openTarget(flags->baseline).moveInto(options.baseline))
       return error;
@@ -198,13 +201,10 @@ Action forall::addGate(CLI::App &command) {
       return error;
     if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
-    for (const std::string &file : files) {
-      std::vector<Case> sections;
-      if (Error error = loadCases(file, options.campaign.check.getReadLimits())
-                            .moveInto(sections))
-        return error;
-      llvm::move(sections, std::back_inserter(options.corpus));
-    }
+    options.stored = {files,
+                      flags->check.getFileOptions(options.campaign.check)};
+    if (Error error = options.stored.checkAllWereRead())
+      return error;
     return runGate(options);
   };
 }
@@ -227,10 +227,17 @@ Action forall::addMerge(CLI::App &command) {
   return [flags]() -> Expected<ExitCode> {
     if (flags->out.empty())
       return makeError("--out needs the name of a folder");
-    Expected<ExitCode> code =
-        mergeRuns(flags->folders, flags->out, flags->json);
-    if (code && !flags->judges)
-      return ExitOk;
-    return code;
+    Expected<Merged> merged = mergeRuns(flags->folders, flags->out);
+    if (!merged)
+      return merged.takeError();
+    if (flags->json)
+      consoleOut() << toJsonLine(merged->summary.toJSON()) << "\n";
+    else
+      printRun(consoleOut(), merged->summary, merged->findings, flags->out);
+    for (const std::string &gap : merged->gaps)
+      consoleErr() << "warning: " << gap << "\n";
+    if (flags->judges && !merged->findings.empty())
+      return ExitFailure;
+    return flags->judges && !merged->gaps.empty() ? ExitTrouble : ExitOk;
   };
 }

@@ -5,10 +5,11 @@
 #include "check/Sandbox.h"
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
+#include "core/Console.h"
 #include "oracles/device/Sanitizer.h"
 #include "oracles/kernels/Codegen.h"
+#include "store/KnownIssueFile.h"
 #include "triage/Confirm.h"
-#include "triage/KnownIssues.h"
 #include "triage/StockTools.h"
 
 #include "llvm/Support/Threading.h"
@@ -20,13 +21,13 @@ namespace json = llvm::json;
 static void printRow(bool asJson, StringRef name, StringRef description,
                      unsigned width) {
   if (asJson)
-    llvm::outs() << json::Value(
+    consoleOut() << json::Value(
         json::Object{{"name", name}, {"description", description}});
   else if (description.empty())
-    llvm::outs() << name;
+    consoleOut() << name;
   else
-    llvm::outs() << llvm::left_justify(name, width) << " " << description;
-  llvm::outs() << "\n";
+    consoleOut() << llvm::left_justify(name, width) << " " << description;
+  consoleOut() << "\n";
 }
 
 Action forall::addList(CLI::App &command) {
@@ -121,7 +122,7 @@ Action forall::addDoctor(CLI::App &command) {
       show("sanitizer", Twine("missing, for --sanitize: ") + error.what());
     }
 
-    Expected<KnownIssues> known = KnownIssues::load(KnownIssues::findDefault());
+    Expected<KnownIssues> known = loadKnownIssues(findShippedKnownIssues());
     if (!known)
       showBroken("known issues", known.takeError());
     else

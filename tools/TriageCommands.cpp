@@ -3,12 +3,15 @@
 #include "tools/Commands.h"
 
 #include "compiler/Registration.h"
+#include "core/Console.h"
 #include "core/Files.h"
 #include "core/Installation.h"
 #include "report/Html.h"
 #include "report/Markdown.h"
 #include "report/Terminal.h"
 #include "sources/CaseFiles.h"
+#include "store/FindingFiles.h"
+#include "store/KnownIssueFile.h"
 #include "triage/Confirm.h"
 #include "triage/Shrink.h"
 #include "triage/Triage.h"
@@ -47,7 +50,7 @@ static Expected<Case> pickSection(Sandbox &&sandbox, const FileSource &file,
   for (uint64_t index : llvm::seq(file.size()))
     if (Case section = file.get(index).input;
         isFailure(checkCase(sandbox, section).verdict)) {
-      llvm::errs() << "reducing " << section.getLabel()
+      consoleErr() << "reducing " << section.getLabel()
                    << ", the first section that fails; see --section\n";
       return section;
     }
@@ -81,7 +84,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   Sandbox sandbox(*context, options);
   Triaged result = triage(sandbox, input, {flags.budget});
   // With `-o -` the reduced case is the result, and the rest is progress.
-  llvm::raw_ostream &os = flags.out == "-" ? llvm::errs() : llvm::outs();
+  llvm::raw_ostream &os = flags.out == "-" ? consoleErr() : consoleOut();
   if (!result.finding) {
     if (flags.json)
       os << json::Value(toResultJSON(*options.target, input, result.outcome))
@@ -100,7 +103,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   if (Error error = writeFile(flags.out, reduced.text))
     return error;
   if (!flags.evidence.empty())
-    if (Error error = finding.save(flags.evidence))
+    if (Error error = replaceFinding(finding, flags.evidence))
       return error;
   Outcome outcome = finding.outcome;
   for (Remark &remark : llvm::concat<Remark>(
@@ -162,7 +165,7 @@ Action forall::addReport(CLI::App &command) {
     std::string path = StringRef(*folder).rtrim('/').str() + "/report.html";
     if (Error error = writeFile(path, *page))
       return error;
-    llvm::outs() << path << "\n";
+    consoleOut() << path << "\n";
     return ExitOk;
   };
 }
@@ -188,14 +191,14 @@ Action forall::addAccept(CLI::App &command) {
                        "--known. To start from that list, copy the folder " +
                        getCorpusDir());
     if (flags->known.empty())
-      flags->known = KnownIssues::findDefault();
+      flags->known = findShippedKnownIssues();
     if (flags->folders.size() > 1 && !flags->id.empty())
       return makeError("--id names one finding, but several are given");
     for (const std::string &folder : flags->folders) {
       Expected<Finding> finding =
-          Finding::load(llvm::sys::fs::is_regular_file(folder)
-                            ? llvm::sys::path::parent_path(folder)
-                            : StringRef(folder));
+          loadFinding(llvm::sys::fs::is_regular_file(folder)
+                          ? llvm::sys::path::parent_path(folder)
+                          : StringRef(folder));
       if (!finding)
         return finding.takeError();
       KnownIssue issue{.id = flags->id.empty() ? finding->id : flags->id,
@@ -204,10 +207,10 @@ Action forall::addAccept(CLI::App &command) {
                        .versions = {finding->targetVersion},
                        .upstream = flags->upstream,
                        .signatures = finding->signatures};
-      if (Error error = KnownIssues::append(flags->known, issue,
-                                            finding->files["case.mlir"]))
+      if (Error error = appendKnownIssue(flags->known, issue,
+                                         finding->files["case.mlir"]))
         return error;
-      llvm::outs() << "added " << issue.id << " to " << flags->known << "\n";
+      consoleOut() << "added " << issue.id << " to " << flags->known << "\n";
     }
     return ExitOk;
   };

@@ -4,9 +4,11 @@ forall_library(ForallTriage
     Cause.cpp
     Confirm.cpp
     Finding.cpp
+    Grouping.cpp
     KnownIssues.cpp
     LoopTraits.cpp
     Reducer.cpp
+    Regression.cpp
     ShrinkIR.cpp
     ShrinkNumbers.cpp
     ShrinkPipeline.cpp
@@ -14,7 +16,7 @@ forall_library(ForallTriage
     StockTools.cpp
     Traits.cpp
     Triage.cpp
-  LINK ForallCheck ForallCampaign)
+  LINK ForallCheck)
 
 # Compiled in, so that the names of causes do not depend on an installed file.
 forall_embed(../corpus/shared-causes.yaml kSharedCauses)

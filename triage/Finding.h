@@ -1,4 +1,4 @@
-// One cause of failure, with its smallest case, as it is stored.
+// One cause of failure, with its smallest case.
 
 #ifndef FORALL_TRIAGE_FINDING_H
 #define FORALL_TRIAGE_FINDING_H
@@ -8,9 +8,6 @@
 #include <map>
 
 namespace forall {
-
-/// The version of `finding.json` and `summary.json`.
-constexpr int kCampaignFormat = 1;
 
 struct Finding {
   /// A digest of `cause`, and so the same in every run.
@@ -31,8 +28,11 @@ struct Finding {
   std::string stockStatus, stockDetail;
   std::string target, targetVersion;
 
-  /// Where and when it was first seen.
-  std::string run, family;
+  /// The `id` of a later finding that covers this one, and has taken its hits.
+  std::string mergedInto;
+
+  /// Where and when it was first seen. See `Summary` for the first two.
+  std::string run, build, family;
   /// The failure as it was before reduction, unless that was on record.
   std::optional<Signature> firstFailure;
   int64_t caseIndex = 0;
@@ -42,6 +42,8 @@ struct Finding {
   int64_t largestDim = 0;
   double reduceSeconds = 0;
 
+  /// Where it is stored, below the folder of its run.
+  std::string folder;
   /// The files beside `finding.json`, by name.
   std::map<std::string, std::string> files;
   /// For the bug report, and not stored: the command that replays the case,
@@ -56,29 +58,7 @@ struct Finding {
   bool matches(const Signature &failure) const;
   /// The stored case's failure. A pattern lists several verdicts; this has one.
   Signature getFailure() const;
-
-  /// With its files, to send to another process.
-  llvm::json::Value pack() const;
-  static Expected<Finding> unpack(const llvm::json::Value &packed);
-
-  /// Writes `finding.json` last, so that a finding that has one is whole.
-  Error save(StringRef folder) const;
-  /// Writes only `finding.json`.
-  Error update(StringRef folder) const;
-  /// Reads `finding.json`, and the cases and reports beside it.
-  static Expected<Finding> load(StringRef folder);
-  static Expected<Finding> read(const llvm::json::Value &stored,
-                                StringRef path);
-  /// Those under `out`, in the order of their cases.
-  static Expected<std::vector<Finding>> loadAll(StringRef out);
 };
-
-/// These leave out `files`.
-llvm::json::Value toJSON(const Finding &finding);
-bool fromJSON(const llvm::json::Value &, Finding &, llvm::json::Path);
-
-/// Fails for a stored object that is newer than this release.
-Error checkCampaignFormat(const llvm::json::Value &stored, const Twine &path);
 
 } // namespace forall
 

@@ -8,8 +8,6 @@
 
 namespace forall {
 
-constexpr int kKnownIssuesFormat = 1;
-
 struct KnownIssue {
   std::string id, title;
   /// The versions that have the bug. "22.1" stands for every 22.1.x.
@@ -30,19 +28,11 @@ struct KnownIssue {
 };
 
 struct KnownIssues {
-  /// The list that ships with the tool.
-  static std::string findDefault();
-  static Expected<KnownIssues> load(StringRef path,
-                                    int64_t maxSize = kMaxFileSize);
-  static Expected<KnownIssues> parse(StringRef text, StringRef path);
-
-  /// Adds `issue` to the end of the list at `path`, which need not exist, and
-  /// stores `reproducer` beside it. Comments in the list are kept.
-  static Error append(StringRef path, KnownIssue issue, StringRef reproducer);
-
   /// The most specific issue that `failure` matches.
   const KnownIssue *find(const Signature &failure) const;
 
+  /// The file of the reproducer of `issue`.
+  std::string getPathOf(const KnownIssue &issue) const;
   Expected<Case> loadReproducer(const KnownIssue &issue) const;
 
   std::string path;

@@ -141,5 +141,6 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   if (!isKnown(failure.signature))
     gatherEvidence(sandbox, stored, failure, finding);
   result.finding = std::move(finding);
+  result.reduced = std::move(stored);
   return result;
 }

@@ -32,7 +32,8 @@ struct Triaged {
   Outcome outcome;
   /// Nothing if that is no failure.
   std::optional<Finding> finding;
-  FORALL_FIELDS(outcome, finding)
+  /// The finding's `case.mlir`, with its pipeline.
+  Case reduced;
 };
 
 /// Confirms, blames, reduces and groups `input`, and gathers the evidence.

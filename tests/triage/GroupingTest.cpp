@@ -1,106 +1,68 @@
-#include "core/Config.h"
+#include "triage/Grouping.h"
 #include "tests/Helpers.h"
-#include "triage/Blame.h"
-#include "triage/Confirm.h"
-#include "triage/Traits.h"
 
 using namespace forall;
-using testing::ElementsAre;
-using testing::IsSupersetOf;
 
-static Case load(StringRef name) {
-  return llvm::cantFail(Case::load((kSourceDir + ("/" + name)).str()));
+static Signature makeFailure(Verdict verdict, std::vector<std::string> traits,
+                             StringRef symptom = "") {
+  return {"tile", {verdict}, symptom.str(), std::move(traits)};
 }
 
-static SmallVector<Failure, 1> blameCase(const Case &input, IsKnown isKnown) {
-  Sandbox sandbox(test::getContext(), {});
-  return blame(sandbox, input, checkCase(sandbox, input), isKnown);
+static Finding makeFinding(const Signature &failure) {
+  return {.id = failure.getCause(),
+          .signatures = {failure.widen()},
+          .hits = 1,
+          .outcome = {failure.verdicts.front()},
+          .files = {{"case.mlir", failure.describe()}}};
 }
 
-static Failure blameUpstream(StringRef name) {
-  return blameCase(load("corpus/upstream/" + name.str() + ".mlir"),
-                   [](const Signature &) { return false; })
-      .back();
+TEST(Grouping, AFailureWithMoreTraitsIsAHit) {
+  FindingGroups groups;
+  EXPECT_TRUE(
+      groups.add(makeFinding(makeFailure(Verdict::Race, {"pad"}))).isNew);
+  Signature more = makeFailure(Verdict::Mismatch, {"index", "pad"});
+  EXPECT_FALSE(groups.add(makeFinding(more)).changed);
+  EXPECT_TRUE(groups.addHit(more, 5));
+  ASSERT_EQ(groups.findings.size(), 1U);
+  EXPECT_EQ(groups.findings[0].hits, 7);
 }
 
-TEST(Blame, NamesTheFirstWrongStep) {
-  Failure fusion = blameUpstream("into-overlap-accumulates");
-  EXPECT_EQ(fusion.step, 1U);
-  EXPECT_EQ(fusion.stepName, "transform.structured.fuse_into_containing_op");
-  Failure tiling = blameUpstream("into-pack-idle-thread");
-  EXPECT_EQ(tiling.step, 0U);
-  EXPECT_EQ(tiling.stepName, "transform.structured.tile_using_forall");
+TEST(Grouping, AnotherStepTraitOrKindOfVerdictIsAnotherCause) {
+  FindingGroups groups;
+  Signature first = makeFailure(Verdict::Race, {"pad"}), otherStep = first;
+  otherStep.step = "fuse-consumer";
+  for (const Signature &failure :
+       {first, otherStep, makeFailure(Verdict::Race, {"index"}),
+        makeFailure(Verdict::Crash, {"pad"})}) {
+    EXPECT_FALSE(groups.explains(failure));
+    EXPECT_TRUE(groups.add(makeFinding(failure)).isNew);
+    EXPECT_TRUE(groups.explains(failure));
+  }
+  EXPECT_EQ(groups.findings.size(), 4U);
 }
 
-TEST(Blame, AKnownBugDoesNotHideALaterOne) {
-  Case input = load("tests/triage/Inputs/two-bugs.mlir");
-  EXPECT_EQ(blameCase(input, [](const Signature &) { return false; }).size(),
-            1U);
-  auto failures = blameCase(
-      input, [](const Signature &failure) { return failure.step == "tile"; });
-  ASSERT_EQ(failures.size(), 2U);
-  EXPECT_EQ(failures[1].stepName, "fault lost-insert");
+TEST(Grouping, AFindingWithFewerTraitsTakesInThoseThatItCovers) {
+  FindingGroups groups;
+  Finding narrow = makeFinding(makeFailure(Verdict::Race, {"index", "pad"}));
+  groups.add(narrow);
+  groups.add(makeFinding(makeFailure(Verdict::Race, {"pack"})));
+  auto addition = groups.add(makeFinding(makeFailure(Verdict::Race, {"pad"})));
+  ASSERT_EQ(addition.covered.size(), 1U);
+  EXPECT_EQ(addition.covered[0].mergedInto, addition.changed->id);
+  EXPECT_EQ(addition.changed->hits, 2);
+  EXPECT_EQ(addition.changed->files["merged-" + narrow.id + ".mlir"],
+            narrow.files["case.mlir"]);
+  EXPECT_EQ(groups.findings.size(), 2U);
 }
 
-TEST(Blame, ACrashOnAHandleIsThatOfTheStepWhichMadeIt) {
-  Case input = load("corpus/upstream/pass-sibling.mlir");
-  input.text = replaced(
-      input.text, "transform.yield",
-      "%all = transform.structured.match ops{[\"func.func\"]} in %root : "
-      "(!transform.any_op) -> !transform.any_op\n"
-      "transform.apply_cse to %all : !transform.any_op\ntransform.yield");
-  auto blameCrashIn = [&](std::string site) {
-    Sandbox sandbox(test::getContext(), {});
-    Outcome crash{
-        .verdict = Verdict::Crash,
-        .frames = {std::move(site),
-                   "mlir::transform::TransformState::applyTransform"}};
-    return blame(sandbox, input, crash, [](const Signature &) { return false; })
-        .back()
-        .stepName;
-  };
-  EXPECT_EQ(blameCrashIn("mlir::Operation::getNumResults"),
-            "transform.loop.fuse_sibling");
-  EXPECT_EQ(blameCrashIn("mlir::eliminateCommonSubExpressions"),
-            "transform.apply_cse");
-}
-
-TEST(Traits, AnInitThatTheLoopReadsIsShared) {
-  EXPECT_THAT(blameCase(load("tests/triage/Inputs/init-read-in-loop.mlir"),
-                        [](const Signature &) { return false; })
-                  .back()
-                  .signature.traits,
-              ElementsAre("shared-init", "used-after"));
-}
-
-TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
-  EXPECT_THAT(blameUpstream("into-strided-slice").signature.traits,
-              ElementsAre("strided-slice"));
-  EXPECT_THAT(blameUpstream("consumer-partial-write").signature.traits,
-              IsSupersetOf({"partial-cover"}));
-  EXPECT_THAT(blameUpstream("into-overlap-accumulates").signature.traits,
-              ElementsAre("repeated-read", "used-after"));
-  EXPECT_THAT(blameUpstream("split-reduction-index").signature.traits,
-              ElementsAre("index"));
-  EXPECT_THAT(blameUpstream("canon-cast-swaps-results").signature.traits,
-              ElementsAre("cast-operand", "multi-result", "reordered-inserts"));
-  EXPECT_TRUE(llvm::is_sorted(getAllTraits()));
-}
-
-TEST(Signature, TwoFormsOfOneBugShareACause) {
-  EXPECT_EQ(blameUpstream("yield-multi-result-dominance").signature.getCause(),
-            blameUpstream("yield-two-result-producer-into-pack")
-                .signature.getCause());
-  EXPECT_NE(blameUpstream("consumer-partial-write").signature.getCause(),
-            blameUpstream("consumer-reduction-race").signature.getCause());
-}
-
-TEST(Signature, LeavesOutWhatVariesBetweenCases) {
-  auto symptom = [](StringRef message) {
-    return Signature::of("step", Outcome::make(Verdict::InvalidIR, message), {})
-        .symptom;
-  };
-  EXPECT_EQ(symptom("'a.b' op operand #1 has type 'tensor<3xi32>'"),
-            symptom("'c.d' op operand #22 has type 'tensor<?xf32>'"));
-  EXPECT_NE(symptom("'a.b' op has no body"), symptom("'a.b' op has no result"));
+TEST(Grouping, AnotherSymptomOfOneCauseKeepsItsCase) {
+  FindingGroups groups;
+  groups.add(makeFinding(makeFailure(Verdict::InvalidIR, {"pad"}, "a")));
+  Finding other = makeFinding(makeFailure(Verdict::InvalidIR, {"pad"}, "b"));
+  auto addition = groups.add(other);
+  ASSERT_TRUE(addition.changed);
+  EXPECT_FALSE(addition.isNew);
+  EXPECT_EQ(addition.changed->signatures.size(), 2U);
+  EXPECT_EQ(addition.changed->files["variant-2.mlir"],
+            other.files["case.mlir"]);
 }

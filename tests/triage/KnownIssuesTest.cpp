@@ -1,4 +1,4 @@
-#include "triage/KnownIssues.h"
+#include "store/KnownIssueFile.h"
 #include "tests/Helpers.h"
 
 using namespace forall;
@@ -18,11 +18,11 @@ issues:
 
 static std::string errorWith(StringRef from, StringRef to) {
   auto [before, after] = StringRef(kList).split(from);
-  return test::errorOf(KnownIssues::parse((before + to + after).str(), "list"));
+  return test::errorOf(parseKnownIssues((before + to + after).str(), "list"));
 }
 
 TEST(KnownIssues, MatchesOnlyItsOwnStepVerdictAndTraits) {
-  KnownIssues known = llvm::cantFail(KnownIssues::parse(kList, "list"));
+  KnownIssues known = llvm::cantFail(parseKnownIssues(kList, "list"));
   EXPECT_TRUE(
       known.find({"tile", {Verdict::Mismatch}, "", {"index", "pack", "pad"}}));
   EXPECT_FALSE(known.find({"tile", {Verdict::Mismatch}, "", {"index"}}));
@@ -33,6 +33,29 @@ TEST(KnownIssues, MatchesOnlyItsOwnStepVerdictAndTraits) {
   EXPECT_FALSE(known.issues[0].affects("22.10.0"));
 }
 
+TEST(KnownIssues, TheEntryWithTheMostTraitsWins) {
+  KnownIssues known{
+      .issues = {
+          {.id = "wide",
+           .signatures = {{"tile", {Verdict::Race}, "", {"pad"}}}},
+          {.id = "narrow",
+           .signatures = {{"tile", {Verdict::Race}, "", {"index", "pad"}}}}}};
+  EXPECT_EQ(known.find({"tile", {Verdict::Race}, "", {"index", "pad"}})->id,
+            "narrow");
+  EXPECT_EQ(known.find({"tile", {Verdict::Race}, "", {"pack", "pad"}})->id,
+            "wide");
+}
+
+TEST(KnownIssues, AMemoryErrorMatchesItsSymptomsButNoOtherInvalidIR) {
+  Signature pattern =
+      Signature{"tile", {Verdict::Crash}, "site", {"pad"}}.widen();
+  EXPECT_TRUE(pattern.matches({"tile", {Verdict::Hang}, "", {"pad"}}));
+  EXPECT_TRUE(
+      pattern.matches({"tile", {Verdict::InvalidIR}, "freed IR", {"pad"}}));
+  EXPECT_FALSE(
+      pattern.matches({"tile", {Verdict::InvalidIR}, "wrong type", {"pad"}}));
+}
+
 TEST(KnownIssues, NamesWhatIsWrongWithAList) {
   EXPECT_THAT(errorWith("format: 1", "format: 2"), HasSubstr("format 2"));
   EXPECT_THAT(errorWith("mismatch", "pass"),
@@ -41,7 +64,7 @@ TEST(KnownIssues, NamesWhatIsWrongWithAList) {
               HasSubstr("'padding' is not one of the traits"));
   EXPECT_THAT(errorWith("traits", "trait"), HasSubstr("unknown key 'trait'"));
   EXPECT_THAT(errorWith("title: One", ""), HasSubstr("'title'"));
-  EXPECT_THAT(test::errorOf(KnownIssues::parse("", "list")),
+  EXPECT_THAT(test::errorOf(parseKnownIssues("", "list")),
               HasSubstr("format: 1"));
 }
 
@@ -53,13 +76,12 @@ TEST(KnownIssues, AnErrorNamesWhatWasPastedIn) {
          "1\n",
          "line 1 has a no-break space"},
         {"```yaml\nformat: 1\n```\n", "line 1 is a Markdown fence"}})
-    EXPECT_THAT(test::errorOf(KnownIssues::parse(text, "list")),
+    EXPECT_THAT(test::errorOf(parseKnownIssues(text, "list")),
                 HasSubstr(cause));
 }
 
 TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
-  KnownIssues known =
-      llvm::cantFail(KnownIssues::load(KnownIssues::findDefault()));
+  KnownIssues known = llvm::cantFail(loadKnownIssues(findShippedKnownIssues()));
   ASSERT_FALSE(known.issues.empty());
   Sandbox sandbox(test::getContext(), {.timeout = 1});
   for (const KnownIssue &issue : known.issues) {

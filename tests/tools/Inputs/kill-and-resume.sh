@@ -18,9 +18,7 @@ for ((round = 0; round < kills; ++round)); do
   done
   if pgrep -af -- "fuzz --out $dir "; then exit 3; fi
   for file in $before; do
-    id=$(basename "$(dirname "$file")")
-    # A finding goes only into one that covers it.
-    [[ -s $file ]] || compgen -G "$dir/findings/*/merged-$id.mlir" >/dev/null
+    [[ -s $file ]]
   done
   [[ ! -f $dir/summary.json ]] || forall-fuzz report "$dir" >/dev/null
   for folder in "$dir"/findings/*/; do

@@ -1,13 +1,10 @@
 // A merged folder keeps a copy of each run under `parts`, and the rest of it is
 // computed from those alone. So a run that comes twice is counted once.
 
-#include "campaign/Merge.h"
-
-#include "core/Files.h"
-#include "store/FindingStore.h"
-#include "store/Summary.h"
+#include "store/Merge.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace forall;
 namespace fs = llvm::sys::fs;
@@ -39,11 +36,8 @@ static Error collect(const std::string &folder, Runs &runs,
   }
   if (summary.campaign.empty())
     return makeError(folder + " is not the folder of a `fuzz` run");
-  if (Error error = Finding::loadAll(folder).moveInto(run.findings))
+  if (Error error = loadFindings(folder, summary).moveInto(run.findings))
     return error;
-  llvm::erase_if(run.findings, [&](const Finding &finding) {
-    return !summary.includes(finding.id, finding.run);
-  });
   for (const auto &[id, other] : runs)
     if (other.summary.campaign == summary.campaign &&
         StringRef(other.summary.shard).split('/').second !=
@@ -53,26 +47,43 @@ static Error collect(const std::string &folder, Runs &runs,
                  "cases, so they may overlap",
                  folder, summary.shard, other.folder, other.summary.shard));
   auto [entry, isNew] = runs.try_emplace(summary.getRunId(), run);
-  const Summary &kept = entry->second.summary;
+  Run &kept = entry->second;
   if (std::tie(summary.next, summary.isFinished) >
-      std::tie(kept.next, kept.isFinished))
-    entry->second = std::move(run);
+      std::tie(kept.summary.next, kept.summary.isFinished))
+    std::swap(kept, run);
+  // The state that goes has only findings that the other has too, unless the
+  // compiler changed in between.
+  if (!run.findings.empty() && kept.findings.empty() &&
+      run.summary.build != kept.summary.build)
+    return makeError(strfmt("{0} and {1} are the same cases on different "
+                            "builds, and only the first has findings",
+                            run.folder, kept.folder));
   return Error::success();
 }
 
 static Error writePart(const Run &run, const std::string &folder) {
-  for (const Finding &finding : run.findings)
-    if (Error error = finding.save(folder + "/findings/" + finding.id))
-      return error;
+  Summary summary = run.summary;
+  summary.findingFolders.clear();
+  for (const Finding &finding : run.findings) {
+    std::string usual = folder + "/findings/" + finding.id;
+    Expected<std::string> place = storeFinding(finding, usual, folder);
+    if (!place)
+      return place.takeError();
+    summary.findingHits[finding.id] = finding.hits;
+    if (*place != usual)
+      summary.findingFolders[finding.id] = place->substr(folder.size() + 1);
+  }
   std::vector<std::string> errors;
   if (fs::is_directory(run.folder + "/errors"))
     llvm::consumeError(findCaseFiles(run.folder + "/errors").moveInto(errors));
   for (const std::string &path : errors)
     if (auto text = llvm::expectedToOptional(readFile(path)))
-      if (Error error = writeFile(
-              folder + "/errors/" + llvm::sys::path::filename(path), *text))
+      if (Error error =
+              addFile(folder + "/errors/" + llvm::sys::path::filename(path),
+                      *text)
+                  .takeError())
         return error;
-  return writeJsonFile(folder + "/summary.json", run.summary.toJSON());
+  return writeJsonFile(folder + "/summary.json", summary.toJSON());
 }
 
 /// The shards that the campaigns in `runs` lack, or have not finished.
@@ -107,14 +118,14 @@ static Error regroup(const Runs &runs, FindingStore &findings) {
   });
   for (const Finding *finding : all)
     if (!(finding->firstFailure && finding->signatures.size() == 1 &&
-          findings.addHit(*finding->firstFailure, finding->hits)))
+          findings.groups.addHit(*finding->firstFailure, finding->hits)))
       if (Error error = findings.add(*finding, [](const Twine &) {}))
         return error;
-  return findings.update();
+  return Error::success();
 }
 
-Expected<ExitCode> forall::mergeRuns(ArrayRef<std::string> folders,
-                                     StringRef out, bool asJson) {
+Expected<Merged> forall::mergeRuns(ArrayRef<std::string> folders,
+                                   StringRef out) {
   Runs runs;
   std::string path = (out + "/summary.json").str();
   std::vector<std::string> all = folders;
@@ -123,6 +134,12 @@ Expected<ExitCode> forall::mergeRuns(ArrayRef<std::string> folders,
   for (const std::string &folder : all)
     if (Error error = collect(folder, runs))
       return error;
+  // A part counts even if the summary that listed it is gone.
+  for (const std::string &id : listFolder(out + "/parts"))
+    if (std::string part = (out + "/parts/" + id).str();
+        !runs.contains(id) && fs::is_directory(part))
+      if (Error error = collect(part, runs, /*isPart=*/true))
+        return error;
   if (Error error = claimFolder(out))
     return error;
 
@@ -138,28 +155,11 @@ Expected<ExitCode> forall::mergeRuns(ArrayRef<std::string> folders,
   // From here on, the folder is a merge, and its parts hold all that it had.
   FindingStore findings(out.str());
   Error error = writeJsonFile(path, merged.toJSON());
-  if (error || (error = regroup(runs, findings)))
+  if (error || (error = regroup(runs, findings)) ||
+      (error = findings.save(merged)) ||
+      (error = writeJsonFile(path, merged.toJSON())))
     return error;
-  merged.findingHits = findings.getHits();
-  for (const auto &[id, run] : runs)
-    for (const Finding &finding : run.findings)
-      if (!merged.findingHits.contains(finding.id))
-        findings.erase(finding);
-  if ((error = writeJsonFile(path, merged.toJSON())))
-    return error;
-
-  if (asJson) {
-    llvm::outs() << toJsonLine(merged.toJSON()) << "\n";
-  } else {
-    merged.print(llvm::outs());
-    findings.print(llvm::outs());
-  }
-  llvm::outs().flush();
   if (std::optional<std::string> trouble = merged.findTrouble())
     gaps.push_back(*trouble);
-  for (const std::string &gap : gaps)
-    llvm::errs() << "warning: " << gap << "\n";
-  return !findings.get().empty() ? ExitFailure
-         : gaps.empty()          ? ExitOk
-                                 : ExitTrouble;
+  return Merged{std::move(merged), findings.get(), std::move(gaps)};
 }

@@ -1,0 +1,62 @@
+#include "report/RunText.h"
+
+using namespace forall;
+
+static void printFindings(llvm::raw_ostream &os, StringRef title,
+                          ArrayRef<Finding> findings, StringRef out) {
+  os << (findings.empty() ? "no " + title + "\n" : title + ", by hits:\n");
+  for (const Finding &finding : findings)
+    os << strfmt("  {0,7}  {1}/{2}/case.mlir{3}\n           {4}\n",
+                 finding.hits, out, finding.folder,
+                 finding.isFlaky ? " (flaky)" : "", finding.cause);
+}
+
+void forall::printRun(llvm::raw_ostream &os, const Summary &run,
+                      ArrayRef<Finding> findings, StringRef out) {
+  const RunCounts &counts = run.counts;
+  const Counts &total = counts.total;
+  os << strfmt("{0} cases in {1:f1} s, seed {2}; {3:p1} were really fused or "
+               "transformed\n",
+               total.cases, run.seconds, run.seed, total.getTransformedShare());
+  for (auto [verdict, count] : total.verdicts)
+    os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
+  os << "executed: " << counts.describeExecuted(run.device) << "\n";
+  for (const auto &[name, count] : counts.skipped)
+    os << "skipped by " << name << " " << count << "\n";
+  if (counts.families.size() > 1)
+    for (const auto &[name, own] : counts.families)
+      os << strfmt(
+          "  {0,-15} {1,7} cases, {2,6:p1} transformed, {3,6} failing\n", name,
+          own.cases, own.getTransformedShare(), own.count(ExitFailure));
+  if (!run.fault.empty())
+    os << "the fault " << run.fault << " was injected into " << counts.injected
+       << " cases\n";
+  if (run.unconfirmed)
+    os << run.unconfirmed
+       << " failures did not show again in a fresh process, and do not count\n";
+  if (!run.known.empty())
+    os << "known issues, by hits:\n";
+  for (const auto &[id, hit] : run.known)
+    os << strfmt("  {0,7}  {1}\n", hit.hits, id);
+  for (const auto &[id, reason] : run.stale)
+    os << "stale known issue " << id << ": " << reason << "\n";
+  printFindings(os, "new findings", findings, out);
+}
+
+void forall::printGate(llvm::raw_ostream &os, const GateResult &gate,
+                       StringRef out) {
+  os << strfmt("baseline:  {0}\ncandidate: {1}\n{2}\n",
+               gate.baseline->describe(), gate.candidate->describe(),
+               gate.describeRun());
+  for (const ChangeSection &section : llvm::reverse(getChangeSections())) {
+    if (gate.count(section.change))
+      os << section.title << ", by cases:\n";
+    for (const GateResult::Group &group : gate.groups)
+      if (group.change == section.change)
+        os << strfmt("  {0,7}  {1}{2}\n", group.cases, group.describe(),
+                     group.example == group.name ? "" : "  " + group.example);
+  }
+  if (!gate.regressions.empty())
+    printFindings(os, "Regressions", gate.regressions, out);
+  os << gate.getHeadline() << "\n";
+}

@@ -1,0 +1,157 @@
+#include "store/FindingFiles.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace forall;
+namespace json = llvm::json;
+namespace fs = llvm::sys::fs;
+
+json::Value forall::toJSON(const Finding &finding) {
+  json::Object object = std::move(*toJSON(finding.outcome).getAsObject());
+  for (auto &[key, value] :
+       json::Object{{"format", kCampaignFormat},
+                    {"id", finding.id},
+                    {"cause", jsonText(finding.cause)},
+                    {"signatures", finding.signatures},
+                    {"hits", finding.hits},
+                    {"step", finding.step},
+                    {"step_name", jsonText(finding.stepName)},
+                    {"flaky", finding.isFlaky},
+                    {"stock_status", finding.stockStatus},
+                    {"stock_detail", jsonText(finding.stockDetail)},
+                    {"target", jsonText(finding.target)},
+                    {"target_version", finding.targetVersion},
+                    {"run", finding.run},
+                    {"build", finding.build},
+                    {"first_failure", finding.firstFailure},
+                    {"family", finding.family},
+                    {"case_index", finding.caseIndex},
+                    {"found_after_seconds", finding.foundAfter},
+                    {"ops", finding.ops},
+                    {"largest_dim", finding.largestDim},
+                    {"reduce_seconds", finding.reduceSeconds}})
+    object[key] = std::move(value);
+  if (!finding.mergedInto.empty())
+    object["merged_into"] = finding.mergedInto;
+  return object;
+}
+
+static bool readFields(const json::Value &value, Finding &finding,
+                       json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fromJSON(value, finding.outcome, path) &&
+         fields.map("id", finding.id) && fields.map("cause", finding.cause) &&
+         fields.map("signatures", finding.signatures) &&
+         fields.map("hits", finding.hits) && fields.map("step", finding.step) &&
+         fields.map("step_name", finding.stepName) &&
+         fields.map("flaky", finding.isFlaky) &&
+         fields.map("stock_status", finding.stockStatus) &&
+         fields.map("stock_detail", finding.stockDetail) &&
+         fields.map("target", finding.target) &&
+         fields.map("target_version", finding.targetVersion) &&
+         fields.mapOptional("run", finding.run) &&
+         fields.mapOptional("build", finding.build) &&
+         fields.mapOptional("merged_into", finding.mergedInto) &&
+         fields.map("first_failure", finding.firstFailure) &&
+         fields.map("family", finding.family) &&
+         fields.map("case_index", finding.caseIndex) &&
+         fields.map("found_after_seconds", finding.foundAfter) &&
+         fields.map("ops", finding.ops) &&
+         fields.map("largest_dim", finding.largestDim) &&
+         fields.map("reduce_seconds", finding.reduceSeconds);
+}
+
+Expected<Finding> forall::readFinding(const json::Value &stored,
+                                      StringRef path) {
+  if (Error error = checkCampaignFormat(stored, path))
+    return error;
+  Finding finding;
+  json::Path::Root root(path);
+  if (!readFields(stored, finding, root))
+    return root.getError();
+  // The id names a folder.
+  if (finding.id.empty() || !llvm::all_of(finding.id, llvm::isAlnum))
+    return makeError(path + " has an id that is not letters and digits");
+  if (finding.signatures.empty())
+    return makeError(path + " has no signature");
+  return finding;
+}
+
+Expected<Finding> forall::loadFinding(StringRef folder) {
+  std::string path = folder.str() + "/finding.json";
+  Expected<json::Value> stored = readJsonFile(path);
+  if (!stored)
+    return stored.takeError();
+  Expected<Finding> finding = readFinding(*stored, path);
+  if (!finding)
+    return finding;
+  std::vector<std::string> names = listFolder(folder);
+  names.emplace_back("case.mlir");
+  for (StringRef name : names)
+    if (name.ends_with(".mlir") || name.ends_with(".md"))
+      if (Error error = readFile(folder + "/" + name)
+                            .moveInto(finding->files[name.str()]))
+        return error;
+  if (finding->files["case.mlir"].empty())
+    return makeError(folder + "/case.mlir is empty");
+  return finding;
+}
+
+Error forall::updateFinding(const Finding &finding, StringRef folder) {
+  for (const auto &[name, text] : finding.files)
+    if (Error error = addFile(folder + "/" + name, text).takeError())
+      return error;
+  return writeJsonFile(folder + "/finding.json", toJSON(finding));
+}
+
+/// Whether `folder` holds an earlier state of this very finding.
+static bool holdsSame(StringRef folder, const Finding &finding) {
+  std::optional<Finding> stored = llvm::expectedToOptional(loadFinding(folder));
+  return stored &&
+         std::tie(stored->id, stored->run, stored->build) ==
+             std::tie(finding.id, finding.run, finding.build) &&
+         llvm::all_of(finding.files, [&](const auto &file) {
+           auto same = stored->files.find(file.first);
+           return same == stored->files.end() || same->second == file.second;
+         });
+}
+
+Expected<std::string> forall::storeFinding(const Finding &finding,
+                                           StringRef folder, StringRef drafts) {
+  std::string place = folder.str();
+  for (int number = 2; fs::exists(place); ++number) {
+    if (holdsSame(place, finding)) {
+      if (Error error = updateFinding(finding, place))
+        return error;
+      return place;
+    }
+    place = strfmt("{0}/again-{1}", folder, number);
+  }
+  std::string draft = getDraftName(drafts + "/" + finding.id);
+  Error error = updateFinding(finding, draft);
+  std::error_code code =
+      fs::create_directories(llvm::sys::path::parent_path(place));
+  if (!error && (code || (code = fs::rename(draft, place))))
+    error = makeError("cannot write " + place + ": " + code.message());
+  (void)fs::remove_directories(draft);
+  if (error)
+    return error;
+  return place;
+}
+
+Error forall::replaceFinding(const Finding &finding, StringRef folder) {
+  std::optional<Finding> earlier =
+      llvm::expectedToOptional(loadFinding(folder));
+  if (earlier && !holdsSame(folder, finding)) {
+    if (Error error =
+            storeFinding(*earlier, (folder + "/earlier").str(), folder)
+                .takeError())
+      return error;
+    for (StringRef name :
+         {"case.mlir", "original.mlir", "before.mlir", "after.mlir",
+          "replay.mlir", "runner.mlir", "bug-report.md"})
+      (void)fs::remove(folder + "/" + name);
+  }
+  return updateFinding(finding, folder);
+}

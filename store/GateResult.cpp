@@ -1,0 +1,97 @@
+#include "store/GateResult.h"
+
+#include "core/Files.h"
+
+using namespace forall;
+namespace json = llvm::json;
+
+ArrayRef<ChangeSection> forall::getChangeSections() {
+  static constexpr ChangeSection kSections[] = {
+      {Change::Lost, "lost", "Fusions that the candidate declines"},
+      {Change::Fix, "fixes", "Fixes"},
+      {Change::Common, "common", "Failures common to both"},
+      {Change::NotCompared, "not_compared", "Not compared"}};
+  return kSections;
+}
+
+std::string GateResult::Group::describe() const {
+  return strfmt("{0}: {1} -> {2}", name, getName(baseline), getName(candidate));
+}
+
+int64_t GateResult::count(Change change) const {
+  int64_t sum = 0;
+  for (const Group &group : groups)
+    sum += group.change == change ? group.cases : 0;
+  return sum;
+}
+
+std::optional<std::string> GateResult::findTrouble() const {
+  constexpr int64_t kLeastPercent = 10;
+  if (run.counts.troubles)
+    return strfmt("the harness could not judge {0} cases", run.counts.troubles);
+  if (tested == 0 || tested * 100 < run.counts.total.cases * kLeastPercent)
+    return strfmt(
+        "next to nothing was tested: the candidate transformed {0} of "
+        "{1} cases on which both sides could be judged",
+        tested, run.counts.total.cases);
+  return run.findIdleExecutor();
+}
+
+ExitCode GateResult::getExitCode() const {
+  if (!regressions.empty() || (failsOnLost && count(Change::Lost)))
+    return ExitFailure;
+  return findTrouble() ? ExitTrouble : ExitOk;
+}
+
+std::string GateResult::getHeadline() const {
+  if (size_t number = regressions.size())
+    return strfmt("{0} regression{1}", number, number == 1 ? "" : "s");
+  if (getExitCode() == ExitFailure)
+    return strfmt("no regression, but fusions were lost in {0} cases",
+                  count(Change::Lost));
+  std::optional<std::string> trouble = findTrouble();
+  return trouble ? "no verdict: " + *trouble : "no regression";
+}
+
+std::string GateResult::describeRun() const {
+  std::string text =
+      strfmt("{0} cases in {1:f0} s, seed {2}; {3} were transformed by the "
+             "candidate and judged on both sides. Executed: {4}.",
+             run.counts.total.cases, run.seconds, run.seed, tested,
+             run.counts.describeExecuted(run.device));
+  if (run.unconfirmed)
+    text += strfmt(" {0} failures of the candidate came and went, or showed on "
+                   "the baseline too, and do not count.",
+                   run.unconfirmed);
+  if (unexamined)
+    text +=
+        strfmt(" {0} more failures of the candidate alone were not examined "
+               "in the time.",
+               unexamined);
+  return text;
+}
+
+json::Value GateResult::toJSON() const {
+  json::Object summary = run.toJSON(), gate;
+  for (const ChangeSection &section : getChangeSections()) {
+    json::Array items;
+    for (const Group &group : groups)
+      if (group.change == section.change)
+        items.push_back(json::Object{{"name", jsonText(group.name)},
+                                     {"baseline", group.baseline},
+                                     {"candidate", group.candidate},
+                                     {"cases", group.cases},
+                                     {"example", jsonText(group.example)},
+                                     {"message", jsonText(group.detail)}});
+    gate[section.key] = std::move(items);
+  }
+  gate["regressions"] = *summary.get("findings");
+  gate["baseline"] = jsonText(baseline->name);
+  gate["baseline_version"] = baseline->version;
+  gate["tested"] = tested;
+  gate["unexamined"] = unexamined;
+  gate["exit_code"] = int(getExitCode());
+  gate["headline"] = getHeadline();
+  summary["gate"] = std::move(gate);
+  return summary;
+}

@@ -1,0 +1,17 @@
+"""Fails unless the second folder has each JSON field and other file of the first."""
+
+import json
+import sys
+from pathlib import Path
+
+old, new = map(Path, sys.argv[1:])
+files = [p for p in old.rglob("*") if p.is_file() and p.suffix not in ("", ".html")]
+assert files
+for file in files:
+    before, after = file.read_text(), (new / file.relative_to(old)).read_text()
+    if file.suffix != ".json":
+        assert before == after, file
+        continue
+    fields = json.loads(after)
+    for key, value in json.loads(before).items():
+        assert fields[key] == value, (file, key, value, fields[key])
