@@ -41,6 +41,13 @@ static Change classifyWithCare(Differ &differ, const Case &input,
   return change;
 }
 
+/// Whether a stored case could not be judged by the harness's fault, or by that
+/// of a file that stops in the middle and might have shown a regression.
+static bool isDamaged(const Case &input, const Outcome &outcome) {
+  return outcome.verdict == Verdict::Error ||
+         (outcome.verdict == Verdict::BadInput && isCutShort(input));
+}
+
 std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
   auto &[options, baseline, candidate] = differ;
   std::vector<SourcedCase> cases =
@@ -68,9 +75,10 @@ std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
     comparison.candidate.setOutcome(after);
     comparison.candidate.message.clear();
     for (const Outcome *outcome : {&before, &after})
-      if (isStored ? outcome->verdict == Verdict::Error : outcome->isTrouble())
+      if (isStored ? isDamaged(input, *outcome) : outcome->isTrouble())
         comparison.candidate.message =
-            summarize(*outcome) + ": " + outcome->message.text;
+            (isStored ? input.getLabel() + ": " : "") + summarize(*outcome) +
+            ": " + outcome->message.text;
     if (change == Change::Suspect)
       suspects.push_back(input);
   }

@@ -152,9 +152,9 @@ TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   Clock::time_point start = Clock::now();
   SourcedCase subject = job.source.get(number);
   job.sandbox.timeout = job.options.check.timeout;
-  Triaged result = triage(
-      job.sandbox, subject.input,
-      {budget, &*subject.origin, job.options.source.fault, &job.options.known});
+  Triaged result = triage(job.sandbox, subject.input,
+                          {budget, subject.origin ? &*subject.origin : nullptr,
+                           job.options.source.fault, &job.options.known});
   Reply reply{CaseRecord::of(int64_t(number), subject), result.finding};
   if (reply.finding)
     addBugReport(*reply.finding);
@@ -318,7 +318,7 @@ static void dropStaleIssues(mlir::MLIRContext &context,
 static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
                       FuzzRun &run, Progress &progress) {
   // The list that ships with the linked MLIR matters only once a case fails.
-  if (options.check.target->capabilities.isOwnMlir &&
+  if (options.check.target->capabilities.isOwnMlir && !run.hasFindings() &&
       options.known.path == findShippedKnownIssues()) {
     FuzzPolicy untilFailure(context, options, run);
     untilFailure.stopsAtFailure = true;
@@ -327,6 +327,7 @@ static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
       return error;
   }
   dropStaleIssues(context, options, run);
+  run.dropAcceptedFindings();
   return FuzzPolicy(context, options, run).runCases(progress);
 }
 

@@ -21,12 +21,9 @@ Error FuzzRun::resume(Summary stored) {
   stored.isFinished = false;
   summary = std::move(stored);
   earlierSeconds = summary.seconds;
-  for (Finding &finding : saved) {
+  for (Finding &finding : saved)
     finding.hits = summary.findingHits[finding.id];
-    // It may have been accepted since.
-    if (!options.known.find(finding.getFailure()))
-      findings.groups.findings.push_back(std::move(finding));
-  }
+  findings.groups.findings = std::move(saved);
   progress.say(
       uint64_t(summary.next) >= options.cases
           ? "this run is complete already, and its compiler unchanged"
@@ -38,6 +35,8 @@ Error FuzzRun::open() {
   if (Error error = claimFolder(options.out))
     return error;
   std::string path = options.out + "/summary.json";
+  if (hasLostSummary(options.out))
+    return makeError(path + " is missing, but the folder has findings");
   if (fs::exists(path)) {
     Summary stored;
     if (Error error = Summary::load(path).moveInto(stored))
@@ -59,6 +58,12 @@ Error FuzzRun::open() {
   if (!aside)
     return aside.takeError();
   return *aside ? resume(std::move(**aside)) : Error::success();
+}
+
+void FuzzRun::dropAcceptedFindings() {
+  llvm::erase_if(findings.groups.findings, [&](const Finding &finding) {
+    return options.known.find(finding.getFailure());
+  });
 }
 
 bool FuzzRun::explains(const Signature &failure) const {

@@ -18,6 +18,10 @@ public:
   /// Another run's summary is put aside, for when that one is resumed.
   Error open();
 
+  bool hasFindings() const { return !findings.get().empty(); }
+  /// Forgets the findings of a resumed run that are known issues by now.
+  void dropAcceptedFindings();
+
   /// Whether `failure` is a hit of a known issue or of a finding.
   bool explains(const Signature &failure) const;
 

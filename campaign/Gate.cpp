@@ -210,8 +210,10 @@ Expected<ExitCode> forall::runGate(const GateOptions &options) {
   // Fail now if the folder cannot be written, and leave no older verdict in it.
   if (Error error = claimFolder(out))
     return error;
-  if (auto stored =
-          llvm::expectedToOptional(Summary::load(out + "/summary.json"))) {
+  if (llvm::sys::fs::exists(out + "/summary.json")) {
+    Expected<Summary> stored = Summary::load(out + "/summary.json");
+    if (!stored)
+      return stored.takeError();
     if (!stored->campaign.empty() || !stored->parts.empty())
       return makeError(out +
                        " holds a fuzzing run, whose summary would be lost");

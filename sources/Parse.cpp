@@ -73,6 +73,11 @@ std::optional<Outcome> forall::screenText(const Case &input, int64_t maxDepth) {
   return problem;
 }
 
+bool forall::isCutShort(const Case &input) {
+  return screenText(input, INT32_MAX) ||
+         scanBrackets(input.text, INT64_MAX).depth > 0;
+}
+
 /// Adds what the parser's own message leaves unsaid.
 static void explainParseError(const Case &input, Outcome &problem) {
   if (isBytecode(input.text))

@@ -81,7 +81,9 @@ std::string RunCounts::describeExecuted(StringRef gpu) const {
 }
 
 std::optional<std::string> RunCounts::findDeviceShortfall() const {
-  for (std::string name : {"host", "cuda"}) {
+  for (unsigned number = unsigned(Executor::Host);
+       number <= unsigned(Executor::Last); ++number) {
+    std::string name = getName(Executor(number)).str();
     std::map<std::string, int64_t> reasons;
     for (const auto &[key, count] : skipped)
       if (StringRef reason = key; reason.consume_front(name + ": "))

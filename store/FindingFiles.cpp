@@ -143,6 +143,9 @@ Expected<std::string> forall::storeFinding(const Finding &finding,
 Error forall::replaceFinding(const Finding &finding, StringRef folder) {
   std::optional<Finding> earlier =
       llvm::expectedToOptional(loadFinding(folder));
+  if (earlier && !earlier->family.empty())
+    return makeError(folder +
+                     " holds a finding of a run, which would be changed");
   if (earlier && !holdsSame(folder, finding)) {
     if (Error error =
             storeFinding(*earlier, (folder + "/earlier").str(), folder)

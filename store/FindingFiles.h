@@ -24,7 +24,8 @@ Expected<std::string> storeFinding(const Finding &finding, StringRef folder,
 /// Adds the files that `folder` lacks, and then writes `finding.json`.
 Error updateFinding(const Finding &finding, StringRef folder);
 
-/// Makes `folder` hold `finding`. One that is there moves to `folder/earlier`.
+/// Makes `folder` hold `finding`. One that is there moves to `folder/earlier`,
+/// unless it belongs to a run, which is an error.
 Error replaceFinding(const Finding &finding, StringRef folder);
 
 } // namespace forall

@@ -63,6 +63,10 @@ static std::vector<std::string> listFindingFolders(StringRef out) {
   return folders;
 }
 
+bool forall::hasLostSummary(StringRef out) {
+  return !fs::exists(out + "/summary.json") && !listFindingFolders(out).empty();
+}
+
 /// The findings that `summary` lists, and the others for which `isWanted`.
 static Expected<std::vector<Finding>>
 loadListedAnd(StringRef out, const Summary &summary,

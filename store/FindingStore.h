@@ -27,6 +27,9 @@ private:
   std::string out;
 };
 
+/// Whether `out` has findings, and no summary to say which of them count.
+bool hasLostSummary(StringRef out);
+
 /// The findings of the run that `summary` describes, from its folder `out`: all
 /// that it lists, and any that the run stored just before it was killed. A file
 /// that is missing or damaged is an error.

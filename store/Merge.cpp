@@ -18,22 +18,34 @@ struct Run {
 using Runs = std::map<std::string, Run>;
 } // namespace
 
+static Error collect(const std::string &folder, Runs &runs,
+                     bool isPart = false);
+
+/// Adds the parts that `listed` names, and any that a killed merge left
+/// unlisted.
+static Error collectParts(const std::string &folder,
+                          std::vector<std::string> listed, Runs &runs) {
+  for (const std::string &id : listFolder(folder + "/parts"))
+    if (!llvm::is_contained(listed, id) &&
+        (fs::exists(folder + "/parts/" + id + "/summary.json") ||
+         (hasLostSummary(folder + "/parts/" + id) && !runs.contains(id))))
+      listed.push_back(id);
+  for (const std::string &id : listed)
+    if (Error error = collect(folder + "/parts/" + id, runs, /*isPart=*/true))
+      return error;
+  return Error::success();
+}
+
 /// Adds the run in `folder`, or the runs that were merged there. Of two states
 /// of one run, the later is kept.
-static Error collect(const std::string &folder, Runs &runs,
-                     bool isPart = false) {
+static Error collect(const std::string &folder, Runs &runs, bool isPart) {
   Run run{folder};
   if (Error error =
           Summary::load(folder + "/summary.json").moveInto(run.summary))
     return error;
   const Summary &summary = run.summary;
-  if (!isPart && !summary.parts.empty()) {
-    for (const std::string &part : summary.parts)
-      if (Error error =
-              collect(folder + "/parts/" + part, runs, /*isPart=*/true))
-        return error;
-    return Error::success();
-  }
+  if (!isPart && !summary.parts.empty())
+    return collectParts(folder, summary.parts, runs);
   if (summary.campaign.empty())
     return makeError(folder + " is not the folder of a `fuzz` run");
   if (Error error = loadFindings(folder, summary).moveInto(run.findings))
@@ -128,18 +140,15 @@ Expected<Merged> forall::mergeRuns(ArrayRef<std::string> folders,
                                    StringRef out) {
   Runs runs;
   std::string path = (out + "/summary.json").str();
-  std::vector<std::string> all = folders;
-  if (fs::exists(path))
-    all.insert(all.begin(), out.str());
-  for (const std::string &folder : all)
+  for (const std::string &folder : folders)
     if (Error error = collect(folder, runs))
       return error;
-  // A part counts even if the summary that listed it is gone.
-  for (const std::string &id : listFolder(out + "/parts"))
-    if (std::string part = (out + "/parts/" + id).str();
-        !runs.contains(id) && fs::is_directory(part))
-      if (Error error = collect(part, runs, /*isPart=*/true))
-        return error;
+  // The parts of a merge tell all that its summary did.
+  bool hasOwn =
+      fs::exists(path) || (hasLostSummary(out) && !fs::exists(out + "/parts"));
+  if (Error error =
+          hasOwn ? collect(out.str(), runs) : collectParts(out.str(), {}, runs))
+    return error;
   if (Error error = claimFolder(out))
     return error;
 

@@ -8,9 +8,16 @@ RANDOM=1
 for ((round = 0; round < kills; ++round)); do
   before=$(find "$dir/findings" -name case.mlir 2>/dev/null || true)
   forall-fuzz fuzz --out "$dir" "$@" >/dev/null 2>&1 &
-  sleep "$((RANDOM % ${LONGEST_SECONDS:-1})).$((RANDOM % 10))"
+  if ((round == 0)); then
+    # However fast the machine, one kill meets a run that has stored something.
+    until compgen -G "$dir/findings/*" >/dev/null || ! kill -0 $!; do :; done
+  else
+    sleep "$((RANDOM % ${LONGEST_SECONDS:-1})).$((RANDOM % 10))"
+  fi
   kill -9 $! 2>/dev/null || true
-  wait $! 2>/dev/null || true
+  status=0
+  wait $! 2>/dev/null || status=$?
+  ((round > 0 || status == 137))
 
   for _ in {1..50}; do
     pgrep -f -- "fuzz --out $dir " >/dev/null || break
