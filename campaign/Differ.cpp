@@ -56,6 +56,8 @@ std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
   double limit = options.campaign.check.timeout;
   baseline.timeout = candidate.timeout =
       isStored ? limit : std::min(limit, kQuickTimeout);
+  baseline.effort = candidate.effort =
+      isStored ? Effort::Full : Effort::Sampled;
   std::vector<Case> inputs = getInputs(cases), suspects;
   std::vector<Outcome> olds = baseline.probeAll(inputs),
                        news = candidate.probeAll(inputs);
@@ -103,6 +105,7 @@ static bool confirmRegression(Differ &differ, const Case &input) {
 
 std::optional<Finding> ExamineSuspect::serve(Differ &differ) const {
   auto &[options, baseline, candidate] = differ;
+  baseline.effort = candidate.effort = Effort::Full;
   SourcedCase subject = options.get(number);
   const Case &input = subject.input;
   if (!confirmRegression(differ, input))

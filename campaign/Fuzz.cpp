@@ -123,6 +123,7 @@ Summary CampaignOptions::describe() const {
 
 std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
   std::vector<SourcedCase> cases = job.source.getAll(numbers);
+  job.sandbox.effort = Effort::Sampled;
   job.sandbox.timeout = std::min(job.options.check.timeout, kQuickTimeout);
   std::vector<Outcome> outcomes = job.sandbox.probeAll(getInputs(cases));
   Clock::time_point start = Clock::now();
@@ -151,6 +152,7 @@ std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
 TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   Clock::time_point start = Clock::now();
   SourcedCase subject = job.source.get(number);
+  job.sandbox.effort = Effort::Full;
   job.sandbox.timeout = job.options.check.timeout;
   Triaged result = triage(job.sandbox, subject.input,
                           {budget, subject.origin ? &*subject.origin : nullptr,

@@ -6,6 +6,8 @@
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 
+#include "llvm/Support/xxhash.h"
+
 using namespace mlir;
 using namespace forall;
 
@@ -172,20 +174,34 @@ void CaseRunner::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
   outcome.executed.push_back(Executor::Sim);
 }
 
-Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool withSim) {
+Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
   const Executors &executors = options.executors;
   bool isRestructured = differInStructure(original, *version);
+  // From here on, a crash is not the compiler's.
+  ChildProcess::enterStage(Stage::Interp);
   std::optional<Outcome> unchecked = references.findUnchecked(*version);
   wrapKernelsInLaunches(*version);
   Outcome outcome = Outcome::make(Verdict::Pass, "").at(Stage::Interp);
-  if (executors.interp) {
-    ChildProcess::enterStage(Stage::Interp);
-    outcome = interpret(*version).value_or(outcome).at(Stage::Interp);
+  if (!executors.interp) {
+    outcome.basis.weaken("only interp tries other inputs, or a proof");
+    outcome.basis.runs = int64_t(references.runs.size());
+  } else {
+    PassBasis basis;
+    outcome = references
+                  .compare(*version,
+                           {options.limits, isLast ? effort : Effort::OneRun,
+                            effort == Effort::Sampled
+                                ? llvm::xxh3_64bits(loaded->first.text)
+                                : 0},
+                           basis)
+                  .value_or(outcome)
+                  .at(Stage::Interp);
+    outcome.basis = std::move(basis);
     if (getExitCode(outcome.verdict) != ExitTrouble)
       outcome.executed.push_back(Executor::Interp);
   }
   if (outcome.verdict == Verdict::Pass && !executors.getLowered().empty() &&
-      (withSim || !executors.interp))
+      (isLast || !executors.interp))
     judgeLowered(std::move(version), outcome);
   outcome.isRestructured = isRestructured;
   if (unchecked && outcome.verdict == Verdict::Pass) {
@@ -281,7 +297,7 @@ Outcome CaseRunner::compare(const Case &before, const Case &after) {
   if (isSameProgram(original, *version))
     return Outcome::make(Verdict::Declined, "the two programs are the same")
         .at(Stage::Transform);
-  return judge(std::move(version), /*withSim=*/true);
+  return judge(std::move(version), /*isLast=*/true);
 }
 
 Outcome CaseRunner::checkOriginalUnderSim(const Case &input) {

@@ -58,15 +58,19 @@ public:
 
   /// Leaves out the lowering, where it crashes or its answer is not needed.
   bool skipsSim = false;
+  /// For the last program of a case. Those at checkpoints get one run.
+  Effort effort = Effort::Full;
 
 private:
   std::optional<Outcome> parse(const Case &input);
   mlir::OwningOpRef<mlir::ModuleOp>
   parseText(const Case &input, Outcome &problem, bool verifies = true) const;
   Outcome judgeResult(Transformed result, bool isLast);
-  Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool withSim);
+  Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool isLast);
+  /// One run of `version`, on the arguments of the references.
   std::optional<Outcome> interpret(mlir::ModuleOp version) const {
-    return references.compare(version, options.limits);
+    PassBasis unused;
+    return references.compare(version, {options.limits}, unused);
   }
   std::optional<Outcome> lower(mlir::ModuleOp version) const;
   std::optional<Outcome> simulate(mlir::ModuleOp version) const;

@@ -30,7 +30,7 @@ forall::openGpus(double timeout, std::string &missing) {
 static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
                                      Executor executor) {
   const Limits &limits = runner.getOptions().limits;
-  std::vector<Execution> simulated;
+  std::vector<Ranges> allowed;
   ChildProcess::enterStage(Stage::Sim);
   for (auto [run, function] :
        llvm::zip_equal(runner.getReferences(),
@@ -38,13 +38,11 @@ static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
     const auto &[name, reference] = run;
     if (!function)
       return makeError("@" + name + " is gone, or takes other arguments");
-    bool rounds =
-        llvm::any_of(reference.execution.outputs, [](const Output &output) {
-          return output.value.type.isFloat();
-        });
-    simulated.push_back(
-        rounds ? Interpreter(function).run(reference.arguments, {limits})
-               : Execution());
+    std::optional<Ranges> ranges =
+        findRanges(*reference.interpreter, reference.arguments, {limits});
+    if (!ranges)
+      return makeError("rounding decides a branch or an address in @" + name);
+    allowed.push_back(std::move(*ranges));
   }
 
   ChildProcess::enterStage(Stage::Codegen);
@@ -62,7 +60,7 @@ static Expected<device::Job> compile(const CaseRunner &runner, ModuleOp lowered,
 
   device::Job job;
   for (auto [entry, run, function] :
-       llvm::zip_equal(runner.getReferences(), simulated,
+       llvm::zip_equal(runner.getReferences(), allowed,
                        runner.getOriginal().findCounterparts(lowered)))
     if (Error error =
             planLaunches(function, *module, entry.second, run, limits, job))

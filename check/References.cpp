@@ -1,6 +1,5 @@
 #include "check/References.h"
 
-#include "oracles/Compare.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 
@@ -41,16 +40,36 @@ static void addCallees(llvm::SetVector<FuncOp> &functions,
     });
 }
 
+/// The ops of `module` that hold code and are no `func.func`.
+static SmallVector<Operation *> listOtherCode(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  for (Operation &op : module) {
+    if (auto inner = dyn_cast<ModuleOp>(op))
+      llvm::append_range(ops, listOtherCode(inner));
+    else if (!isa<FuncOp>(op) &&
+             !llvm::all_of(op.getRegions(), std::mem_fn(&Region::empty)))
+      ops.push_back(&op);
+  }
+  return ops;
+}
+
 std::optional<Outcome> References::run(ModuleOp original,
                                        const Directives &directives,
                                        const SearchOptions &options) {
   runs.clear();
   leftOut.clear();
+  onlyCalled.clear();
   llvm::SetVector<FuncOp> wanted(llvm::from_range, getEntryPoints(original));
   if (wanted.empty())
     return Outcome::make(Verdict::BadInput, "there is no func.func with a body")
         .at(Stage::Input);
   llvm::MapVector<FuncOp, std::string> names = nameFunctions(original);
+  otherCode = listOtherCode(original);
+  // Its callers here may use only a part of what a public function does.
+  size_t numUncalled = wanted.size();
+  for (FuncOp function : llvm::make_first_range(names))
+    if (function.isPublic())
+      wanted.insert(function);
   auto fits = [&](FuncOp function) {
     return directives.args && fitsArgs(function, *directives.args);
   };
@@ -71,6 +90,14 @@ std::optional<Outcome> References::run(ModuleOp original,
       covered.insert(function);
       continue;
     }
+    // A callee may need what only its callers give it, such as a launch.
+    if (i >= numUncalled) {
+      addCallees(covered, symbols);
+      if (covered.contains(function)) {
+        onlyCalled.push_back(names[function]);
+        continue;
+      }
+    }
     Outcome problem = std::move(*reference.problem).at(Stage::Reference);
     problem.args = reference.args;
     if (names.size() > 1)
@@ -78,9 +105,6 @@ std::optional<Outcome> References::run(ModuleOp original,
     leftOut.push_back({names[function], std::move(problem)});
     reached.emplace_back().insert(function);
     addCallees(reached.back(), symbols);
-    // A compiler may fit a private function to its callers.
-    wanted.insert_range(llvm::make_filter_range(
-        reached.back(), [](FuncOp callee) { return callee.isPublic(); }));
   }
   if (leftOut.empty())
     return std::nullopt;
@@ -131,23 +155,21 @@ SmallVector<FuncOp> References::findCounterparts(ModuleOp version) const {
 }
 
 std::optional<Outcome> References::compare(ModuleOp version,
-                                           const Limits &limits) const {
+                                           const RefinementOptions &options,
+                                           PassBasis &basis) const {
   std::optional<Outcome> trouble;
   for (auto [run, function] :
        llvm::zip_equal(runs, findCounterparts(version))) {
     const auto &[name, reference] = run;
     std::optional<Outcome> found =
-        function ? forall::compare(reference.execution,
-                                   Interpreter(function).run(
-                                       reference.arguments,
-                                       {.limits = limits,
-                                        .fillsEmpty = reference.isFilled}))
+        function ? checkRefinement(reference, function, options, basis)
                  : Outcome::make(Verdict::Unsupported,
                                  "'func.func' @" + name +
                                      " is gone, or takes other arguments");
     if (!found)
       continue;
-    found->args = reference.args;
+    if (!function)
+      found->args = reference.args;
     if (runs.size() + leftOut.size() > 1)
       found->notes.push_back({"in @" + name});
     if (reference.isFilled && isFailure(found->verdict))
@@ -159,10 +181,26 @@ std::optional<Outcome> References::compare(ModuleOp version,
     if (!trouble)
       trouble = std::move(found);
   }
+  for (const std::string &name : onlyCalled)
+    basis.weaken("the public @" + name + " ran only as it is called");
   return trouble;
 }
 
 std::optional<Outcome> References::findUnchecked(ModuleOp version) const {
+  SmallVector<Operation *> now =
+      otherCode.empty() ? otherCode : listOtherCode(version);
+  for (Operation *op : otherCode) {
+    auto name = op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName());
+    if (llvm::none_of(
+            now, [&](Operation *other) { return isSameProgram(op, other); }))
+      return Outcome{
+          Verdict::Unsupported, Stage::Interp,
+          makeRemark(
+              op->getLoc(),
+              strfmt("'{0}'{1} is changed, and has no semantics here; no "
+                     "function fails",
+                     op->getName(), name ? " @" + name.str() : ""))};
+  }
   if (leftOut.empty())
     return std::nullopt;
   llvm::StringMap<FuncOp> functions = getFunctionsByName(version);

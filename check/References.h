@@ -4,7 +4,7 @@
 #define FORALL_CHECK_REFERENCES_H
 
 #include "core/Case.h"
-#include "oracles/Inputs.h"
+#include "oracles/Refinement.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -12,9 +12,9 @@ namespace forall {
 
 class References {
 public:
-  /// Runs each function of `original` that no other calls. One that cannot
-  /// serve as a reference is left out, and the public functions that it calls
-  /// take its place. Gives the obstacle if that leaves none.
+  /// Runs each function of `original` that is public, or that no other calls.
+  /// One that cannot serve as a reference is left out. Gives the obstacle if
+  /// that leaves none.
   std::optional<Outcome> run(mlir::ModuleOp original,
                              const Directives &directives,
                              const SearchOptions &options);
@@ -26,9 +26,11 @@ public:
 
   /// Interprets `version`, and gives the first difference from the runs.
   std::optional<Outcome> compare(mlir::ModuleOp version,
-                                 const Limits &limits) const;
+                                 const RefinementOptions &options,
+                                 PassBasis &basis) const;
 
-  /// Why `version` cannot pass: it changes a function that was left out.
+  /// Why `version` cannot pass: it changes a function that was left out, or
+  /// code that is no `func.func`.
   std::optional<Outcome> findUnchecked(mlir::ModuleOp version) const;
 
   /// The problem of the first function that has outputs and was left out.
@@ -51,6 +53,10 @@ private:
     SmallVector<std::pair<std::string, mlir::func::FuncOp>> functions;
   };
   std::vector<LeftOut> leftOut;
+  /// Public functions that ran only as far as their callers took them.
+  std::vector<std::string> onlyCalled;
+  /// The original's other ops with code in them, such as `util.func`.
+  SmallVector<mlir::Operation *> otherCode;
 };
 
 } // namespace forall

@@ -12,6 +12,11 @@ namespace forall {
 /// hang is reported only after the user's own limit.
 constexpr double kQuickTimeout = 0.3;
 
+/// The least effort that shows the failure `outcome` again.
+inline Effort getEffortFor(const Outcome &outcome) {
+  return outcome.inputs == Inputs::First ? Effort::OneRun : Effort::Full;
+}
+
 /// An earlier case may have damaged the child, so a failure that it reports is
 /// only a suspicion. See Confirm.h.
 class Sandbox {
@@ -45,8 +50,8 @@ public:
                                                   Outcome *death = nullptr) {
     if (!std::is_same_v<Request, CompileKernels>)
       retireOldChild();
-    child.post(
-        WithSettings<Request>{std::move(request), timeout, poisonFreedMemory});
+    child.post(WithSettings<Request>{std::move(request), effort, timeout,
+                                     poisonFreedMemory});
     std::optional<ReplyTo<Request, CaseRunner>> reply;
     await(
         [&](StringRef bytes) {
@@ -67,6 +72,7 @@ public:
   /// The processor seconds after which the compiler hangs. At first, those of
   /// the options.
   double timeout;
+  Effort effort = Effort::Full;
   /// See `Target::poisonFreedMemory`.
   bool poisonFreedMemory = false;
 
@@ -74,13 +80,15 @@ private:
   template <typename Request>
   struct WithSettings {
     Request request;
+    Effort effort = Effort::Full;
     double timeout = 0;
     bool poisonFreedMemory = false;
-    FORALL_FIELDS(request, timeout, poisonFreedMemory)
+    FORALL_FIELDS(request, effort, timeout, poisonFreedMemory)
 
     auto serve(CaseRunner &runner) const {
       runner.getOptions().target->timeout = timeout;
       runner.getOptions().target->poisonFreedMemory = poisonFreedMemory;
+      runner.effort = effort;
       return request.serve(runner);
     }
   };

@@ -43,7 +43,7 @@ build_project() {
   # LLVM's CMake package insists on a file from clang-tools-22.
   install_packages cmake ninja-build clang-22 clang-tools-22 lld-22 llvm-22-dev \
     libmlir-22-dev mlir-22-tools libcli11-dev libboost-context-dev \
-    nlohmann-json3-dev libzstd-dev
+    nlohmann-json3-dev libzstd-dev libz3-dev
   local generator=(-G Ninja)
   [[ ! -f $build/CMakeCache.txt ]] || generator=()
   say "Building in $build"

@@ -54,5 +54,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mlir-22-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libmlir-22-dev, llvm-22-dev, clang-22, clang-tools-22, libboost-context-dev, libzstd-dev")
+  "libmlir-22-dev, llvm-22-dev, clang-22, clang-tools-22, libboost-context-dev, libzstd-dev, libz3-dev")
 include(CPack)

@@ -16,7 +16,10 @@ if(FORALL_BOOST_CONTEXT AND FORALL_ZLIB)
   list(APPEND archives "${FORALL_BOOST_CONTEXT}" "${FORALL_ZLIB}")
 endif()
 target_link_libraries(forall-static PRIVATE
-  -Wl,--start-group ${archives} ${llvm_archives} "${FORALL_ZSTD}" -Wl,--end-group)
+  -Wl,--start-group ${archives} ${llvm_archives} "${FORALL_ZSTD}" -Wl,--end-group "${FORALL_Z3}")
+# Debian has Z3 only as a shared library, so that travels along.
+set_target_properties(forall-static PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib")
 
 # A crash is known by the names of its frames, which only exported functions
 # have. Export what the shared MLIR does, so that known issues match alike.
@@ -35,3 +38,6 @@ install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz" ${ta
 install(FILES README.md LICENSE DESTINATION . ${tarball})
 install(DIRECTORY docs DESTINATION . ${tarball})
 install(PROGRAMS ci/gpu.sh ci/common.sh DESTINATION ci ${tarball})
+file(REAL_PATH "${FORALL_Z3}" z3_file)
+install(FILES "${z3_file}" DESTINATION lib ${tarball})
+install(FILES /usr/share/doc/libz3-4/copyright DESTINATION lib RENAME LICENSE.z3 ${tarball} OPTIONAL)

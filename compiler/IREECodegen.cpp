@@ -9,6 +9,19 @@
 using namespace mlir;
 using namespace forall;
 
+Fence forall::getFence(Operation *op) {
+  // Cases of format 1 may have this in place of a list.
+  if (op->hasAttr("forall.workgroup_fence"))
+    return {.coversGlobal = false};
+  auto spaces = op->getAttrOfType<ArrayAttr>(kFencedSpaces);
+  auto lists = [&](gpu::AddressSpace space) {
+    return !spaces || llvm::is_contained(spaces, gpu::AddressSpaceAttr::get(
+                                                     op->getContext(), space));
+  };
+  return {lists(gpu::AddressSpace::Workgroup),
+          lists(gpu::AddressSpace::Global)};
+}
+
 /// The x, y and z of the workgroup that `function` is meant for, or nothing.
 static SmallVector<int64_t> getWorkgroupSize(func::FuncOp function) {
   auto info = function->getAttrOfType<OpaqueAttr>(kTranslationInfo);
@@ -18,7 +31,8 @@ static SmallVector<int64_t> getWorkgroupSize(func::FuncOp function) {
   for (StringRef item : llvm::split(list, ','))
     if (!llvm::to_integer(item.trim(), sizes.emplace_back()))
       return {};
-  sizes.resize(3, 1);
+  if (!sizes.empty())
+    sizes.resize(3, 1);
   return sizes;
 }
 

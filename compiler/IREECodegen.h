@@ -10,9 +10,15 @@ namespace forall {
 /// The attribute of a function that gives IREE its workgroup size.
 constexpr llvm::StringLiteral kTranslationInfo = "translation_info";
 
-/// Marks a `gpu.barrier` that orders accesses to workgroup memory alone, which
-/// later releases of MLIR write as `memfence [#gpu.address_space<workgroup>]`.
-constexpr llvm::StringLiteral kFencesOnlyWorkgroup = "forall.workgroup_fence";
+/// Lists the memory that a `gpu.barrier` orders. Later releases of MLIR write
+/// it as `memfence [...]`, and MLIR 22 keeps it as a discardable attribute.
+constexpr llvm::StringLiteral kFencedSpaces = "address_spaces";
+
+struct Fence {
+  bool coversWorkgroup = true, coversGlobal = true;
+};
+/// What the barrier `op` orders. Without a list, that is all memory.
+Fence getFence(mlir::Operation *op);
 
 /// After IREE has distributed a function, each thread of a workgroup runs all
 /// of it. This says so, by putting the body of such a function in a launch.

@@ -4,6 +4,7 @@
 #include "mlir/IR/TypeUtilities.h"
 
 #include <charconv>
+#include <cmath>
 
 using namespace forall;
 using llvm::APFloat;
@@ -18,10 +19,8 @@ Shape forall::delinearize(int64_t index, ArrayRef<int64_t> shape) {
 }
 
 Shape forall::getDenseStrides(ArrayRef<int64_t> shape) {
-  Shape strides(shape.size());
-  uint64_t stride = 1;
-  for (size_t i = shape.size(); i-- > 0; stride *= shape[i])
-    strides[i] = static_cast<int64_t>(stride);
+  Shape strides;
+  setDenseStrides(shape, strides);
   return strides;
 }
 
@@ -69,12 +68,24 @@ Scalar ElementType::fromInteger(int64_t value) const {
                    : Scalar{wrap(value)};
 }
 
+/// Whether `type` has NaNs with a payload. A conversion would make those quiet,
+/// so their bits are moved to and from those of a `double` by hand.
+static bool hasPayloads(const ElementType &type) {
+  return llvm::is_contained({16U, 32U, 64U}, type.width);
+}
+constexpr unsigned kDoublePrecision = 53;
+
 uint64_t ElementType::encode(Scalar value) const {
   if (!isFloat())
     return asUnsigned(value.bits);
-  return convert(APFloat(value.asFloat()), *semantics)
-      .bitcastToAPInt()
-      .getZExtValue();
+  uint64_t stored = convert(APFloat(value.asFloat()), *semantics)
+                        .bitcastToAPInt()
+                        .getZExtValue();
+  if (!std::isnan(value.asFloat()) || !hasPayloads(*this))
+    return stored;
+  uint64_t mask = llvm::maskTrailingOnes<uint64_t>(getPrecision() - 1);
+  uint64_t payload = (value.bits >> (kDoublePrecision - getPrecision())) & mask;
+  return payload ? (stored & ~mask) | payload : stored;
 }
 
 Scalar ElementType::decode(uint64_t stored) const {
@@ -82,8 +93,11 @@ Scalar ElementType::decode(uint64_t stored) const {
     return {wrap(stored)};
   APFloat value(*semantics,
                 llvm::APInt(width, asUnsigned(static_cast<int64_t>(stored))));
-  return Scalar::ofFloat(
-      convert(value, APFloat::IEEEdouble()).convertToDouble());
+  Scalar wide =
+      Scalar::ofFloat(convert(value, APFloat::IEEEdouble()).convertToDouble());
+  if (value.isSignaling() && hasPayloads(*this))
+    wide.bits &= ~(int64_t(1) << (kDoublePrecision - 2));
+  return wide;
 }
 
 std::string ElementType::print(Scalar value) const {

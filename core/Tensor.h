@@ -31,6 +31,12 @@ inline int64_t countElements(ArrayRef<int64_t> shape) {
 Shape delinearize(int64_t index, ArrayRef<int64_t> shape);
 /// The row-major strides of `shape`.
 Shape getDenseStrides(ArrayRef<int64_t> shape);
+inline void setDenseStrides(ArrayRef<int64_t> shape, Shape &strides) {
+  strides.resize_for_overwrite(shape.size());
+  uint64_t stride = 1;
+  for (size_t i = shape.size(); i-- > 0; stride *= shape[i])
+    strides[i] = static_cast<int64_t>(stride);
+}
 
 /// Names the reason that a value is undefined. Zero means that it is defined.
 using PoisonId = uint32_t;
@@ -40,7 +46,8 @@ using PoisonId = uint32_t;
 struct Scalar {
   int64_t bits = 0;
   PoisonId poison = 0;
-  /// For a float, how far rounding may have moved it from the exact result.
+  /// For a float that a kernel gives: how far other correct implementations
+  /// of that kernel may be from it.
   float error = 0;
 
   static Scalar ofFloat(double value) {

@@ -72,6 +72,16 @@ Remark forall::makeRemark(mlir::Location loc, const Twine &text) {
           int(place.getColumn())};
 }
 
+void PassBasis::weaken(const Twine &why) {
+  if (std::exchange(strength, Strength::Tested) != Strength::Tested)
+    reason = why.str();
+}
+
+void PassBasis::assume(StringRef liberty) {
+  if (!llvm::is_contained(assumes, liberty))
+    assumes.emplace_back(liberty);
+}
+
 void Outcome::skip(ArrayRef<Executor> executors, StringRef reason, Remark why) {
   for (Executor executor : executors)
     skipped[getName(executor).str()] = reason;
@@ -123,6 +133,18 @@ json::Value forall::toJSON(const Outcome &outcome) {
     object["location"] = json::Object{{"file", jsonText(outcome.message.file)},
                                       {"line", outcome.message.line},
                                       {"column", outcome.message.column}};
+  const PassBasis &basis = outcome.basis;
+  if (basis.runs)
+    object["runs"] = basis.runs;
+  if (outcome.verdict == Verdict::Pass && basis.strength != Strength::None) {
+    object["strength"] =
+        basis.strength == Strength::Proved ? "proved" : "tested";
+    object["assumes"] = basis.assumes;
+    if (basis.strength == Strength::Tested)
+      object["reason"] = jsonText(basis.reason);
+  }
+  if (outcome.verdict == Verdict::Declined)
+    object["reason"] = outcome.isRefusal ? "refused" : "unchanged";
   if (outcome.isRestructured)
     object["restructured"] = true;
   if (!outcome.skipped.empty())
@@ -185,6 +207,7 @@ bool forall::fromJSON(const json::Value &value, Outcome &outcome,
          fields.map("message", outcome.message.text) &&
          fields.map("executed", outcome.executed) &&
          fields.mapOptional("args", outcome.args) &&
+         fields.mapOptional("runs", outcome.basis.runs) &&
          fields.mapOptional("restructured", outcome.isRestructured) &&
          fields.mapOptional("skipped", outcome.skipped) &&
          fields.mapOptional("notes", outcome.notes) &&

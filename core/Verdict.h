@@ -80,6 +80,44 @@ struct OutputReport {
   FORALL_FIELDS(name, shape, firstCell, cells)
 };
 
+/// How much a `pass` shows.
+enum class Strength : uint8_t {
+  /// It is no pass.
+  None,
+  /// The outputs agree on the inputs that were run.
+  Tested,
+  /// They agree for all data, at every size that was tried.
+  Proved,
+  Last = Proved,
+};
+
+/// What a pass rests on.
+struct PassBasis {
+  Strength strength = Strength::None;
+  /// Why it is only tested.
+  std::string reason;
+  /// The liberties that it needed, such as a reordered reduction.
+  std::vector<std::string> assumes;
+  /// How many sets of sizes and data were run.
+  int64_t runs = 0;
+  FORALL_FIELDS(strength, reason, assumes, runs)
+
+  /// Lowers the strength to `Tested`, unless it has an earlier reason for that.
+  void weaken(const Twine &why);
+  void assume(StringRef liberty);
+};
+
+/// The inputs that it took to show a failure.
+enum class Inputs : uint8_t {
+  /// The first that were tried.
+  First,
+  /// Other sizes, or other finite numbers.
+  Searched,
+  /// NaN, an infinity or -0.
+  Special,
+  Last = Special,
+};
+
 /// The result of checking one case.
 struct Outcome {
   Verdict verdict = Verdict::Error;
@@ -101,13 +139,16 @@ struct Outcome {
   bool isRefusal = false;
   /// The arguments used, as an ARGS line spells them.
   std::string args;
+  Inputs inputs = Inputs::First;
+  PassBasis basis;
   /// Whether `notes` give the arguments of each function that had to be chosen.
   bool notesGiveArgs = false;
   /// The innermost functions of a crash.
   std::vector<std::string> frames;
   std::optional<OutputReport> output;
   FORALL_FIELDS(verdict, stage, message, notes, executed, skipped, warnings,
-                isRestructured, isRefusal, args, notesGiveArgs, frames, output)
+                isRestructured, isRefusal, args, inputs, basis, notesGiveArgs,
+                frames, output)
 
   static Outcome make(Verdict verdict, const Twine &message) {
     return {.verdict = verdict, .message = {message.str()}};

@@ -116,6 +116,7 @@ int Harness::check(ArrayRef<StringRef> families, ArrayRef<uint8_t> bytes) {
   Case input{"case.mlir", made.text};
 
   sandbox.timeout = kSanitizedTimeout;
+  sandbox.effort = Effort::Sampled;
   Outcome outcome = sandbox.probe(input);
   feedback.collect(sandbox, made, outcome);
   ++numCases;

@@ -1,9 +1,10 @@
 #include "oracles/AffineFunction.h"
 
+#include "llvm/Support/CheckedArithmetic.h"
+
 using namespace mlir;
 using namespace forall;
 
-/// Index arithmetic wraps.
 static int64_t multiplyAdd(uint64_t lhs, uint64_t rhs, uint64_t addend) {
   return static_cast<int64_t>(lhs * rhs + addend);
 }
@@ -58,10 +59,11 @@ bool AffineFunction::addLinear(AffineExpr expr, int64_t factor,
 
 static std::optional<int64_t> applyBinary(AffineExprKind kind, int64_t lhs,
                                           int64_t rhs) {
+  // MLIR lowers a map to arithmetic that promises not to overflow.
   if (kind == AffineExprKind::Add)
-    return multiplyAdd(lhs, 1, rhs);
+    return llvm::checkedAdd(lhs, rhs);
   if (kind == AffineExprKind::Mul)
-    return multiplyAdd(lhs, rhs, 0);
+    return llvm::checkedMul(lhs, rhs);
   if (kind == AffineExprKind::Mod)
     return rhs > 0 ? std::optional(llvm::mod(lhs, rhs)) : std::nullopt;
   if (rhs == 0 || llvm::divideSignedWouldOverflow(lhs, rhs))
@@ -75,7 +77,10 @@ AffineFunction::operator()(ArrayRef<int64_t> inputs) const {
   if (isLinear()) {
     int64_t sum = constant;
     for (size_t i = 0; i < coefficients.size(); ++i)
-      sum = multiplyAdd(coefficients[i], inputs[i], sum);
+      if (int64_t product = 0;
+          llvm::MulOverflow<int64_t>(coefficients[i], inputs[i], product) ||
+          llvm::AddOverflow(sum, product, sum))
+        return std::nullopt;
     return sum;
   }
   SmallVector<int64_t, 8> stack;

@@ -129,17 +129,16 @@ std::optional<Outcome> forall::makeArguments(func::FuncOp function,
   if (hasDrawn)
     fitShapes(function, parameters, reference.arguments);
 
-  SmallVector<std::string> spelled;
   uint64_t position = 0;
-  for (auto [parameter, tensor] :
-       llvm::zip_equal(parameters, reference.arguments)) {
+  for (auto [number, parameter, tensor] :
+       llvm::enumerate(parameters, reference.arguments)) {
     int64_t count = countElements(tensor.shape);
     if (count > limits.elements)
       return Outcome::make(
           Verdict::BadInput,
           strfmt("argument {0} has shape [{1}], above the limit of {2} "
                  "elements; see --max-elements",
-                 spelled.size(), joined(tensor.shape), limits.elements));
+                 number, joined(tensor.shape), limits.elements));
     constexpr int64_t kMostTensors = 4;
     if (int64_t(position + count - 1) / kMostTensors >= limits.elements)
       return Outcome::make(
@@ -149,18 +148,26 @@ std::optional<Outcome> forall::makeArguments(func::FuncOp function,
                  kMostTensors, limits.elements));
     appendInputs(parameter, position, count, tensor.cells);
     position += count;
-    if (parameter.isShaped) {
-      spelled.push_back(parameter.isStatic ? "_" : joined(tensor.shape, "x"));
+    if (parameter.isShaped)
       continue;
-    }
     if (parameter.isOpen()) {
-      int64_t number = choose(/*isSize=*/false);
+      int64_t chosen = choose(/*isSize=*/false);
       tensor.cells.front() = tensor.type.fromInteger(
-          tensor.type.width == 1 ? number != 0 : number);
+          tensor.type.width == 1 ? chosen != 0 : chosen);
     }
     tensor.cells.front() = parameter.value.value_or(tensor.cells.front());
-    spelled.push_back(tensor.type.print(tensor.cells.front()));
   }
-  reference.args = joined(spelled);
+  reference.args = spellArguments(parameters, reference.arguments);
   return std::nullopt;
+}
+
+std::string forall::spellArguments(ArrayRef<Parameter> parameters,
+                                   ArrayRef<Tensor> arguments) {
+  SmallVector<std::string> spelled;
+  for (auto [parameter, tensor] : llvm::zip_equal(parameters, arguments))
+    spelled.push_back(!parameter.isShaped
+                          ? tensor.type.print(tensor.cells.front())
+                      : parameter.isStatic ? "_"
+                                           : joined(tensor.shape, "x"));
+  return joined(spelled);
 }

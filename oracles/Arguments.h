@@ -41,6 +41,10 @@ std::optional<Outcome> makeArguments(mlir::func::FuncOp function,
                                      const Limits &limits, Chooser choose,
                                      Reference &reference);
 
+/// The ARGS line for `arguments`.
+std::string spellArguments(ArrayRef<Parameter> parameters,
+                           ArrayRef<Tensor> arguments);
+
 /// Changes the sizes in `arguments` that `parameters` leaves open, to suit the
 /// linalg ops of `function`.
 void fitShapes(mlir::func::FuncOp function, ArrayRef<Parameter> parameters,

@@ -1,6 +1,8 @@
 add_subdirectory(device)
 
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
+find_library(FORALL_Z3 z3 REQUIRED)
+find_path(FORALL_Z3_INCLUDE z3++.h PATH_SUFFIXES z3 REQUIRED)
 
 forall_library(ForallOracles
   SOURCES
@@ -9,11 +11,16 @@ forall_library(ForallOracles
     Arguments.cpp
     Compare.cpp
     Decoder.cpp
+    HardValues.cpp
     History.cpp
     Inputs.cpp
     Interpreter.cpp
+    Landmarks.cpp
     Memory.cpp
+    Ranges.cpp
+    Refinement.cpp
     ScalarKernel.cpp
+    Sizes.cpp
     Slices.cpp
     Teams.cpp
     Worker.cpp
@@ -36,7 +43,12 @@ forall_library(ForallOracles
     kernels/Host.cpp
     kernels/Plan.cpp
     kernels/Retarget.cpp
-  LINK ForallCore ForallCompiler ForallDevice)
+    proof/NormalForm.cpp
+    proof/Proof.cpp
+    proof/Solver.cpp
+    proof/Terms.cpp
+  LINK ForallCore ForallCompiler ForallDevice "${FORALL_Z3}")
+target_include_directories(ForallOracles SYSTEM PRIVATE "${FORALL_Z3_INCLUDE}")
 # Its compile definitions would not match the precompiled header.
 target_link_libraries(ForallOracles INTERFACE $<LINK_ONLY:Boost::context>)
 target_include_directories(ForallOracles SYSTEM PRIVATE ${Boost_INCLUDE_DIRS})

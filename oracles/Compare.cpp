@@ -5,32 +5,40 @@
 using namespace forall;
 
 bool forall::agree(const ElementType &type, Scalar expected, Scalar actual) {
-  if (expected.bits == actual.bits)
-    return true;
-  if (!type.isFloat())
-    return false;
-  double a = expected.asFloat(), b = actual.asFloat();
-  double tolerance = double(expected.error) + actual.error;
-  return (std::isnan(a) && std::isnan(b)) ||
-         (tolerance > 0 && std::abs(a - b) <= tolerance);
+  return expected.bits == actual.bits ||
+         (type.isFloat() && std::isnan(expected.asFloat()) &&
+          std::isnan(actual.asFloat()));
 }
 
 /// The verdicts for a cell are in the order in which they are reported.
-static Verdict judgeCell(const ElementType &type, Scalar expected,
-                         Scalar actual) {
+static Verdict judgeCell(const Tensor &want, const Tensor &have,
+                         const History &history, ArrayRef<Range> ranges,
+                         size_t i) {
+  Scalar expected = want.cells[i], actual = have.cells[i];
   static_assert(Verdict::Pass < Verdict::Mismatch &&
                 Verdict::Mismatch < Verdict::Undefined &&
                 Verdict::Undefined < Verdict::Race);
   if (expected.poison)
     return Verdict::Pass;
+  if (History::isRace(actual.poison))
+    return Verdict::Race;
+  // Rounding can make a value poison, but it cannot leave memory unwritten.
+  bool isAny = !ranges.empty() && ranges[i].isAny;
   if (actual.poison)
-    return History::isRace(actual.poison) ? Verdict::Race : Verdict::Undefined;
-  return agree(type, expected, actual) ? Verdict::Pass : Verdict::Mismatch;
+    return isAny && !givesFreshMemory(history.getOrigin(actual.poison))
+               ? Verdict::Pass
+               : Verdict::Undefined;
+  return isAny || agree(want.type, expected, actual) ||
+                 (!ranges.empty() && want.type.isFloat() &&
+                  ranges[i].contains(actual.asFloat()))
+             ? Verdict::Pass
+             : Verdict::Mismatch;
 }
 
 /// The cells of an output in the part of it that holds `focus`.
 static OutputReport describe(const Output &expected, const Output &actual,
-                             const History &history, size_t focus) {
+                             const History &history, ArrayRef<Range> ranges,
+                             size_t focus) {
   constexpr size_t kMaxCells = 1024;
   const Tensor &want = expected.value, &have = actual.value;
   size_t first = focus / kMaxCells * kMaxCells;
@@ -38,7 +46,7 @@ static OutputReport describe(const Output &expected, const Output &actual,
       expected.name, {want.shape.begin(), want.shape.end()}, int64_t(first)};
   for (size_t i = first; i < std::min(first + kMaxCells, want.cells.size());
        ++i) {
-    Verdict verdict = judgeCell(want.type, want.cells[i], have.cells[i]);
+    Verdict verdict = judgeCell(want, have, history, ranges, i);
     report.cells.push_back(
         {want.type.print(want.cells[i]), have.type.print(have.cells[i]),
          want.cells[i].poison       ? "free"
@@ -51,7 +59,8 @@ static OutputReport describe(const Output &expected, const Output &actual,
 
 static std::optional<Outcome> compareOutput(const Output &expected,
                                             const Output &actual,
-                                            const History &history) {
+                                            const History &history,
+                                            ArrayRef<Range> ranges) {
   const Tensor &want = expected.value, &have = actual.value;
   if (want.shape != have.shape || want.type != have.type)
     return Outcome::make(Verdict::Mismatch,
@@ -63,7 +72,7 @@ static std::optional<Outcome> compareOutput(const Output &expected,
   Verdict worst = Verdict::Pass;
   size_t focus = 0, numWrong = 0;
   for (size_t i = 0; i < want.cells.size(); ++i) {
-    Verdict verdict = judgeCell(want.type, want.cells[i], have.cells[i]);
+    Verdict verdict = judgeCell(want, have, history, ranges, i);
     numWrong += verdict != Verdict::Pass;
     if (verdict > worst) {
       worst = verdict;
@@ -89,12 +98,13 @@ static std::optional<Outcome> compareOutput(const Output &expected,
   }
   outcome.notes.push_back(
       {strfmt("wrong elements: {0} of {1}", numWrong, want.cells.size())});
-  outcome.output = describe(expected, actual, history, focus);
+  outcome.output = describe(expected, actual, history, ranges, focus);
   return outcome;
 }
 
 std::optional<Outcome> forall::compare(const Execution &expected,
-                                       const Execution &actual) {
+                                       const Execution &actual,
+                                       const Ranges *ranges) {
   if (actual.fault) {
     Outcome fault = *actual.fault;
     // The input is fine: it is the transformed program that breaks a limit.
@@ -103,13 +113,15 @@ std::optional<Outcome> forall::compare(const Execution &expected,
     return fault;
   }
   std::optional<Outcome> worst;
-  for (const Output &want : expected.outputs) {
+  for (auto [number, want] : llvm::enumerate(expected.outputs)) {
     // Bufferization turns tensor arguments into outputs, which do not count.
     const Output *have = actual.findOutput(want.name);
     if (!have)
       return Outcome::make(Verdict::Unsupported,
                            "'func.func' no longer gives " + want.name);
-    std::optional<Outcome> found = compareOutput(want, *have, actual.history);
+    std::optional<Outcome> found =
+        compareOutput(want, *have, actual.history,
+                      ranges ? ArrayRef((*ranges)[number]) : ArrayRef<Range>());
     if (found && (!worst || found->verdict > worst->verdict))
       worst = std::move(found);
   }

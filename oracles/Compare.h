@@ -1,21 +1,21 @@
-// Decides whether one run refines another.
+// Whether a run of a transformed program refines one of the original.
 
 #ifndef FORALL_ORACLES_COMPARE_H
 #define FORALL_ORACLES_COMPARE_H
 
-#include "oracles/Interpreter.h"
+#include "oracles/Ranges.h"
 
 namespace forall {
 
-/// Whether two defined values are the same: by their bits, or for floats that
-/// rounding has touched, within the sum of their error bounds.
+/// Whether two defined scalars are the same number. All NaNs are one.
 bool agree(const ElementType &type, Scalar expected, Scalar actual);
 
-/// The failure of `actual`, if it stopped early or any cell that `expected`
-/// defines is undefined or different in it. A race is reported before an
-/// undefined value, and that before a wrong one.
+/// The gravest difference between two runs on the same arguments. A cell that
+/// `expected` leaves undefined may hold anything, and with `ranges`, any other
+/// may hold what those allow.
 std::optional<Outcome> compare(const Execution &expected,
-                               const Execution &actual);
+                               const Execution &actual,
+                               const Ranges *ranges = nullptr);
 
 } // namespace forall
 

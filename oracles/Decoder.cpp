@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -18,6 +19,7 @@ Semantics &Semantics::get() {
                      addMathOps, addMemRefOps, addScfOps, addStructuredOps,
                      addTensorOps, addVectorOps, addVectorMemoryOps})
       add(semantics);
+    semantics.hasAllBuiltIns = true;
     return semantics;
   }();
   return all;
@@ -52,6 +54,14 @@ std::unique_ptr<Program> Decoder::decode(func::FuncOp function) {
   for (Type type : function.getResultTypes())
     program->results.push_back(d.newSlot(isa<ShapedType>(type)));
   d.decodeCall(function, program->arguments, program->results);
+  if (auto module = dyn_cast_if_present<ModuleOp>(function->getParentOp()))
+    for (auto global : module.getOps<memref::GlobalOp>())
+      if (global.isPublic() && !global.getConstant() && !global.isExternal() &&
+          !isWorkgroupSpace(global.getType().getMemorySpace()) &&
+          ElementType::get(global.getType()))
+        emitGlobal(
+            d, global,
+            program->globals.emplace_back(global, d.newSlot(true)).second);
   d.emit([](Worker &) { return Flow::Done; });
   return program;
 }
@@ -239,6 +249,9 @@ void Decoder::decodeOp(Operation *next) {
   const Semantics::DecodeFn *decode = Semantics::get().find(op);
   if (!decode)
     return emitUnsupported("has no semantics here");
+  if (const auto &foreign = Semantics::get().foreign;
+      !foreign.empty() && foreign.contains(op->getName().getStringRef()))
+    program.foreignOp = op;
   Type type = findUnsupportedType(op->getOperandTypes());
   if (type || (type = findUnsupportedType(op->getResultTypes())))
     return emitUnsupported(strfmt("has no semantics on {0} here", type));
@@ -286,6 +299,18 @@ Label Decoder::decodeScalarBody(Region &region, Slots &yielded) {
   });
 }
 
+void Decoder::emitStackScope(function_ref<void()> emitBody) {
+  llvm::SaveAndRestore outer(stackBuffers, Slots());
+  emitBody();
+  if (!stackBuffers.empty())
+    emit([buffers = stackBuffers](Worker &w) {
+      for (Slot slot : buffers)
+        if (ViewPtr view = std::move(w.view(slot)))
+          w.release(*view->buffer);
+      return Flow::Next;
+    });
+}
+
 void Decoder::decodeCall(func::FuncOp function, const Slots &arguments,
                          const Slots &results) {
   // Calls are decoded in line, which a deep tree of them could blow up.
@@ -305,13 +330,15 @@ void Decoder::decodeCall(func::FuncOp function, const Slots &arguments,
     passing.push_back({from, slot(to)});
   emitMoves(std::move(passing));
   Label end = newLabel();
-  decodeRegion(function.getBody(), [&](Operation *exit) {
-    if (!isa<func::ReturnOp>(exit))
-      return emitUnsupported("has no semantics here");
-    emitMoves(moves(exit->getOpOperands(), results));
-    emitJump(end);
+  emitStackScope([&] {
+    decodeRegion(function.getBody(), [&](Operation *exit) {
+      if (!isa<func::ReturnOp>(exit))
+        return emitUnsupported("has no semantics here");
+      emitMoves(moves(exit->getOpOperands(), results));
+      emitJump(end);
+    });
+    bind(end);
   });
-  bind(end);
   callStack.pop_back();
 }
 

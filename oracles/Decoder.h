@@ -5,6 +5,8 @@
 
 #include "oracles/Worker.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace forall {
 
 class Decoder;
@@ -19,6 +21,8 @@ public:
 
   void add(StringRef name, DecodeFn decode) {
     table[name] = std::move(decode);
+    if (hasAllBuiltIns)
+      foreign.insert(name);
     byType.clear();
   }
   template <typename OpT>
@@ -43,9 +47,12 @@ public:
 
   /// For every op with the structured interface of Linalg.
   DecodeFn structured;
+  /// The ops that a downstream project has added, but for `addElementwise`.
+  llvm::StringSet<> foreign;
 
 private:
   llvm::StringMap<DecodeFn> table;
+  bool hasAllBuiltIns = false;
   /// What `find` has given so far.
   mutable llvm::DenseMap<mlir::TypeID, const DecodeFn *> byType;
 };
@@ -114,6 +121,8 @@ public:
   void emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
                         const Slots &highs, const Slots &steps,
                         function_ref<void()> emitBody);
+  /// Says that one run on terms does not show all that `culprit` may do.
+  void ruleOutProof(mlir::Operation *culprit) { program.foreignOp = culprit; }
   Label newLabel() { return &program.labels.emplace_back(); }
   void bind(Label label) { *label = program.code.size(); }
   Label labelOf(mlir::Block *block);
@@ -135,6 +144,11 @@ public:
   void emitFor(llvm::MutableArrayRef<mlir::OpOperand> inits, Slot low,
                Slot high, Slot step);
 
+  /// Emits `emitBody`, and then the end of the stack memory that it allocates.
+  void emitStackScope(function_ref<void()> emitBody);
+
+  /// Slots with the last buffer of each `memref.alloca` in the current scope.
+  Slots stackBuffers;
   /// The counters of the loops around the op that is being decoded.
   Slots tripCounters;
   /// What the ops around it provide: `linalg.index`, `vector.mask`, a launch.
@@ -156,6 +170,9 @@ private:
   SmallVector<mlir::Operation *> callStack;
   std::array<std::optional<Slot>, 33> smallNumbers;
 };
+
+/// Gives `out` the memory of the `memref.global` op `global`.
+void emitGlobal(Decoder &d, mlir::Operation *global, Slot out);
 
 /// Tells apart the times that a worker comes to one op, given `tripCounters`.
 uint64_t getInstance(Worker &worker, ArrayRef<Slot> tripCounters);

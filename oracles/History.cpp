@@ -20,8 +20,8 @@ std::string History::describe(StrandId strand) const {
 }
 
 PoisonId History::addUndefined(mlir::Operation *op, llvm::StringLiteral what) {
-  auto [entry, isNew] =
-      undefinedIds.try_emplace({op, what.data()}, undefined.size() + 1);
+  auto [entry, isNew] = undefinedIds.try_emplace(
+      {op, what.data()}, undefined.size() + kAbstract + 1);
   if (isNew)
     undefined.emplace_back(op, what);
   return entry->second;
@@ -37,13 +37,20 @@ PoisonId History::addRace(Conflict conflict) {
 
 Outcome History::explain(PoisonId poison) const {
   if (!isRace(poison)) {
-    auto [op, what] = undefined[poison - 1];
+    auto [op, what] = undefined[poison - kAbstract - 1];
     return {.verdict = Verdict::Undefined,
             .message = makeRemark(op->getLoc(),
                                   "use of " + what + " from '" +
                                       op->getName().getStringRef() + "'")};
   }
   const Conflict &race = races[poison & ~kRaceBit];
+  if (!race.otherWrite.op)
+    return {.verdict = Verdict::Race,
+            .message = makeRemark(
+                race.access.op->getLoc(),
+                "race on " + race.buffer + ", element [" +
+                    joined(race.element) +
+                    "]: several iterations of a parallel iterator update it")};
   return {.verdict = Verdict::Race,
           .message = makeRemark(race.access.op->getLoc(),
                                 "race on " + race.buffer + ", element [" +

@@ -13,12 +13,18 @@ namespace forall {
 /// host's, which is ordered with everything.
 using StrandId = uint32_t;
 
+/// Marks a scalar that stands for more than one number; see Domain.h. It is
+/// below every real poison, so an op that takes the larger of two lets that
+/// win.
+constexpr PoisonId kAbstract = 1;
+
 struct Strand {
   /// The strand that started this worker's team.
   StrandId parent = 0;
-  /// Shared by the strands of one team between the same two barriers.
+  /// Shared by the strands of one team between the same two barriers that order
+  /// workgroup memory.
   uint32_t epoch = 0;
-  /// The same, counting only the barriers that order global memory too.
+  /// The same for the barriers that order global memory.
   uint32_t globalEpoch = 0;
   /// The worker's place in its team.
   uint32_t place = 0;
@@ -34,7 +40,8 @@ struct Access {
   mlir::Operation *op = nullptr;
 };
 
-/// Two accesses to one cell, with no order between them.
+/// Two accesses to one cell, with no order between them. If `otherWrite` has no
+/// op, both are parallel iterations of the structured op of `access`.
 struct Conflict {
   Access access;
   bool isWrite;
@@ -60,10 +67,10 @@ public:
     while (strands[rhs].depth > strands[lhs].depth)
       rhs = strands[rhs].parent;
     for (; lhs != rhs; lhs = strands[lhs].parent, rhs = strands[rhs].parent)
-      if (inWorkgroupMemory
-              ? strands[lhs].epoch == strands[rhs].epoch
-              : strands[lhs].globalEpoch == strands[rhs].globalEpoch &&
-                    strands[lhs].place != strands[rhs].place)
+      if ((inWorkgroupMemory
+               ? strands[lhs].epoch == strands[rhs].epoch
+               : strands[lhs].globalEpoch == strands[rhs].globalEpoch) &&
+          strands[lhs].place != strands[rhs].place)
         return true;
     return false;
   }
@@ -80,7 +87,7 @@ public:
 
   /// The op that gave `poison`, which is not that of a race.
   mlir::Operation *getOrigin(PoisonId poison) const {
-    return undefined[poison - 1].first;
+    return undefined[poison - kAbstract - 1].first;
   }
   size_t getNumStrands() const { return numStrands; }
 

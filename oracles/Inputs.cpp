@@ -35,12 +35,12 @@ static Outcome explainNoOutput(const Execution &execution, PoisonId poison) {
   return problem;
 }
 
-/// Sets `reference.problem`, and returns the share of output cells defined.
-static double judge(Reference &reference) {
+/// Sets `reference.problem` and `reference.numUndefined`.
+static void judge(Reference &reference) {
   const Execution &execution = reference.execution;
   if (execution.fault) {
     reference.problem = asBadInput(*execution.fault);
-    return 0;
+    return;
   }
   int64_t total = 0;
   PoisonId worst = 0;
@@ -55,8 +55,13 @@ static double judge(Reference &reference) {
     reference.problem = asBadInput(execution.history.explain(worst));
   else if (reference.numUndefined == total)
     reference.problem = explainNoOutput(execution, worst);
-  return reference.problem ? 0
-                           : 1 - double(reference.numUndefined) / double(total);
+}
+
+double Reference::getDefinedShare() const {
+  size_t total = 0;
+  for (const Output &output : execution.outputs)
+    total += output.value.cells.size();
+  return problem ? 0 : 1 - double(numUndefined) / double(total);
 }
 
 /// Numbers that the function mentions are likely to fit it.
@@ -82,15 +87,16 @@ class Search {
 public:
   Search(func::FuncOp function, ArrayRef<Parameter> parameters,
          const SearchOptions &options)
-      : function(function), interpreter(function), parameters(parameters),
-        options(options), stepsLeft(getBudget()) {}
+      : function(function),
+        interpreter(std::make_shared<Interpreter>(function)),
+        parameters(parameters), options(options), stepsLeft(getBudget()) {}
 
   Reference run();
 
 private:
   /// The steps that all tries together may take, once the first is over.
   int64_t getBudget() const { return options.limits.steps / 10; }
-  Reference runOnce(Chooser choose, const Limits &limits, double &share);
+  Reference runOnce(Chooser choose, const Limits &limits);
   /// Returns whether to search on.
   bool attempt(Chooser choose);
   bool tryAboveTiles();
@@ -98,18 +104,16 @@ private:
   void tryHints();
 
   func::FuncOp function;
-  Interpreter interpreter;
+  std::shared_ptr<const Interpreter> interpreter;
   ArrayRef<Parameter> parameters;
   const SearchOptions &options;
   int64_t stepsLeft;
   std::optional<Reference> best;
-  double bestShare = 0;
 };
 } // namespace
 
-Reference Search::runOnce(Chooser choose, const Limits &limits, double &share) {
+Reference Search::runOnce(Chooser choose, const Limits &limits) {
   Reference reference;
-  share = 0;
   if ((reference.problem =
            makeArguments(function, parameters, limits, choose, reference)))
     return reference;
@@ -119,11 +123,11 @@ Reference Search::runOnce(Chooser choose, const Limits &limits, double &share) {
     reference.problem.reset();
     reference.numUndefined = 0;
     reference.isFilled = fills;
-    reference.execution = interpreter.run(
+    reference.execution = interpreter->run(
         reference.arguments, {limits, /*strictShapes=*/true, fills});
     stepsLeft -= reference.execution.steps;
-    share = judge(reference);
-    if (share == 1 || !options.mayFillEmpty ||
+    judge(reference);
+    if (reference.getDefinedShare() == 1 || !options.mayFillEmpty ||
         (reference.problem &&
          reference.problem->verdict == Verdict::Unsupported))
       break;
@@ -132,8 +136,9 @@ Reference Search::runOnce(Chooser choose, const Limits &limits, double &share) {
 }
 
 bool Search::attempt(Chooser choose) {
-  double share = 0;
-  Reference reference = runOnce(choose, options.limits, share);
+  Reference reference = runOnce(choose, options.limits);
+  double share = reference.getDefinedShare(),
+         bestShare = best ? best->getDefinedShare() : 0;
   bool hopeless =
       reference.problem && reference.problem->verdict == Verdict::Unsupported;
   // A run that gets to its end says more of what is wrong than one that stops.
@@ -158,10 +163,9 @@ bool Search::tryAboveTiles() {
   modest.steps = getBudget();
   modest.elements = std::min<int64_t>(modest.elements, 1 << 20);
   for (int64_t size : {2 * tile + 1, tile + 1}) {
-    double share = 0;
-    Reference reference = runOnce([&](bool) { return size; }, modest, share);
+    Reference reference = runOnce([&](bool) { return size; }, modest);
     stepsLeft = getBudget();
-    if (share == 1) {
+    if (reference.getDefinedShare() == 1) {
       best = std::move(reference);
       trySmallerScalars(size);
       return true;
@@ -177,12 +181,12 @@ void Search::trySmallerScalars(int64_t size) {
         return !parameter.isShaped && parameter.isOpen();
       }))
     return;
-  double share = 0;
   Reference other =
       runOnce([&](bool isSize) { return isSize ? size : (size + 2) / 3; },
-              options.limits, share);
-  if (share == 1 && other.execution.history.getNumStrands() >
-                        best->execution.history.getNumStrands())
+              options.limits);
+  if (other.getDefinedShare() == 1 &&
+      other.execution.history.getNumStrands() >
+          best->execution.history.getNumStrands())
     best = std::move(other);
 }
 
@@ -192,7 +196,7 @@ void Search::tryHints() {
   SmallVector<int64_t> hints = collectHints(function);
   for (int64_t size : hints)
     if (!attempt([&](bool) { return size; })) {
-      if (bestShare == 1)
+      if (best->getDefinedShare() == 1)
         trySmallerScalars(size);
       return;
     }
@@ -219,6 +223,8 @@ Reference Search::run() {
   else if (!tryAboveTiles())
     tryHints();
   best->wasSearched = isOpen;
+  best->function = function;
+  best->interpreter = interpreter;
   if (isOpen && hasOutputs(function) && best->problem &&
       best->problem->verdict == Verdict::BadInput)
     best->problem->notes.push_back(
@@ -246,5 +252,7 @@ forall::runReference(func::FuncOp function,
   if (std::optional<Outcome> problem =
           parseParameters(function, args, parameters))
     return {.problem = std::move(problem)};
-  return Search(function, parameters, options).run();
+  Reference reference = Search(function, parameters, options).run();
+  reference.givenArgs = args;
+  return reference;
 }

@@ -9,6 +9,10 @@ namespace forall {
 
 /// A run of the original program, with the arguments that it took.
 struct Reference {
+  mlir::func::FuncOp function;
+  std::shared_ptr<const Interpreter> interpreter;
+  /// The ARGS line that it was given, if any.
+  std::optional<std::vector<std::string>> givenArgs;
   std::vector<Tensor> arguments;
   /// The arguments, as an ARGS line spells them.
   std::string args;
@@ -22,6 +26,9 @@ struct Reference {
   bool wasSearched = false;
   /// Whether it ran with `RunOptions::fillsEmpty`, as its versions then must.
   bool isFilled = false;
+
+  /// The share of the outputs' elements that it defines.
+  double getDefinedShare() const;
 };
 
 struct SearchOptions {

@@ -4,6 +4,7 @@
 #include "oracles/Teams.h"
 
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace forall;
 
@@ -102,6 +103,11 @@ static void runOnce(Machine &machine, mlir::func::FuncOp function,
   for (auto &[number, view] : memrefs)
     outputs.push_back(makeOutput(machine, strfmt("argument {0}", number),
                                  function.getArgumentTypes()[number], *view));
+  for (auto [op, slot] : program.globals) {
+    auto global = llvm::cast<mlir::memref::GlobalOp>(op);
+    outputs.push_back(makeOutput(machine, "@" + global.getSymName().str(),
+                                 global.getType(), *host.view(slot)));
+  }
 }
 
 Execution Interpreter::run(ArrayRef<Tensor> arguments,
@@ -116,6 +122,7 @@ Execution Interpreter::run(ArrayRef<Tensor> arguments,
     Machine machine{*program,   options,  execution.history,
                     lateWrites, isRepeat, options.limits.steps};
     runOnce(machine, function, arguments, execution.outputs);
+    machine.stepsLeft += machine.stepsWithheld;
     execution.fault = std::move(machine.fault);
     execution.steps += options.limits.steps - machine.stepsLeft;
     if (lateWrites.empty() || machine.stepsLeft < 0)

@@ -9,6 +9,8 @@
 
 namespace forall {
 
+class Domain;
+
 struct Limits {
   /// Instructions executed, by weight, plus elements allocated or copied, in
   /// one run.
@@ -17,6 +19,8 @@ struct Limits {
   int64_t elements = 1 << 24;
   /// Iterations of one parallel loop.
   int64_t workers = 1 << 22;
+  /// The steps of an original program up to which a proof is attempted.
+  int64_t proofSteps = 2'000'000;
 };
 
 /// Neither of the values that sums and products start from.
@@ -24,9 +28,9 @@ constexpr int64_t kEmptyContents = 3;
 
 struct RunOptions {
   Limits limits;
-  /// Also reject operands of a structured op that are larger than its loops.
-  /// No access goes out of bounds then, but the program has no stated meaning,
-  /// so it cannot serve as a reference.
+  /// Also reject operands that are too large where no loop reads them: of a
+  /// structured op without iterations, or the source of a pack. Such a program
+  /// has no stated meaning, so it cannot serve as a reference.
   bool strictShapes = false;
   /// Gives `kEmptyContents` to each element of `tensor.empty`, and of the
   /// allocations that a compiler may turn it into.
@@ -36,9 +40,12 @@ struct RunOptions {
       onSlice;
   /// Stands for `gpu.launch_func`, which has no semantics without it.
   std::function<Flow(Worker &host, ArrayRef<Slot> operands)> onLaunch;
+  /// If set, does all arithmetic, so that scalars can stand for many numbers.
+  Domain *domain = nullptr;
 };
 
-/// A result of a function, or what a memref argument holds at the end.
+/// A result of a function, or what a memref argument or a public global holds
+/// at the end.
 struct Output {
   /// Such as "result 0" or "argument 2".
   std::string name;
@@ -69,6 +76,8 @@ public:
   ~Interpreter();
 
   Execution run(ArrayRef<Tensor> arguments, const RunOptions &options) const;
+
+  const Program &getProgram() const { return *program; }
 
 private:
   mlir::func::FuncOp function;

@@ -24,10 +24,7 @@ ViewPtr View::whole(llvm::IntrusiveRefCntPtr<Buffer> buffer,
 
 void View::coverWhole() {
   offset = 0;
-  strides.resize_for_overwrite(rank());
-  uint64_t stride = 1;
-  for (size_t i = rank(); i-- > 0; stride *= sizes[i])
-    strides[i] = static_cast<int64_t>(stride);
+  setDenseStrides(sizes, strides);
 }
 
 bool View::isWhole() const {

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
+#include <array>
 #include <map>
 
 namespace forall {
@@ -37,16 +38,24 @@ struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
     Mutable,
   };
 
+  /// What a program may do with a `Mutable` buffer.
+  enum Lifetime : uint8_t { Heap, Stack, Global, ConstantGlobal, Freed };
+
   Kind kind = Constant;
+  Lifetime lifetime = Heap;
   bool inWorkgroupMemory = false;
   /// The same in a repeated run.
   uint32_t id = 0;
-  /// The worker that made it, whose accesses are ordered with all others.
+  /// The worker that made it, whose accesses are ordered with all others and
+  /// need no check. Zero for none.
   uint32_t owner = 0;
   Shape shape;
   SmallVector<Scalar, 8> cells;
   /// Empty until another worker than the owner comes.
   std::vector<Shadow> shadow;
+  /// By cell, two atomic updates, kept as `Shadow::writes` are.
+  std::unique_ptr<llvm::DenseMap<int64_t, std::array<Shadow::Write, 2>>>
+      atomics;
   /// In a repeated run, what the first run learned.
   const LateWrites *lateWrites = nullptr;
 

@@ -51,6 +51,11 @@ struct Program {
   /// The frame that a run starts with. It holds the constants.
   Frame frame;
   Slots arguments, results;
+  /// The `memref.global` ops that callers can see, and their slots at the end.
+  SmallVector<std::pair<mlir::Operation *, Slot>, 0> globals;
+  /// An op that rules out a proof. One whose semantics a downstream project
+  /// gave may know nothing of a `Domain`.
+  mlir::Operation *foreignOp = nullptr;
 };
 
 /// An operand that an op updates and returns, or updates in memory.

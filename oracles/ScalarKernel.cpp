@@ -1,77 +1,172 @@
 #include "oracles/ScalarKernel.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringSwitch.h"
 
-#include <cfloat>
 #include <cmath>
 
 using namespace forall;
 
-/// Whether `result` lost something already as a `double`.
-static bool isInexact(Rounding rounding, double a, double b, double result) {
-  if (rounding == Rounding::Difference)
-    b = -b;
-  if (rounding == Rounding::Sum || rounding == Rounding::Difference)
-    // The sign of a sum of zeros depends on how it is associated.
-    return result - a != b || result - b != a ||
-           (a == 0 && b == 0 && std::signbit(a) != std::signbit(b));
-  if (rounding == Rounding::Product)
-    return std::fma(a, b, -result) != 0;
-  return rounding == Rounding::Approximate;
+/// The operands through which `op` may pass on an accumulator of a reduction
+/// with the op `name`.
+static mlir::ValueRange getCarriers(mlir::Operation *op, StringRef name) {
+  StringRef own = op->getName().getStringRef();
+  if (own == "arith.select")
+    return op->getOperands().drop_front();
+  if (name == "arith.addf" && own == "math.fma")
+    return op->getOperands().take_back();
+  if (name == "arith.addf" && own == "arith.subf")
+    return op->getOperands().take_front();
+  return own == name ? op->getOperands() : mlir::ValueRange();
+}
+
+/// Whether `op` lies between the accumulator of the reduction that it is in and
+/// the next one, with only its like and selects on the way.
+static bool isCombiner(mlir::Operation *op) {
+  mlir::Operation *parent = op->getParentOp(), *yield = &op->getBlock()->back();
+  if (llvm::isa<mlir::scf::ReduceOp>(parent))
+    return llvm::all_of(op->getOperands(),
+                        llvm::IsaPred<mlir::BlockArgument>) &&
+           llvm::equal(op->getResults(), yield->getOperands());
+  auto structured = llvm::dyn_cast<mlir::linalg::LinalgOp>(parent);
+  if (!structured || structured.getNumReductionLoops() == 0)
+    return false;
+  StringRef name = op->getName().getStringRef();
+  if (name == "math.fma" || name == "arith.subf")
+    name = "arith.addf";
+  auto reaches = [&](mlir::Value from, mlir::Value goal) {
+    llvm::SmallSetVector<mlir::Value, 8> seen;
+    seen.insert(from);
+    for (size_t i = 0; i < seen.size(); ++i)
+      if (mlir::Operation *step = seen[i].getDefiningOp())
+        seen.insert_range(getCarriers(step, name));
+    return seen.contains(goal);
+  };
+  return llvm::any_of(
+      llvm::zip(structured.getRegionOutputArgs(), yield->getOperands()),
+      [&](auto ends) {
+        return reaches(std::get<1>(ends), op->getResult(0)) &&
+               reaches(op->getResult(0), std::get<0>(ends));
+      });
+}
+
+KernelFlags KernelFlags::of(mlir::Operation *op) {
+  namespace arith = mlir::arith;
+  KernelFlags flags;
+  if (auto wraps =
+          llvm::dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op)) {
+    flags.noSignedWrap = wraps.hasNoSignedWrap();
+    flags.noUnsignedWrap = wraps.hasNoUnsignedWrap();
+    return flags;
+  }
+  auto fast = llvm::dyn_cast<arith::ArithFastMathInterface>(op);
+  if (!fast) {
+    flags.exact = op->hasAttr("isExact");
+    return flags;
+  }
+  using Flag = arith::FastMathFlags;
+  auto has = [set = fast.getFastMathFlagsAttr()](Flag flag) {
+    return set && arith::bitEnumContainsAll(set.getValue(), flag);
+  };
+  flags.noNaNs = has(Flag::nnan);
+  flags.noInfinities = has(Flag::ninf);
+  flags.reassociates = has(Flag::reassoc);
+  flags.ignoresZeroSign = has(Flag::nsz);
+  flags.usesReciprocal = has(Flag::arcp);
+  flags.approximates = has(Flag::afn);
+  flags.contracts = has(Flag::contract);
+  flags.isCombiner = ::isCombiner(op);
+  return flags;
 }
 
 Scalar ScalarKernel::round(double value, double error, bool inexact) const {
-  double rounded = to.round(value);
-  Scalar result = Scalar::ofFloat(rounded);
-  if (!std::isfinite(value))
-    return result;
-  if (inexact || rounded != value) {
-    double units = rounding == Rounding::Approximate ? 2 : 1;
-    error += std::ldexp(std::abs(rounded) * units, 1 - int(to.getPrecision()));
-    error = std::max<double>(error, FLT_TRUE_MIN);
-  }
-  result.error = static_cast<float>(error);
+  Scalar result = Scalar::ofFloat(to.round(value));
+  if (inexact)
+    error += std::ldexp(std::abs(value), 1 - int(to.getPrecision()));
+  result.error = std::isfinite(value) ? static_cast<float>(error) : 0;
   return result;
 }
 
-static Scalar applyToFloats(const ScalarKernel &kernel, const Operands &in) {
-  double x[] = {in[0].asFloat(), in[1].asFloat(), in[2].asFloat()};
-  double value = kernel.onFloats(x[0], x[1], x[2]);
-  // An operand's error reaches the result as far as moving the operand does.
-  double error = 0;
-  for (size_t i = 0; i < in.size(); ++i) {
-    if (in[i].error == 0)
-      continue;
-    double worst = FLT_TRUE_MIN;
-    for (double shift : {-in[i].error, in[i].error}) {
-      x[i] = in[i].asFloat() + shift;
-      worst =
-          std::fmax(worst, std::abs(kernel.onFloats(x[0], x[1], x[2]) - value));
-    }
-    x[i] = in[i].asFloat();
-    error += worst;
-  }
-  return kernel.round(value, error,
-                      (error != 0 && kernel.rounding != Rounding::None) ||
-                          isInexact(kernel.rounding, x[0], x[1], value));
+/// Whether the operation gives the number that it would with unlimited bits.
+static bool fits(const ScalarKernel &kernel, const Operands &in, Scalar result,
+                 bool isSigned) {
+  auto widen = [&](int64_t bits, const ElementType &type) {
+    llvm::APInt value(type.width, type.asUnsigned(bits));
+    return isSigned ? value.sext(129) : value.zext(129);
+  };
+  llvm::APInt a = widen(in[0].bits, kernel.from),
+              b = widen(in[1].bits, kernel.from);
+  llvm::APInt whole = kernel.name == "arith.addi"   ? a + b
+                      : kernel.name == "arith.subi" ? a - b
+                      : kernel.name == "arith.muli" ? a * b
+                      : kernel.name == "arith.shli"
+                          ? a.shl(unsigned(in[1].bits))
+                          : a;
+  return whole == widen(result.bits, kernel.to);
+}
+
+static bool keepsPromises(const ScalarKernel &kernel, const Operands &in,
+                          Scalar result) {
+  const KernelFlags &flags = kernel.flags;
+  if ((flags.noSignedWrap && !fits(kernel, in, result, /*isSigned=*/true)) ||
+      (flags.noUnsignedWrap && !fits(kernel, in, result, /*isSigned=*/false)))
+    return false;
+  // An exact division or shift can be undone.
+  if (flags.exact)
+    return in[0].bits ==
+           kernel.to.wrap(kernel.traps ? uint64_t(result.bits) * in[1].bits
+                                       : uint64_t(result.bits) << in[1].bits);
+  auto isAllowed = [&](Scalar value) {
+    return !(flags.noNaNs && std::isnan(value.asFloat())) &&
+           !(flags.noInfinities && std::isinf(value.asFloat()));
+  };
+  // The exponent of `math.fpowi` is an integer.
+  size_t numFloats = kernel.name == "math.fpowi" ? 1 : kernel.numOperands;
+  return (!kernel.to.isFloat() || isAllowed(result)) &&
+         (!kernel.from.isFloat() ||
+          llvm::all_of(ArrayRef(in).take_front(numFloats), isAllowed));
+}
+
+std::optional<Scalar> ScalarKernel::evaluate(const Operands &in) const {
+  std::optional<Scalar> result;
+  if (onFloats)
+    result = Scalar::ofFloat(
+        to.round(onFloats(in[0].asFloat(), in[1].asFloat(), in[2].asFloat())));
+  else if (!onIntegers)
+    result = onScalars(*this, in);
+  else if (std::optional<int64_t> value =
+               onIntegers(in[0].bits, in[1].bits, from))
+    result = {to.wrap(*value)};
+  if (result && flags.getPromises() && !keepsPromises(*this, in, *result))
+    return std::nullopt;
+  return result;
+}
+
+Scalar ScalarKernel::applyToNumbers(Worker &worker, const Operands &in) const {
+  if (std::optional<Scalar> result = evaluate(in))
+    return *result;
+  if (traps && !onIntegers(in[0].bits, in[1].bits, from))
+    return worker.abort(Verdict::Undefined, strfmt("'{0}' divides {1} by {2}",
+                                                   worker.getOp()->getName(),
+                                                   in[0].bits, in[1].bits));
+  return worker.makePoison("an undefined result");
 }
 
 Scalar ScalarKernel::operator()(Worker &worker, const Operands &in) const {
-  if (in[0].poison | in[1].poison | in[2].poison)
-    return {.poison = std::max({in[0].poison, in[1].poison, in[2].poison})};
-  if (!onIntegers)
-    worker.machine.stepsLeft -= to.width < 32 || in[0].error + in[1].error != 0
-                                    ? 2 * kEmulatedSteps
-                                    : kEmulatedSteps;
-  if (onFloats)
-    return applyToFloats(*this, in);
-  if (onIntegers) {
-    if (std::optional<int64_t> value = onIntegers(in[0].bits, in[1].bits, from))
-      return {to.wrap(*value)};
-  } else if (std::optional<Scalar> value = onScalars(*this, in)) {
-    return *value;
+  PoisonId poison = std::max({in[0].poison, in[1].poison, in[2].poison});
+  Domain *domain = worker.machine.options.domain;
+  if (poison > kAbstract) {
+    // Whatever is divided, a divisor may be zero.
+    if (traps && in[1].poison <= kAbstract)
+      (*this)(worker, {Scalar(), in[1]});
+    return {.poison = poison};
   }
-  return worker.makePoison("an undefined result");
+  if (!onIntegers)
+    worker.machine.stepsLeft -=
+        to.width < 32 ? 2 * kEmulatedSteps : kEmulatedSteps;
+  return domain ? domain->apply(worker, *this, in) : applyToNumbers(worker, in);
 }
 
 void forall::emitElementwise(
@@ -115,34 +210,31 @@ static llvm::StringMap<ScalarKernel> &getKernels() {
   return kernels;
 }
 
-/// Emits an operation on integers that wraps, without calling `kernel`.
+/// Emits an operation on integers that wraps, with a short cut for numbers.
 template <typename Fn>
 static void emitOnIntegers(Decoder &d, const ScalarKernel &kernel, Slot lhs,
                            Slot rhs, Slot out) {
-  d.emit([lhs, rhs, out, width = kernel.to.width](Worker &w) {
+  d.emit([kernel, lhs, rhs, out](Worker &w) {
     Scalar a = w[lhs], b = w[rhs];
-    w[out] = a.poison | b.poison
-                 ? Scalar{.poison = std::max(a.poison, b.poison)}
-                 : Scalar{llvm::SignExtend64(
-                       Fn()(uint64_t(a.bits), uint64_t(b.bits)), width)};
+    w[out] =
+        a.poison | b.poison
+            ? kernel(w, {a, b})
+            : Scalar{kernel.to.wrap(Fn()(uint64_t(a.bits), uint64_t(b.bits)))};
     return Flow::Next;
   });
 }
 
-/// Emits `kernel`, with a short cut for f32 where nothing is rounded.
-template <typename Fn, Rounding Kind>
+/// The same for f32.
+template <typename Fn>
 static void emitOnFloats(Decoder &d, const ScalarKernel &kernel, Slot lhs,
                          Slot rhs, Slot out) {
   d.emit([kernel, lhs, rhs, out](Worker &w) {
     Scalar a = w[lhs], b = w[rhs];
-    double value = Fn()(a.asFloat(), b.asFloat());
-    // The product of two narrower numbers fits a `double`.
-    bool isExact = !(a.poison | b.poison) && a.error == 0 && b.error == 0 &&
-                   kernel.to.width == 32 &&
-                   static_cast<float>(value) == value &&
-                   (Kind == Rounding::Product ||
-                    !isInexact(Kind, a.asFloat(), b.asFloat(), value));
-    w[out] = isExact ? Scalar::ofFloat(value) : kernel(w, {a, b});
+    w[out] =
+        a.poison | b.poison || kernel.to.width != 32 || w.machine.options.domain
+            ? kernel(w, {a, b})
+            : Scalar::ofFloat(
+                  static_cast<float>(Fn()(a.asFloat(), b.asFloat())));
     return Flow::Next;
   });
 }
@@ -163,8 +255,10 @@ static void decodeElementwise(Decoder &d, mlir::Operation *op,
   kernel.to = d.elementType(op->getResult(0));
   if (auto predicate = op->getAttrOfType<mlir::IntegerAttr>("predicate"))
     kernel.predicate = predicate.getInt();
+  kernel.numOperands = op->getNumOperands();
+  kernel.flags = KernelFlags::of(op);
   Slot out = d.slot(op->getResult(0));
-  if (out.isShaped || op->getNumOperands() != 2)
+  if (out.isShaped || op->getNumOperands() != 2 || kernel.flags.getPromises())
     return emitElementwise(d, op->getOperands(), op->getResult(0), kernel);
   // These few are nearly all the arithmetic of a run.
   auto *emit =
@@ -172,20 +266,25 @@ static void decodeElementwise(Decoder &d, mlir::Operation *op,
           .Case("arith.addi", emitOnIntegers<std::plus<>>)
           .Case("arith.subi", emitOnIntegers<std::minus<>>)
           .Case("arith.muli", emitOnIntegers<std::multiplies<>>)
-          .Case("arith.addf", emitOnFloats<std::plus<>, Rounding::Sum>)
-          .Case("arith.subf", emitOnFloats<std::minus<>, Rounding::Difference>)
-          .Case("arith.mulf",
-                emitOnFloats<std::multiplies<>, Rounding::Product>)
+          .Case("arith.addf", emitOnFloats<std::plus<>>)
+          .Case("arith.subf", emitOnFloats<std::minus<>>)
+          .Case("arith.mulf", emitOnFloats<std::multiplies<>>)
           .Default(emitBinary);
   emit(d, kernel, d.slot(op->getOperand(0)), d.slot(op->getOperand(1)), out);
 }
 
 void forall::addElementwise(Semantics &semantics, StringRef name,
                             ScalarKernel kernel) {
-  getKernels()[name] = kernel;
-  semantics.add(name, [kernel](Decoder &d, mlir::Operation *op) {
-    decodeElementwise(d, op, kernel);
-  });
+  auto entry = getKernels().insert_or_assign(name, kernel).first;
+  if (kernel.name.empty())
+    entry->second.name = entry->first();
+  semantics.add(name,
+                [kernel = entry->second](Decoder &d, mlir::Operation *op) {
+                  decodeElementwise(d, op, kernel);
+                });
+  // A downstream project may have replaced a kernel whose algebra is built in.
+  if (!name.starts_with("arith.") && !name.starts_with("math."))
+    semantics.foreign.erase(name);
 }
 
 ScalarKernel forall::getKernel(StringRef name, ElementType type) {
@@ -198,5 +297,35 @@ ScalarKernel forall::getCombiner(StringRef kind, ElementType type) {
   std::string name = "arith." + kind.str();
   if (!getKernels().contains(name))
     name += type.isFloat() ? "f" : "i";
-  return getKernel(name, type);
+  ScalarKernel kernel = getKernel(name, type);
+  kernel.flags.isCombiner = true;
+  return kernel;
+}
+
+ScalarKernel forall::getPromotion(ElementType from, ElementType to) {
+  bool widens = from.width <= to.width;
+  ScalarKernel kernel =
+      getKernel(from.isFloat() ? (!to.isFloat() ? "arith.fptosi"
+                                  : widens      ? "arith.extf"
+                                                : "arith.truncf")
+                : to.isFloat() ? "arith.sitofp"
+                : widens       ? "arith.extsi"
+                               : "arith.trunci",
+                to);
+  kernel.from = from;
+  kernel.numOperands = 1;
+  return kernel;
+}
+
+Scalar forall::getNeutral(StringRef kind, ElementType type) {
+  if (kind == "mul" || kind == "add")
+    return type.fromInteger(kind == "mul");
+  if (type.isFloat())
+    return Scalar::ofFloat(kind.ends_with("numf")    ? NAN
+                           : kind.starts_with("max") ? -INFINITY
+                                                     : INFINITY);
+  return {kind == "and" || kind == "minui" ? -1
+          : kind == "maxsi"                ? llvm::minIntN(type.width)
+          : kind == "minsi"                ? llvm::maxIntN(type.width)
+                                           : 0};
 }

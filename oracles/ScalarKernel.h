@@ -4,24 +4,46 @@
 #define FORALL_ORACLES_SCALARKERNEL_H
 
 #include "oracles/Decoder.h"
-
-#include <array>
+#include "oracles/Domain.h"
 
 namespace forall {
 
-/// Up to three operands. Those that an op lacks are zero.
-using Operands = std::array<Scalar, 3>;
-
-/// When a float operation gives a result that is not exact.
+/// How a float operation rounds.
 enum class Rounding : uint8_t {
-  /// Never.
+  /// As IEEE 754 says, if it does at all.
   None,
-  /// When the sum, difference or product does not fit.
+  /// The same for a sum, a difference and a product, which may be fused.
   Sum,
   Difference,
   Product,
-  /// Always: implementations may differ in the last places.
+  /// Implementations may differ in the last places.
   Approximate,
+};
+
+/// What the flags of an op, and its place, promise or allow.
+struct KernelFlags {
+  /// The result is poison if one of these does not hold.
+  bool noSignedWrap : 1 = false, noUnsignedWrap : 1 = false, exact : 1 = false,
+                      noNaNs : 1 = false, noInfinities : 1 = false;
+  /// It combines the elements of a reduction, in any order.
+  bool isCombiner : 1 = false;
+  /// The fast-math flags that let a compiler change the result.
+  bool reassociates : 1 = false, ignoresZeroSign : 1 = false,
+                      usesReciprocal : 1 = false, approximates : 1 = false,
+                      contracts : 1 = false;
+
+  static KernelFlags of(mlir::Operation *op);
+
+  /// The first group as bits, and the last.
+  unsigned getPromises() const {
+    return noSignedWrap | noUnsignedWrap << 1 | exact << 2 | noNaNs << 3 |
+           noInfinities << 4;
+  }
+  unsigned getLiberties() const {
+    return reassociates | ignoresZeroSign << 1 | usesReciprocal << 2 |
+           approximates << 3;
+  }
+  bool mayReorder() const { return isCombiner || reassociates; }
 };
 
 /// An operation together with its types. Exactly one function is set.
@@ -37,9 +59,19 @@ struct ScalarKernel {
   ElementType from, to;
   /// The predicate of a comparison.
   int64_t predicate = 0;
+  /// Whether having no value is undefined behaviour, and not only poison.
+  bool traps = false;
+  /// The op that defines it, such as "arith.addi". Empty if it has none.
+  StringRef name;
+  unsigned numOperands = 2;
+  KernelFlags flags;
 
   /// Poison in, poison out.
   Scalar operator()(Worker &worker, const Operands &operands) const;
+  /// The same on plain numbers, whatever the run's domain.
+  Scalar applyToNumbers(Worker &worker, const Operands &operands) const;
+  /// Nothing if there is no value, or the operands break a promise.
+  std::optional<Scalar> evaluate(const Operands &operands) const;
 
   /// Rounds `value`, which is off by at most `error`, to the result's type.
   Scalar round(double value, double error, bool inexact) const;
@@ -51,9 +83,15 @@ void addElementwise(Semantics &semantics, StringRef name, ScalarKernel kernel);
 /// The kernel that `addElementwise` gave to the op `name`, on `type`.
 ScalarKernel getKernel(StringRef name, ElementType type);
 
+/// The exact or nearest conversion, which extends integers with their sign.
+ScalarKernel getPromotion(ElementType from, ElementType to);
+
 /// The kernel of a reduction, by the name that the vector, gpu and memref
 /// dialects give its kind: "add", "maxsi", "minnumf" and so on.
 ScalarKernel getCombiner(StringRef kind, ElementType type);
+
+/// The value that the combiner `kind` leaves any other as it is.
+Scalar getNeutral(StringRef kind, ElementType type);
 
 /// Emits `compute` on the operands of `op`, or on each of their elements.
 void emitElementwise(Decoder &d, mlir::ValueRange operands, mlir::Value result,

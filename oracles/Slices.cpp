@@ -49,11 +49,19 @@ bool Slicer::locate(Worker &w, const View &whole, View &part) const {
   int64_t first = whole.offset, *sizes = part.sizes.data(),
           *strides = part.strides.data();
   const Dim *outside = nullptr;
+  // The offsets of a slice without elements may even be poison.
+  auto isEmpty = [&] {
+    return llvm::any_of(dims, [&](const Dim &dim) {
+      return !w[dim.size].poison && !w[dim.size].bits;
+    });
+  };
   for (size_t i = 0, e = dims.size(); i < e; ++i) {
     const Dim &dim = dims[i];
     int64_t offset = 0, size = 0, stride = 0;
-    if (!w.observe(dim.offset, offset, "an address") ||
-        !w.observe(dim.size, size, "a size") ||
+    if (!(w[dim.offset].poison && isEmpty()) &&
+        !w.observe(dim.offset, offset, "an address"))
+      return false;
+    if (!w.observe(dim.size, size, "a size") ||
         !w.observe(dim.stride, stride, "an address"))
       return false;
     if (size < 0)

@@ -1,7 +1,5 @@
 #include "oracles/Teams.h"
 
-#include "compiler/IREECodegen.h"
-
 using namespace forall;
 
 Flow Team::fork(Worker &parent, Spec spec) {
@@ -30,7 +28,7 @@ Team *Team::getWorkgroup() {
 
 Flow Team::await(Worker &worker, Wait wait) {
   if (!worker.team || !worker.team->getWorkgroup())
-    return wait.kind != Wait::Exchange
+    return wait.kind != Wait::Exchange && wait.kind != Wait::PartialExchange
                ? Flow::Next
                : worker.fail(Verdict::Unsupported,
                              strfmt("'{0}' has no warp to run in",
@@ -98,15 +96,17 @@ Flow Team::startWorkers(Worker &parent) {
   return Flow::Next;
 }
 
-void Team::startEpoch(History &history, StrandId parent, bool ordersGlobal) {
-  epoch = history.addEpoch();
-  if (ordersGlobal)
-    globalEpoch = epoch;
+void Team::startEpoch(History &history, StrandId parent, Fence fence) {
+  uint32_t next = history.addEpoch();
+  if (fence.coversWorkgroup)
+    epoch = next;
+  if (fence.coversGlobal)
+    globalEpoch = next;
   for (Worker &worker : waiting) {
     worker.strand = makeStrand(history, parent, worker.place);
     worker.wait.kind = Wait::None;
     if (worker.subteam)
-      worker.subteam->startEpoch(history, worker.strand, ordersGlobal);
+      worker.subteam->startEpoch(history, worker.strand, fence);
   }
 }
 
@@ -145,10 +145,11 @@ bool Team::releaseWarps(Worker &parent, bool &released) {
       continue;
     int64_t begin = first.place / kWarpSize * kWarpSize;
     int64_t end = std::min(size, begin + first.wait.width);
+    // A lane beyond the width of a shuffle takes no part in it.
     if (first.place >= end) {
-      first.fail(Verdict::Divergence,
-                 "a lane beyond the width of a shuffle takes part in it");
-      return false;
+      first.wait.kind = Wait::None;
+      released = true;
+      continue;
     }
     auto lanes = llvm::MutableArrayRef(waiting).drop_while(
         [&](const Worker &worker) { return worker.place < begin; });
@@ -177,6 +178,36 @@ bool Team::releaseWarps(Worker &parent, bool &released) {
     }
   }
   return true;
+}
+
+/// Lets those lanes of each warp exchange values that wait at its earliest op.
+/// Any others may still come to a later one together with them.
+bool Team::releasePartialExchanges() {
+  bool released = false;
+  for (auto rest = llvm::MutableArrayRef(waiting); !rest.empty();) {
+    int64_t begin = rest.front().place / kWarpSize * kWarpSize;
+    auto warp = rest.take_while(
+        [&](const Worker &lane) { return lane.place < begin + kWarpSize; });
+    rest = rest.drop_front(warp.size());
+    const Worker *first = nullptr;
+    for (const Worker &lane : warp)
+      if (lane.wait.kind == Wait::PartialExchange &&
+          (!first || lane.current < first->current))
+        first = &lane;
+    if (!first)
+      continue;
+    released = true;
+    exchange.resize(size);
+    for (int64_t place = begin; place < std::min(size, begin + kWarpSize);
+         ++place)
+      exchange[place].clear();
+    for (Worker &lane : warp)
+      if (waitTogether(*first, lane)) {
+        exchange[lane.place] = std::move(lane.wait.offer);
+        lane.wait.kind = Wait::None;
+      }
+  }
+  return released;
 }
 
 /// Whether all workers of this team and its subteams wait where `first` does.
@@ -212,6 +243,8 @@ Flow Team::join(Worker &parent) {
       return Flow::Next;
     }
 
+    if (team.releasePartialExchanges())
+      continue;
     bool released = false;
     if (!team.releaseWarps(parent, released))
       return Flow::Fault;
@@ -228,6 +261,6 @@ Flow Team::join(Worker &parent) {
     if (!team.checkBarrier(*first))
       return Flow::Fault;
     team.startEpoch(parent.machine.history, parent.strand,
-                    !first->getOp()->hasAttr(kFencesOnlyWorkgroup));
+                    getFence(first->getOp()));
   }
 }

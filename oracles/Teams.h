@@ -3,6 +3,7 @@
 #ifndef FORALL_ORACLES_TEAMS_H
 #define FORALL_ORACLES_TEAMS_H
 
+#include "compiler/IREECodegen.h"
 #include "oracles/Worker.h"
 
 namespace forall {
@@ -39,7 +40,8 @@ public:
   const Spec spec;
   /// Workgroup memory, by the op that allocates it.
   llvm::DenseMap<const void *, ViewPtr> storage;
-  /// What the workers offered in their last exchange, by place.
+  /// What the workers offered in their last exchange, by place. Empty for a
+  /// lane that took no part.
   std::vector<SmallVector<Scalar, 1>> exchange;
 
 private:
@@ -48,8 +50,9 @@ private:
   Flow startWorkers(Worker &parent);
   Flow resume(Worker &worker);
   bool releaseWarps(Worker &parent, bool &released);
+  bool releasePartialExchanges();
   bool checkBarrier(const Worker &first) const;
-  void startEpoch(History &history, StrandId parent, bool ordersGlobal = true);
+  void startEpoch(History &history, StrandId parent, Fence fence = {});
   StrandId makeStrand(History &history, StrandId parent, int64_t place) const;
 
   Team *outer;

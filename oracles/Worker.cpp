@@ -21,6 +21,8 @@ Flow Worker::run() {
     if (Flow flow = code[current].step(*this); flow != Flow::Next)
       return flow;
   }
+  if (machine.stepsWithheld)
+    return Flow::Fault;
   return fail(Verdict::Unsupported,
               strfmt("the limit of {0} steps ran out at '{1}'; see --max-steps",
                      machine.options.limits.steps, getOp()->getName()));
@@ -73,6 +75,8 @@ bool Worker::observe(ArrayRef<Slot> slots, Shape &values, StringRef role) {
 }
 
 Flow Worker::fail(Verdict verdict, const Twine &message) {
+  if (machine.stepsWithheld)
+    return Flow::Fault;
   machine.fault = {.verdict = verdict,
                    .message = makeRemark(getOp()->getLoc(), message)};
   if (strand && verdict == Verdict::Undefined)
@@ -80,7 +84,21 @@ Flow Worker::fail(Verdict verdict, const Twine &message) {
   return Flow::Fault;
 }
 
+Scalar Worker::abort(Verdict verdict, const Twine &message) {
+  if (!machine.stepsWithheld) {
+    fail(verdict, message);
+    machine.stepsWithheld = std::max<int64_t>(machine.stepsLeft, 0) + 1;
+    machine.stepsLeft -= machine.stepsWithheld;
+  }
+  return makePoison("an undefined result");
+}
+
 bool Worker::failOnPoison(PoisonId poison, StringRef role) {
+  if (poison == kAbstract || machine.stepsWithheld) {
+    fail(Verdict::Unsupported,
+         strfmt("{0} in '{1}' depends on data", role, getOp()->getName()));
+    return false;
+  }
   machine.fault = machine.history.explain(poison);
   machine.fault->notes.push_back(
       makeRemark(getOp()->getLoc(), "reaches " + role + " here"));
@@ -159,6 +177,7 @@ void Worker::adopt(Buffer &buffer, Buffer::Kind kind) {
   buffer.owner = id;
   buffer.id = ++machine.numBuffers;
   buffer.shadow.clear();
+  buffer.atomics.reset();
   auto known = machine.lateWrites.find(buffer.id);
   buffer.lateWrites = machine.isRepeat && known != machine.lateWrites.end()
                           ? &known->second
@@ -179,10 +198,47 @@ Scalar Worker::makeRace(const Buffer &buffer, int64_t cell, bool isWrite,
                delinearize(cell, buffer.shape)})};
 }
 
-Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
+void Worker::release(Buffer &buffer) {
+  buffer.lifetime = Buffer::Freed;
+  buffer.owner = 0;
+  llvm::fill(buffer.cells, makePoison("freed memory"));
+  if (buffer.parts)
+    for (auto &[start, part] : *buffer.parts)
+      release(*part.buffer);
+}
+
+Shadow *Worker::findShadow(Buffer &buffer, int64_t cell, bool isWrite) {
+  if (buffer.lifetime >= (isWrite ? Buffer::ConstantGlobal : Buffer::Freed)) {
+    abort(Verdict::Undefined,
+          strfmt("'{0}' {1} {2}", getOp()->getName(),
+                 isWrite ? "writes to" : "reads",
+                 buffer.lifetime == Buffer::Freed ? "freed memory"
+                                                  : "a constant global"));
+    return nullptr;
+  }
+  if (buffer.parts) {
+    abort(Verdict::Unsupported,
+          "'memref.view' reinterprets bytes that are in use");
+    return nullptr;
+  }
   if (buffer.shadow.size() != buffer.cells.size())
     buffer.shadow.resize(buffer.cells.size());
+  return &buffer.shadow[cell];
+}
+
+std::array<Shadow::Write, 2> Worker::getAtomics(const Buffer &buffer,
+                                                int64_t cell) {
+  return buffer.atomics->lookup(cell);
+}
+
+Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
+  if (!findShadow(buffer, cell, /*isWrite=*/false))
+    return buffer.cells[cell];
   Shadow &shadow = buffer.shadow[cell];
+  if (buffer.atomics)
+    for (Shadow::Write write : getAtomics(buffer, cell))
+      if (isConcurrent(write.strand, buffer))
+        return makeRace(buffer, cell, /*isWrite=*/false, write);
   for (Shadow::Write write : shadow.writes)
     if (isConcurrent(write.strand, buffer))
       return makeRace(buffer, cell, /*isWrite=*/false, write);
@@ -198,19 +254,49 @@ Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
   return buffer.cells[cell];
 }
 
-void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
-                         bool exclusive) {
-  if (buffer.shadow.size() != buffer.cells.size())
-    buffer.shadow.resize(buffer.cells.size());
-  Shadow &shadow = buffer.shadow[cell];
-  Shadow::Write own = {strand, current};
-  // Those reads have returned already. The run is repeated to poison them.
+/// Reads that conflict with this write have returned already. The run is
+/// repeated to poison them.
+void Worker::noteLateWrite(const Buffer &buffer, int64_t cell) {
+  const Shadow &shadow = buffer.shadow[cell];
   if (!machine.isRepeat && (isConcurrent(shadow.reads[0], buffer) ||
                             isConcurrent(shadow.reads[1], buffer))) {
     auto &late = machine.lateWrites[buffer.id][cell];
     if (late.empty() || late.back().strand != strand)
-      late.push_back(own);
+      late.push_back({strand, current});
   }
+}
+
+void Worker::updateAtomically(Buffer &buffer, int64_t cell,
+                              function_ref<Scalar(Scalar)> combine) {
+  Scalar &stored = buffer.cells[cell];
+  stored = combine(stored);
+  if (!isTracked(buffer) || !findShadow(buffer, cell, /*isWrite=*/true))
+    return;
+  noteLateWrite(buffer, cell);
+  for (Shadow::Write write : buffer.shadow[cell].writes)
+    if (isConcurrent(write.strand, buffer))
+      stored = makeRace(buffer, cell, /*isWrite=*/true, write);
+  if (!buffer.atomics)
+    buffer.atomics = std::make_unique<decltype(buffer.atomics)::element_type>();
+  std::array<Shadow::Write, 2> &updates = (*buffer.atomics)[cell];
+  for (Shadow::Write update : updates)
+    if (isConcurrent(update.strand, buffer) && update.pc != current &&
+        machine.program.code[update.pc].op->getAttr("kind") !=
+            getOp()->getAttr("kind"))
+      stored = makeRace(buffer, cell, /*isWrite=*/true, update);
+  updates[isConcurrent(updates[0].strand, buffer)] = {strand, current};
+}
+
+void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
+                         bool exclusive) {
+  if (!findShadow(buffer, cell, /*isWrite=*/true))
+    return;
+  Shadow &shadow = buffer.shadow[cell];
+  noteLateWrite(buffer, cell);
+  if (buffer.atomics)
+    for (Shadow::Write update : getAtomics(buffer, cell))
+      if (isConcurrent(update.strand, buffer))
+        value = makeRace(buffer, cell, /*isWrite=*/true, update);
   Scalar &stored = buffer.cells[cell];
   bool differs = stored.bits != value.bits || stored.poison != value.poison;
   for (Shadow::Write write : shadow.writes) {
@@ -224,7 +310,8 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
     }
   }
   stored = value;
-  shadow.writes[isConcurrent(shadow.writes[0].strand, buffer)] = own;
+  shadow.writes[isConcurrent(shadow.writes[0].strand, buffer)] = {strand,
+                                                                  current};
 }
 
 bool Worker::copy(const View &from, const View &to, bool exclusive) {
@@ -238,7 +325,8 @@ bool Worker::copy(const View &from, const View &to, bool exclusive) {
   }
   // What was computed in place is often copied onto itself.
   if (from.buffer == to.buffer && from.offset == to.offset &&
-      from.strides == to.strides && from.buffer->kind == Buffer::Mutable)
+      from.strides == to.strides && from.buffer->kind == Buffer::Mutable &&
+      from.buffer->lifetime != Buffer::Freed)
     return true;
   SmallVector<Scalar, 8> values;
   const Scalar *value = from.buffer->cells.data();

@@ -24,6 +24,8 @@ struct Machine {
   bool isRepeat;
   int64_t stepsLeft;
   std::optional<Outcome> fault;
+  /// What `Worker::abort` has taken from `stepsLeft`, to end the run.
+  int64_t stepsWithheld = 0;
   uint32_t numBuffers = 0;
   uint32_t numWorkers = 0;
   /// Workgroup memory that the host allocated. Each block gets it afresh.
@@ -34,7 +36,15 @@ struct Machine {
 
 /// Why a worker is suspended.
 struct Wait {
-  enum Kind : uint8_t { None, Barrier, WarpBarrier, Exchange, ForTeam };
+  enum Kind : uint8_t {
+    None,
+    Barrier,
+    WarpBarrier,
+    /// Of values between the lanes of a warp: all, or whichever come.
+    Exchange,
+    PartialExchange,
+    ForTeam,
+  };
   Kind kind = None;
   /// A digest of the iterations of the loops around the op.
   uint64_t instance = 0;
@@ -91,6 +101,9 @@ public:
 
   // Faults.
   Flow fail(Verdict verdict, const Twine &message);
+  /// For a helper that cannot return a fault: ends the run after this
+  /// instruction. Gives poison.
+  Scalar abort(Verdict verdict, const Twine &message);
   bool failOnPoison(PoisonId poison, StringRef role);
   Scalar makePoison(llvm::StringLiteral what);
   bool checkBounds(const View &view, ArrayRef<int64_t> point);
@@ -115,6 +128,12 @@ public:
       return storeShared(buffer, cell, value, exclusive);
     buffer.cells[cell] = value;
   }
+  /// Replaces a cell by `combine` of it. That conflicts with every concurrent
+  /// access but an atomic update of the same kind.
+  void updateAtomically(Buffer &buffer, int64_t cell,
+                        function_ref<Scalar(Scalar)> combine);
+  /// Ends the life of `buffer`, so that any further access is undefined.
+  void release(Buffer &buffer);
   /// Reads all of `from` before it writes `to`, which must have its shape.
   bool copy(const View &from, const View &to, bool exclusive = false);
   /// A private copy of the present contents of `view`.
@@ -150,6 +169,12 @@ private:
   }
   /// Sets `values` to the elements of `view`.
   void gather(const View &view, SmallVectorImpl<Scalar> &values);
+  /// The shadow of a cell, or null after a fault if it may not be accessed.
+  Shadow *findShadow(Buffer &buffer, int64_t cell, bool isWrite);
+  /// The atomic updates of a cell. Those that are missing have strand 0.
+  static std::array<Shadow::Write, 2> getAtomics(const Buffer &buffer,
+                                                 int64_t cell);
+  void noteLateWrite(const Buffer &buffer, int64_t cell);
   Scalar loadShared(Buffer &buffer, int64_t cell);
   void storeShared(Buffer &buffer, int64_t cell, Scalar value, bool exclusive);
   Scalar makeRace(const Buffer &buffer, int64_t cell, bool isWrite,

@@ -6,11 +6,27 @@
 using namespace forall;
 namespace json = llvm::json;
 
+static void printBasis(llvm::raw_ostream &os, const PassBasis &basis) {
+  if (basis.strength == Strength::Proved)
+    os << strfmt("note: proved for all data, at {0}\n",
+                 basis.runs == 1 ? "one size" : "each size that was tried");
+  else
+    os << strfmt("note: tested on {0} input{1}, and not proved: {2}\n",
+                 basis.runs, basis.runs == 1 ? "" : "s", basis.reason);
+  for (const std::string &liberty : basis.assumes)
+    os << "note: assumes that " << liberty << "\n";
+}
+
 void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
                       StringRef blamedPass) {
   const Case &subject = sources.front();
   Directives directives = llvm::expectedToOptional(subject.parseDirectives())
                               .value_or(Directives());
+  if (directives.expect.empty() && sources.size() > 1)
+    directives.expect =
+        llvm::expectedToOptional(sources.back().parseDirectives())
+            .value_or(Directives())
+            .expect;
   ExitCode own = getExitCode(outcome.verdict);
   bool hasExpectation = expects && !directives.expect.empty();
   bool isExpected =
@@ -43,6 +59,8 @@ void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
     os << "\n";
     if (!isExpected)
       printDiagnostics(os, outcome, sources);
+    if (!isExpected && outcome.verdict == Verdict::Pass)
+      printBasis(os, outcome.basis);
     if (!isExpected && !blamedPass.empty())
       os << "note: first wrong after the pass " << blamedPass << "\n";
     // Sizes and scalars that were searched for are worth knowing.

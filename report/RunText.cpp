@@ -20,6 +20,7 @@ void forall::printRun(llvm::raw_ostream &os, const Summary &run,
                total.cases, run.seconds, run.seed, total.getTransformedShare());
   for (auto [verdict, count] : total.verdicts)
     os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
+  os << total.describeProved() << "\n";
   os << "executed: " << counts.describeExecuted(run.device) << "\n";
   for (const auto &[name, count] : counts.skipped)
     os << "skipped by " << name << " " << count << "\n";

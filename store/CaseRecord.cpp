@@ -14,6 +14,8 @@ void CaseRecord::setOutcome(const Outcome &outcome) {
     message = outcome.message.text.empty() ? "?" : outcome.message.text;
   isRestructured =
       outcome.isRestructured || (isFailure(verdict) && executed.empty());
+  isProved =
+      verdict == Verdict::Pass && outcome.basis.strength == Strength::Proved;
   wasInjected = llvm::any_of(outcome.warnings, [](StringRef warning) {
     return warning.starts_with(kInjectedWarning);
   });

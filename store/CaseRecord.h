@@ -19,6 +19,8 @@ struct CaseRecord {
   std::string message;
   /// Whether the compiler broke, or did more than fold.
   bool isRestructured = false;
+  /// Whether it passed by proof.
+  bool isProved = false;
   /// Whether the fault that was asked for found a place.
   bool wasInjected = false;
   /// All but the last are known issues.
@@ -27,7 +29,7 @@ struct CaseRecord {
   double triageSeconds = 0;
 
   FORALL_FIELDS(index, family, features, executed, skipped, verdict, message,
-                isRestructured, wasInjected, failures, triageSeconds)
+                isRestructured, isProved, wasInjected, failures, triageSeconds)
 
   /// The record of case number `index`, before it has an outcome.
   static CaseRecord of(int64_t index, const SourcedCase &subject) {

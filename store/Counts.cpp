@@ -10,6 +10,7 @@ void Counts::add(const CaseRecord &record) {
   ++cases;
   ++verdicts[record.verdict];
   restructured += record.isRestructured;
+  proved += record.isProved;
 }
 
 template <typename Map>
@@ -21,6 +22,7 @@ static void addEach(Map &sums, const Map &terms) {
 void Counts::add(const Counts &other) {
   cases += other.cases;
   restructured += other.restructured;
+  proved += other.proved;
   addEach(verdicts, other.verdicts);
 }
 
@@ -38,6 +40,11 @@ int64_t Counts::getTransformed() const {
 
 double Counts::getTransformedShare() const {
   return cases ? double(getTransformed()) / double(cases) : 0;
+}
+
+std::string Counts::describeProved() const {
+  return strfmt("{0} of {1} passes were proved", proved,
+                getTransformed() - count(ExitFailure));
 }
 
 void RunCounts::add(const CaseRecord &record) {
@@ -104,6 +111,7 @@ static json::Object describe(const Counts &counts) {
   return json::Object{{"cases", counts.cases},
                       {"transformed", counts.getTransformed()},
                       {"restructured", counts.restructured},
+                      {"proved", counts.proved},
                       {"transformed_share", counts.getTransformedShare()},
                       {"verdicts", std::move(verdicts)}};
 }
@@ -144,6 +152,7 @@ bool forall::fromJSON(const json::Value &value, Counts &counts,
   std::map<std::string, int64_t> named;
   if (!fields || !fields.map("cases", counts.cases) ||
       !fields.mapOptional("restructured", counts.restructured) ||
+      !fields.mapOptional("proved", counts.proved) ||
       !fields.map("verdicts", named))
     return false;
   for (const auto &[name, count] : named) {

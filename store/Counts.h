@@ -8,7 +8,7 @@
 namespace forall {
 
 struct Counts {
-  int64_t cases = 0, restructured = 0;
+  int64_t cases = 0, restructured = 0, proved = 0;
   std::map<Verdict, int64_t> verdicts;
 
   void add(const CaseRecord &record);
@@ -17,6 +17,8 @@ struct Counts {
   /// The cases in which the compiler did something: those that pass or fail.
   int64_t getTransformed() const;
   double getTransformedShare() const;
+  /// Such as "12 of 90 passes were proved".
+  std::string describeProved() const;
 };
 
 /// The counts of all cases, and by family, feature and executor.

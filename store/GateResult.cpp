@@ -59,6 +59,7 @@ std::string GateResult::describeRun() const {
              "candidate and judged on both sides. Executed: {4}.",
              run.counts.total.cases, run.seconds, run.seed, tested,
              run.counts.describeExecuted(run.device));
+  text += " " + run.counts.total.describeProved() + ".";
   if (run.unconfirmed)
     text += strfmt(" {0} failures of the candidate came and went, or showed on "
                    "the baseline too, and do not count.",

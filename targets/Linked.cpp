@@ -123,6 +123,14 @@ Transformed LinkedTarget::apply(Compilation compilation) {
     result.stop = result.refusal;
     result.stop->isRefusal = true;
   }
+  // A pass that does not exist, or has no such option, has not refused
+  // anything.
+  if (StringRef text = result.refusal.message.text;
+      failed(applied) &&
+      (text.starts_with("unknown pass or pass pipeline") ||
+       text.starts_with("failed to add pass or pass pipeline")))
+    result.stop =
+        Outcome{Verdict::BadInput, Stage::Input, result.refusal.message};
   // Not even destroying such IR is safe.
   if (isDangling)
     (void)module.release();

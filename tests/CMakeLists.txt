@@ -11,6 +11,7 @@ forall_executable(forall-tests
     core/PipelineTest.cpp
     core/WireTest.cpp
     generators/FamiliesTest.cpp
+    oracles/IdentitiesTest.cpp
     oracles/JitTest.cpp
     oracles/NumbersTest.cpp
     triage/BlameTest.cpp

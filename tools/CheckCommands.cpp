@@ -55,7 +55,8 @@ Action forall::addCompare(CLI::App &command) {
       ->required();
   command.add_option("AFTER", flags->after, "The version to judge")->required();
   command.add_flag("--expect", flags->expects,
-                   "Succeed if the verdict is on the EXPECT line of AFTER");
+                   "Succeed if the verdict is on the EXPECT line of AFTER, or "
+                   "else of BEFORE");
   flags->addFillEmpty(command);
   flags->addAll(command);
   return [flags]() -> Expected<ExitCode> {

@@ -48,6 +48,8 @@ void CheckFlags::addBasic(CLI::App &command) {
   addLimit("--max-depth", options.maxDepth,
            "Nesting of regions and other brackets");
   addLimit("--max-steps", limits.steps, "Interpreter steps in one run");
+  addLimit("--max-proof-steps", limits.proofSteps,
+           "Steps of a program up to which it is proved");
   addLimit("--max-elements", limits.elements, "Elements of one tensor");
   addLimit("--max-workers,--max-threads", limits.workers,
            "Threads or iterations of one parallel loop");

@@ -2,6 +2,8 @@
 
 #include "triage/Traits.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace forall;
 
 namespace {
@@ -103,6 +105,7 @@ SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
       askTwice(sandbox, ListSteps{input}).value_or(std::vector<StepInfo>());
   if (steps.empty())
     steps.push_back({"no step"});
+  llvm::SaveAndRestore effort(sandbox.effort, getEffortFor(outcome));
   SmallVector<Failure, 1> failures;
   Outcome rest = outcome;
   for (unsigned base = 0;;) {

@@ -1,6 +1,7 @@
 #include "triage/Cause.h"
 
 #include "mlir/Interfaces/TilingInterface.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/YAMLTraits.h"
 
 using namespace mlir;
@@ -157,6 +158,7 @@ std::string forall::findCause(Sandbox &sandbox, const Case &reduced,
                               const Failure &failure) {
   static const CauseRules shared = readCauseRules();
   const Signature &own = failure.signature;
+  llvm::SaveAndRestore effort(sandbox.effort, Effort::OneRun);
   // A script would take the place of the plain tilings' own schedules.
   if (!llvm::is_contained(shared.exempt, own.step) &&
       reduced.pipeline.empty() && !sandbox.getOptions().script)

@@ -29,7 +29,9 @@ bool Reducer::keep(const std::string &text, const std::string &pipeline) {
   llvm::SaveAndRestore timeout(sandbox.timeout);
   if (outcome.verdict != Verdict::Hang)
     sandbox.timeout = std::min(sandbox.timeout, kQuickTimeout);
+  Effort fullEffort = std::exchange(sandbox.effort, getEffortFor(outcome));
   Outcome result = sandbox.probe(candidate, {}, needsSim);
+  sandbox.effort = fullEffort;
   if (keepsVerdict ? result.verdict != outcome.verdict
                    : !isFailure(result.verdict))
     return false;

@@ -34,7 +34,8 @@ static constexpr StringRef kFreedIR = "freed IR",
                            kMemoryError = "memory error",
                            kUseBeforeDef = "use before definition",
                            kWrongRank = "wrong rank",
-                           kAfterLowering = "only after lowering";
+                           kAfterLowering = "only after lowering",
+                           kSpecialValues = "only with NaN, an infinity or -0";
 
 /// A corrupt use list makes a compiler hang as readily as crash.
 static bool isMemoryError(const Signature &signature) {
@@ -107,6 +108,8 @@ Signature Signature::of(StringRef stepName, const Outcome &outcome,
     signature.symptom = kDanglingHandle;
   else if (outcome.verdict == Verdict::Crash)
     signature.symptom = findCrashSite(outcome.frames);
+  else if (outcome.inputs == Inputs::Special)
+    signature.symptom = kSpecialValues;
   else if (outcome.stage > Stage::Lower)
     signature.symptom = kAfterLowering;
   // Many shapes of access lead to the same mistake in the wiring.

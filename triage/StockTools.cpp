@@ -271,6 +271,9 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
     return finish(makeError("a sequential run on a CPU need not show it"));
 
   const OutputReport &output = *outcome.output;
+  if (outcome.inputs != Inputs::First || output.name.starts_with("@"))
+    return finish(
+        makeError("the runner has only the first inputs, and no globals"));
   auto wrong = llvm::find_if(output.cells, [](const CellReport &cell) {
     return cell.state == "mismatch";
   });

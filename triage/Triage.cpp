@@ -79,7 +79,10 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
   finding.stockDetail = stock.detail;
   addFile("runner.mlir", stock.program);
   finding.command = getRunLine(stored, sandbox.getOptions());
-  finding.inputs = sandbox.ask(PrintInputs{stored}).value_or("");
+  // Other inputs than the first are in the outcome's notes.
+  finding.inputs = finding.outcome.inputs == Inputs::First
+                       ? sandbox.ask(PrintInputs{stored}).value_or("")
+                       : "ARGS: " + finding.outcome.args;
 }
 
 Triaged forall::triage(Sandbox &sandbox, const Case &input,

@@ -16,6 +16,9 @@ static PoisonId gather(Worker &w, ArrayRef<Slot> slots, Shape &values) {
     values.push_back(w[slot].bits);
     poison = std::max(poison, w[slot].poison);
   }
+  // Index arithmetic has no terms, and may be undefined for some data.
+  if (poison == kAbstract)
+    return w.abort(Verdict::Unsupported, "an affine op takes data").poison;
   return poison;
 }
 
@@ -26,10 +29,17 @@ static Slot emitExtreme(Decoder &d, AffineMap map, ValueRange operands,
   SmallVector<AffineFunction, 1> terms = AffineFunction::compile(map);
   if (terms.size() == 1 && terms[0].isLinear() && operands.size() == 1) {
     // The usual offset of a tile.
-    d.emit([factor = uint64_t(terms[0].coefficients[0]),
+    d.emit([factor = int64_t(terms[0].coefficients[0]),
             addend = terms[0].constant, in = d.slot(operands[0]),
             out](Worker &w) {
-      w[out] = {int64_t(w[in].bits * factor + addend), w[in].poison};
+      Scalar result = {.poison = w[in].poison};
+      if (result.poison == kAbstract)
+        return w.fail(Verdict::Unsupported, "an affine op takes data");
+      if (!result.poison &&
+          (llvm::MulOverflow(w[in].bits, factor, result.bits) ||
+           llvm::AddOverflow<int64_t>(result.bits, addend, result.bits)))
+        result = w.makePoison("an undefined result");
+      w[out] = result;
       return Flow::Next;
     });
     return out;
@@ -73,15 +83,25 @@ static Slots getInnerBasis(Decoder &d, ArrayRef<OpFoldResult> basis,
   return d.slots(basis.take_back(rank - 1));
 }
 
+/// The outermost size, if there is one. It is a promise about the index.
+template <typename OpT>
+static Slots getOuterBound(Decoder &d, OpT op) {
+  return d.slots(ArrayRef<OpFoldResult>(op.getMixedBasis())
+                     .take_front(op.hasOuterBound()));
+}
+
 static void decodeDelinearize(Decoder &d, affine::AffineDelinearizeIndexOp op) {
   Slots in = getInnerBasis(d, op.getMixedBasis(), op.getNumResults());
   in.push_back(d.slot(op.getLinearIndex()));
-  d.emit([in, out = d.slots(op.getResults())](Worker &w) {
-    Shape basis;
-    PoisonId poison = gather(w, in, basis);
+  d.emit([in, bound = getOuterBound(d, op),
+          out = d.slots(op.getResults())](Worker &w) {
+    Shape basis, outer;
+    PoisonId poison = std::max(gather(w, in, basis), gather(w, bound, outer));
     int64_t rest = basis.pop_back_val();
     if (!poison && llvm::any_of(basis, [](int64_t size) { return size <= 0; }))
       poison = w.makePoison("an undefined result").poison;
+    if (!poison && !outer.empty() && rest / countElements(basis) >= outer[0])
+      poison = w.makePoison("an index beyond its basis").poison;
     for (size_t i = basis.size(); i > 0; --i) {
       w[out[i]] = {poison ? 0 : llvm::mod(rest, basis[i - 1]), poison};
       rest = poison ? 0 : llvm::divideFloorSigned(rest, basis[i - 1]);
@@ -95,13 +115,22 @@ static void decodeLinearize(Decoder &d, affine::AffineLinearizeIndexOp op) {
   d.emit([in = d.slots(op.getMultiIndex()),
           sizes =
               getInnerBasis(d, op.getMixedBasis(), op.getMultiIndex().size()),
+          bound = getOuterBound(d, op), isDisjoint = op.getDisjoint(),
           out = d.slot(op)](Worker &w) {
-    Shape point, basis;
-    PoisonId poison = std::max(gather(w, in, point), gather(w, sizes, basis));
-    uint64_t sum = point.front();
+    Shape point, basis, outer;
+    PoisonId poison = std::max({gather(w, in, point), gather(w, sizes, basis),
+                                gather(w, bound, outer)});
+    bool isInside = outer.empty() || point.front() < outer.front();
     for (auto [coordinate, size] : llvm::zip(llvm::drop_begin(point), basis))
-      sum = sum * size + coordinate;
-    w[out] = {int64_t(sum), poison};
+      isInside &= !isDisjoint || (coordinate >= 0 && coordinate < size);
+    if (!poison && !isInside)
+      poison = w.makePoison("an index beyond its basis").poison;
+    int64_t sum = point.front();
+    for (auto [coordinate, size] : llvm::zip(llvm::drop_begin(point), basis))
+      if (!poison && (llvm::MulOverflow(sum, size, sum) ||
+                      llvm::AddOverflow(sum, coordinate, sum)))
+        poison = w.makePoison("an undefined result").poison;
+    w[out] = {sum, poison};
     return Flow::Next;
   });
 }

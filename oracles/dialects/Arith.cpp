@@ -86,7 +86,7 @@ static constexpr FloatRow kFloatOps[] = {
     {"addf", Rounding::Sum, [](double a, double b, double) { return a + b; }},
     {"subf", Rounding::Difference, [](double a, double b, double) { return a - b; }},
     {"mulf", Rounding::Product, [](double a, double b, double) { return a * b; }},
-    {"divf", Rounding::Approximate, [](double a, double b, double) { return a / b; }},
+    {"divf", Rounding::None, [](double a, double b, double) { return a / b; }},
     {"remf", Rounding::None, [](double a, double b, double) { return std::fmod(a, b); }},
     {"negf", Rounding::None, [](double a, double, double) { return -a; }},
     {"maximumf", Rounding::None, [](double a, double b, double) { return maximum(a, b); }},
@@ -128,13 +128,10 @@ static Result compareFloats(Kernel kernel, In in) {
 template <bool IsSigned>
 static Result toFloat(Kernel kernel, In in) {
   APFloat value(*kernel.to.semantics);
-  bool inexact =
-      value.convertFromAPInt(
-          APInt(kernel.from.width, kernel.from.asUnsigned(in[0].bits)),
-          IsSigned, APFloat::rmNearestTiesToEven) != APFloat::opOK;
-  return kernel.round(
-      kernel.to.decode(value.bitcastToAPInt().getZExtValue()).asFloat(), 0,
-      inexact);
+  value.convertFromAPInt(
+      APInt(kernel.from.width, kernel.from.asUnsigned(in[0].bits)), IsSigned,
+      APFloat::rmNearestTiesToEven);
+  return kernel.to.decode(value.bitcastToAPInt().getZExtValue());
 }
 
 template <bool IsSigned>
@@ -169,7 +166,8 @@ static void decodeConstant(Decoder &d, Operation *op) {
                    d.constant(type.decode(integer.getValue().getZExtValue())));
   if (auto real = dyn_cast<FloatAttr>(attribute))
     return d.alias(result,
-                   d.constant(Scalar::ofFloat(real.getValueAsDouble())));
+                   d.constant(type.decode(
+                       real.getValue().bitcastToAPInt().getZExtValue())));
   ViewPtr elements = makeConstant(attribute);
   if (!elements)
     return d.emitUnsupported("has no semantics with this kind of value here");
@@ -183,9 +181,12 @@ static void decodeConstant(Decoder &d, Operation *op) {
 /// The operand that is not chosen may be poison.
 static void decodeSelect(Decoder &d, arith::SelectOp op) {
   if (!isa<BaseMemRefType>(op.getType()))
-    return emitElementwise(d, op.getOperands(), op, [](Worker &, In in) {
-      return in[0].poison ? in[0] : in[in[0].bits ? 1 : 2];
-    });
+    return emitElementwise(
+        d, op.getOperands(), op, [type = d.elementType(op)](Worker &w, In in) {
+          if (in[0].poison == kAbstract)
+            return w.machine.options.domain->select(w, type, in);
+          return in[0].poison ? in[0] : in[in[0].bits ? 1 : 2];
+        });
   d.emit([in = d.slots(op.getOperands()), out = d.slot(op)](Worker &w) {
     int64_t condition = 0;
     if (!w.observe(in[0], condition, "an address"))
@@ -197,7 +198,9 @@ static void decodeSelect(Decoder &d, arith::SelectOp op) {
 static void decodeIndexCompare(Decoder &d, index::CmpOp op) {
   emitElementwise(d, op.getOperands(), op,
                   ScalarKernel{.onScalars = compareIntegers,
-                               .predicate = int64_t(op.getPred())});
+                               .to = {.width = 1},
+                               .predicate = int64_t(op.getPred()),
+                               .name = "arith.cmpi"});
 }
 
 static void decodeIndexSize(Decoder &d, index::SizeOfOp op) {
@@ -242,10 +245,13 @@ static void decodePoison(Decoder &d, ub::PoisonOp op) {
 
 void forall::addArithOps(Semantics &s) {
   for (const IntegerRow &row : kIntegerOps) {
-    addElementwise(s, "arith." + row.name.str(), {.onIntegers = row.compute});
+    std::string name = "arith." + row.name.str();
+    addElementwise(
+        s, name,
+        {.onIntegers = row.compute,
+         .traps = row.name.contains("div") || row.name.contains("rem")});
     if (!row.indexName.empty())
-      addElementwise(s, "index." + row.indexName.str(),
-                     {.onIntegers = row.compute});
+      addElementwise(s, "index." + row.indexName.str(), getKernel(name, {}));
   }
   for (const FloatRow &row : kFloatOps)
     addElementwise(s, "arith." + row.name.str(),

@@ -124,6 +124,18 @@ static size_t getDimension(Operation *op) {
 
 template <Slots LaunchSlots::*Member>
 static void decodeId(Decoder &d, Operation *op, const LaunchSlots &launch) {
+  bool isInGrid = isa<gpu::BlockIdOp, gpu::GridDimOp>(op);
+  if (auto bound = op->getAttrOfType<IntegerAttr>("upper_bound"))
+    d.emit([bound = bound.getInt(),
+            size = (isInGrid ? launch.gridSize
+                             : launch.blockSize)[getDimension(op)]](Worker &w) {
+      if (w[size].bits <= bound)
+        return Flow::Next;
+      return w.fail(Verdict::Undefined,
+                    strfmt("'{0}' has the upper bound {1}, but the launch has "
+                           "the size {2}",
+                           w.getOp()->getName(), bound, w[size].bits));
+    });
   d.alias(op->getResult(0), (launch.*Member)[getDimension(op)]);
 }
 
@@ -159,18 +171,20 @@ static void decodeDynamicShared(Decoder &d, Operation *op,
 }
 
 /// Lets the first `width` lanes of each warp see each other's `value`.
-static void emitExchange(Decoder &d, Value value, Slot width) {
-  d.emit([in = d.slot(value), width, counters = d.tripCounters](Worker &w) {
-    Wait wait{Wait::Exchange, getInstance(w, counters)};
-    if (!w.observe(width, wait.width, "the width of a shuffle"))
-      return Flow::Fault;
-    wait.width = std::min(wait.width, kWarpSize);
-    if (in.isShaped)
-      llvm::append_range(wait.offer, w.view(in)->cells());
-    else
-      wait.offer.push_back(w[in]);
-    return Team::await(w, std::move(wait));
-  });
+static void emitExchange(Decoder &d, Value value, Slot width,
+                         Wait::Kind kind = Wait::Exchange) {
+  d.emit(
+      [in = d.slot(value), width, kind, counters = d.tripCounters](Worker &w) {
+        Wait wait{kind, getInstance(w, counters)};
+        if (!w.observe(width, wait.width, "the width of a shuffle"))
+          return Flow::Fault;
+        wait.width = std::min(wait.width, kWarpSize);
+        if (in.isShaped)
+          llvm::append_range(wait.offer, w.view(in)->cells());
+        else
+          wait.offer.push_back(w[in]);
+        return Team::await(w, std::move(wait));
+      });
 }
 
 /// Gives `out` the shape of `in`, and `element(i)` as its elements.
@@ -197,7 +211,8 @@ static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
                      : mode == gpu::ShuffleMode::UP   ? lane - offset
                      : mode == gpu::ShuffleMode::DOWN ? lane + offset
                                                       : offset;
-    bool valid = source >= 0 && source < std::min(w[in[2]].bits, kWarpSize);
+    bool valid = source >= 0 &&
+                 std::max(source, lane) < std::min(w[in[2]].bits, kWarpSize);
     w[out[1]] = {valid ? -1 : 0};
     valid &= first + source < int64_t(w.team->exchange.size());
     return giveLike(w, in[0], out[0], [&](size_t i) {
@@ -207,8 +222,10 @@ static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
   });
 }
 
+/// Unless it is `uniform`, it reduces over the lanes that come to it.
 static void decodeSubgroupReduce(Decoder &d, gpu::SubgroupReduceOp op) {
-  emitExchange(d, op.getValue(), d.constant({kWarpSize}));
+  emitExchange(d, op.getValue(), d.constant({kWarpSize}),
+               op.getUniform() ? Wait::Exchange : Wait::PartialExchange);
   d.emit([combine = getCombiner(stringifyEnum(op.getOp()), d.elementType(op)),
           size = int64_t(op.getClusterSize().value_or(kWarpSize)),
           stride = int64_t(op.getClusterStride()), in = d.slot(op.getValue()),
@@ -217,10 +234,11 @@ static void decodeSubgroupReduce(Decoder &d, gpu::SubgroupReduceOp op) {
     int64_t end = std::min<int64_t>(first + size * stride,
                                     int64_t(w.team->exchange.size()));
     return giveLike(w, in, out, [&](size_t i) {
-      Scalar total = w.team->exchange[first][i];
-      for (int64_t lane = first + stride; lane < end; lane += stride)
-        total = combine(w, {total, w.team->exchange[lane][i]});
-      return total;
+      std::optional<Scalar> total;
+      for (int64_t lane = first; lane < end; lane += stride)
+        if (ArrayRef<Scalar> offer = w.team->exchange[lane]; !offer.empty())
+          total = total ? combine(w, {*total, offer[i]}) : offer[i];
+      return *total;
     });
   });
 }

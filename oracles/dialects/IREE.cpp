@@ -7,12 +7,24 @@
 using namespace mlir;
 using namespace forall;
 
-static void decodeValueBarrier(Decoder &d, iree_gpu::ValueBarrierOp) {
-  d.emitBarrier();
+/// Whether dead-code removal would take `op` away, as far as `depth` ops show.
+static bool isDead(Operation *op, int depth = 4) {
+  return depth > 0 && wouldOpBeTriviallyDead(op) &&
+         llvm::all_of(op->getUsers(),
+                      [&](Operation *user) { return isDead(user, depth - 1); });
+}
+
+/// These barriers are pure ops, so one whose result is not needed orders
+/// nothing.
+static void decodeValueBarrier(Decoder &d, iree_gpu::ValueBarrierOp op) {
+  if (!isDead(op))
+    d.emitBarrier();
   d.emitForward();
 }
 
 static void decodeBarrierRegion(Decoder &d, iree_gpu::BarrierRegionOp op) {
+  if (isOpTriviallyDead(op))
+    return;
   d.emitBarrier();
   d.emitMoves(
       d.moves(op->getOpOperands(), d.slots(op.getBody()->getArguments())));

@@ -38,7 +38,8 @@ struct Tiling {
 
   /// Calls `visit` on each point of `packed` and the point that it stands for.
   template <typename Fn>
-  bool walk(Worker &w, const View &packed, const View &plain, Fn visit) const {
+  bool walk(Worker &w, const View &packed, const View &plain, bool mayPad,
+            Fn visit) const {
     Shape tiles, covered(plain.rank()), element(plain.rank());
     if (!w.observe(tileSlots, tiles, "a size"))
       return false;
@@ -46,11 +47,14 @@ struct Tiling {
       covered[dim] = packed.sizes[i];
     bool fits =
         ArrayRef(packed.sizes).take_back(tiles.size()) == ArrayRef(tiles);
-    for (auto [dim, tile] : llvm::zip_equal(tiledDims, tiles))
+    bool isPack = isa<linalg::PackOp>(w.getOp());
+    for (auto [dim, tile] : llvm::zip_equal(tiledDims, tiles)) {
       covered[dim] *= tile;
+      // A pack may pad only to complete its last tile.
+      fits &= !isPack || covered[dim] - plain.sizes[dim] < (mayPad ? tile : 1);
+    }
     for (auto [has, needs] : llvm::zip_equal(covered, plain.sizes))
-      fits &= has >= needs || (isa<linalg::PackOp>(w.getOp()) &&
-                               !w.machine.options.strictShapes);
+      fits &= has >= needs || (isPack && !w.machine.options.strictShapes);
     if (!fits && !(packed.empty() && plain.empty())) {
       w.fail(Verdict::Undefined,
              strfmt("'{0}' is out of bounds: tiles [{1}] do not relate shape "
@@ -82,7 +86,8 @@ static void decodePack(Decoder &d, linalg::PackOp op) {
              [tiling = Tiling(d, op, op.getSourceRank()),
               padding](Worker &w, const View &plain, const View &packed) {
                return tiling.walk(
-                   w, packed, plain, [&](auto point, auto &element) {
+                   w, packed, plain, padding.has_value(),
+                   [&](auto point, auto &element) {
                      w.store(*packed.buffer, packed.locate(point),
                              plain.contains(element) ? plain.at(element)
                              : padding ? w[*padding]
@@ -92,15 +97,22 @@ static void decodePack(Decoder &d, linalg::PackOp op) {
 }
 
 static void decodeUnpack(Decoder &d, linalg::UnPackOp op) {
-  emitUpdate(
-      d, op,
-      [tiling = Tiling(d, op, op.getDestRank())](Worker &w, const View &packed,
-                                                 const View &plain) {
-        return tiling.walk(w, packed, plain, [&](auto point, auto &element) {
-          if (plain.contains(element))
-            w.store(*plain.buffer, plain.locate(element), packed.at(point));
-        });
-      });
+  emitUpdate(d, op,
+             [tiling = Tiling(d, op, op.getDestRank())](
+                 Worker &w, const View &packed, const View &plain) {
+               return tiling.walk(
+                   w, packed, plain, false, [&](auto point, auto &element) {
+                     if (plain.contains(element))
+                       w.store(*plain.buffer, plain.locate(element),
+                               packed.at(point));
+                   });
+             });
+}
+
+static ScalarKernel getExp(ElementType type) {
+  ScalarKernel kernel = getKernel("math.exp", type);
+  kernel.numOperands = 1;
+  return kernel;
 }
 
 static void decodeSoftmax(Decoder &d, linalg::SoftmaxOp op) {
@@ -109,9 +121,8 @@ static void decodeSoftmax(Decoder &d, linalg::SoftmaxOp op) {
     return d.emitUnsupported("has no semantics on integers");
   emitUpdate(d, op,
              [dim = op.getDimension(), max = getKernel("arith.maxnumf", type),
-              subtract = getKernel("arith.subf", type),
-              exp = getKernel("math.exp", type),
-              add = getKernel("arith.addf", type),
+              subtract = getKernel("arith.subf", type), exp = getExp(type),
+              add = getCombiner("add", type),
               divide = getKernel("arith.divf", type)](Worker &w, const View &in,
                                                       const View &out) {
                ViewPtr result = w.snapshot(in);

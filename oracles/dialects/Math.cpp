@@ -40,8 +40,7 @@ static std::optional<Scalar> floatPower(const ScalarKernel &kernel,
                                         const Operands &in) {
   double value = std::pow(in[0].asFloat(), double(in[1].bits));
   // It may be computed by repeated multiplication.
-  double relative = std::ldexp(1, 1 - int(kernel.to.getPrecision())) +
-                    (in[0].error ? in[0].error / std::abs(in[0].asFloat()) : 0);
+  double relative = std::ldexp(1, 1 - int(kernel.to.getPrecision()));
   return kernel.round(value, std::abs(value * double(in[1].bits)) * relative,
                       true);
 }

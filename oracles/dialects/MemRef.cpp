@@ -22,35 +22,84 @@ static void decodeAlloc(Decoder &d, OpT op) {
     return w.give(out, shared ? w.allocateShared(sizes, w.getOp())
                               : w.allocate(sizes, Buffer::Mutable));
   });
+  if (!isa<memref::AllocaOp>(op) ||
+      isWorkgroupSpace(op.getType().getMemorySpace()))
+    return;
+  d.emit([in = d.slot(op),
+          kept = d.stackBuffers.emplace_back(d.newSlot(true))](Worker &w) {
+    w.view(in)->buffer->lifetime = Buffer::Stack;
+    return w.give(kept, w.view(in));
+  });
 }
 
 static void decodeDealloc(Decoder &d, memref::DeallocOp op) {
   d.emit([in = d.slot(op.getMemref())](Worker &w) {
+    Buffer &buffer = *w.view(in)->buffer;
     // Workgroup memory lasts as long as its block.
-    if (Buffer &buffer = *w.view(in)->buffer; !buffer.inWorkgroupMemory)
-      llvm::fill(buffer.cells, w.makePoison("freed memory"));
+    if (buffer.inWorkgroupMemory)
+      return Flow::Next;
+    if (buffer.lifetime != Buffer::Heap)
+      return w.fail(Verdict::Undefined,
+                    buffer.lifetime == Buffer::Freed
+                        ? "'memref.dealloc' frees memory that is freed already"
+                        : "'memref.dealloc' frees memory that is not from "
+                          "'memref.alloc'");
+    w.release(buffer);
     return Flow::Next;
   });
 }
 
-static void decodeGetGlobal(Decoder &d, memref::GetGlobalOp op) {
-  auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
-      op, op.getNameAttr());
+void forall::emitGlobal(Decoder &d, Operation *op, Slot out) {
+  auto global = cast<memref::GlobalOp>(op);
   ViewPtr contents = makeConstant(global.getInitialValueAttr());
   if (!contents && !global.isUninitialized())
     return d.emitUnsupported("names a global whose contents are not known");
-  d.emit([key = global.getOperation(), type = global.getType(), contents,
-          out = d.slot(op)](Worker &w) {
+  d.emit([op, type = global.getType(), isConstant = global.getConstant(),
+          contents, out](Worker &w) {
     if (isWorkgroupSpace(type.getMemorySpace()) && w.team)
-      return w.give(out, w.allocateShared(type.getShape(), key));
-    ViewPtr &memory = w.machine.globals[key];
+      return w.give(out, w.allocateShared(type.getShape(), op));
+    ViewPtr &memory = w.machine.globals[op];
     if (!memory && (memory = w.allocate(type.getShape(), Buffer::Mutable))) {
       if (contents)
         w.copy(*contents, *memory);
       memory->buffer->owner = 0;
+      memory->buffer->lifetime =
+          isConstant ? Buffer::ConstantGlobal : Buffer::Global;
     }
     return w.give(out, memory);
   });
+}
+
+static void decodeGetGlobal(Decoder &d, memref::GetGlobalOp op) {
+  emitGlobal(d, SymbolTable::lookupNearestSymbolFrom(op, op.getNameAttr()),
+             d.slot(op));
+}
+
+/// A cast also asserts the offset and the strides that its type states.
+static void decodeMemRefCast(Decoder &d, memref::CastOp op) {
+  auto type = dyn_cast<MemRefType>(op.getType());
+  Shape strides;
+  int64_t offset = 0;
+  if (type && succeeded(type.getStridesAndOffset(strides, offset)))
+    d.emit([type, strides, offset, in = d.slot(op.getSource())](Worker &w) {
+      const View &view = *w.view(in);
+      auto fits = [](int64_t stated, int64_t actual) {
+        return ShapedType::isDynamic(stated) || stated == actual;
+      };
+      Shape stated =
+          type.getLayout().isIdentity() ? getDenseStrides(view.sizes) : strides;
+      bool isRight = fits(offset, view.offset);
+      for (auto [own, size, stride] :
+           llvm::zip(stated, view.sizes, view.strides))
+        isRight &= size == 1 || fits(own, stride);
+      if (isRight || view.empty())
+        return Flow::Next;
+      return w.fail(Verdict::Undefined,
+                    strfmt("'memref.cast' cannot make {0} from offset {1} and "
+                           "strides [{2}]",
+                           type, view.offset, joined(view.strides)));
+    });
+  decodeCast(d, op);
 }
 
 static void decodeLoad(Decoder &d, memref::LoadOp op) {
@@ -160,14 +209,16 @@ static void decodeView(Decoder &d, memref::ViewOp op) {
         pool.parts->try_emplace(start, Buffer::Part{type, 0, fresh->buffer});
     Buffer::Part &part = entry->second;
     part.end = std::max(part.end, start + length);
-    if (part.type != type || !pool.cells[start].poison ||
+    if (part.type != type || pool.cells[start].poison <= kAbstract ||
         (entry != pool.parts->begin() &&
          std::prev(entry)->second.end > start) ||
         (std::next(entry) != pool.parts->end() &&
          std::next(entry)->first < part.end))
       return w.fail(Verdict::Unsupported,
                     "'memref.view' reinterprets bytes that are in use");
-    part.buffer->owner = pool.owner;
+    // Without an owner, each access to the bytes themselves is looked at.
+    part.buffer->owner = std::exchange(pool.owner, 0);
+    part.buffer->lifetime = pool.lifetime;
     part.buffer->inWorkgroupMemory = pool.inWorkgroupMemory;
     if (part.buffer->cells.size() < fresh->cells().size()) {
       part.buffer->cells.resize(fresh->cells().size(), fresh->cells().front());
@@ -179,8 +230,10 @@ static void decodeView(Decoder &d, memref::ViewOp op) {
 
 static void decodeAllocaScope(Decoder &d, memref::AllocaScopeOp op) {
   Label end = d.newLabel();
-  d.decodeBranch(op.getBodyRegion(), end);
-  d.bind(end);
+  d.emitStackScope([&] {
+    d.decodeBranch(op.getBodyRegion(), end);
+    d.bind(end);
+  });
 }
 
 /// Atomic updates do not conflict with each other, but the old value that one
@@ -195,7 +248,8 @@ static void decodeAtomic(Decoder &d, memref::AtomicRMWOp op) {
     const View &view = *w.view(in);
     if (!w.observe(indices, point, "an address") || !w.checkBounds(view, point))
       return Flow::Fault;
-    view.at(point) = combine(w, {view.at(point), w[value]});
+    w.updateAtomically(*view.buffer, view.locate(point),
+                       [&](Scalar old) { return combine(w, {old, w[value]}); });
     return Flow::Next;
   });
 }
@@ -217,7 +271,7 @@ void forall::addMemRefOps(Semantics &s) {
   s.add(decodeView);
   s.add(decodeAllocaScope);
   s.add(decodeAtomic);
-  s.addAll<memref::CastOp>(decodeCast);
+  s.add(decodeMemRefCast);
   s.addAll<memref::DimOp>(decodeDim);
   s.addAll<memref::RankOp>(decodeRank);
   s.addAll<memref::ReshapeOp>(decodeReshape);

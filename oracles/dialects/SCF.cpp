@@ -108,6 +108,16 @@ static void decodeForall(Decoder &d, scf::ForallOp op) {
   });
 }
 
+/// Whether `reducer` is known to give one result in any order, rounding aside.
+static bool isOrderFree(Block &reducer) {
+  Operation &op = reducer.front();
+  return op.hasTrait<OpTrait::IsCommutative>() && op.getNumResults() == 1 &&
+         reducer.getTerminator()->getOperand(0) == op.getResult(0) &&
+         llvm::all_of(reducer.getArguments(), [&](Value argument) {
+           return llvm::is_contained(op.getOperands(), argument);
+         });
+}
+
 static void decodeParallel(Decoder &d, scf::ParallelOp op) {
   // Workers that reduce never wait, so they all use the frame of the loop.
   if (op.getNumResults() && containsBarrier(op))
@@ -117,6 +127,8 @@ static void decodeParallel(Decoder &d, scf::ParallelOp op) {
   auto reduce = [&](Operation *terminator) {
     for (auto [region, value, total] : llvm::zip_equal(
              terminator->getRegions(), terminator->getOperands(), totals)) {
+      if (!isOrderFree(region.front()))
+        d.ruleOutProof(terminator);
       Slots arguments = d.slots(region.getArguments());
       d.emitMoves({{total, arguments[0]}, {d.slot(value), arguments[1]}});
       d.decodeRegion(region, [&](Operation *yield) {

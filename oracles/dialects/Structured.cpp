@@ -23,6 +23,8 @@ private:
     /// The block argument, if the body reads it.
     std::optional<Slot> argument;
     Slot yielded;
+    /// Whether it is an output that two parallel iterations may both write.
+    bool mayCollide = false;
   };
   /// An operand of one execution. With a linear map, the cell at a point is
   /// `base` plus the point times `steps`.
@@ -30,6 +32,14 @@ private:
     ViewPtr view;
     int64_t base = 0;
     Shape steps;
+
+    /// The loops that `point` leaves out are at zero.
+    int64_t locate(ArrayRef<int64_t> point) const {
+      int64_t cell = base;
+      for (size_t loop = 0; loop < point.size(); ++loop)
+        cell += point[loop] * steps[loop];
+      return cell;
+    }
   };
 
   bool findRanges(Worker &w, ArrayRef<Cursor> cursors, Shape &ranges) const;
@@ -51,6 +61,9 @@ private:
 
   SmallVector<Operand, 3> operands;
   SmallVector<Extent, 8> extents;
+  /// Whether each loop is parallel.
+  SmallVector<bool, 4> isParallel;
+  /// Whether `runLinearMaps` can run it.
   bool isLinear = true;
   /// Whether the body does more than yield.
   bool computes;
@@ -65,6 +78,8 @@ StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   for (unsigned i = 0; i < maps.front().getNumDims(); ++i)
     loopIndices.push_back(d.newSlot());
+  for (utils::IteratorType type : op.getIteratorTypesArray())
+    isParallel.push_back(type == utils::IteratorType::parallel);
   for (auto [operand, map] : llvm::zip_equal(op->getOpOperands(), maps)) {
     Operand &entry = operands.emplace_back();
     entry.isOutput = op.isDpsInit(&operand);
@@ -77,7 +92,13 @@ StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
     entry.isTensor = isa<TensorType>(operand.get().getType());
     entry.isLinear =
         llvm::all_of(entry.indices, std::mem_fn(&AffineFunction::isLinear));
-    isLinear &= entry.isLinear;
+    // Each parallel loop should have a dimension of an output to itself.
+    for (unsigned loop = 0; entry.isOutput && loop < isParallel.size(); ++loop)
+      entry.mayCollide |=
+          isParallel[loop] &&
+          !llvm::is_contained(map.getResults(),
+                              getAffineDimExpr(loop, op.getContext()));
+    isLinear &= entry.isLinear && !entry.mayCollide;
   }
   for (auto [operand, argument] : llvm::zip_equal(
            op.getOpOperandsMatchingBBargs(), op.getBlock()->getArguments())) {
@@ -100,11 +121,14 @@ bool StructuredOp::findRanges(Worker &w, ArrayRef<Cursor> cursors,
                               Shape &ranges) const {
   for (size_t loop = 0; loop < loopIndices.size(); ++loop)
     ranges.push_back(-1);
+  for (auto [operand, dim, loop] : extents)
+    if (ranges[loop] < 0)
+      ranges[loop] = cursors[operand].view->sizes[dim];
+  bool mustAgree =
+      w.machine.options.strictShapes || !llvm::is_contained(ranges, 0);
   for (auto [operand, dim, loop] : extents) {
-    int64_t &range = ranges[loop], size = cursors[operand].view->sizes[dim];
-    if (range < 0) {
-      range = size;
-    } else if (range != size && w.machine.options.strictShapes) {
+    int64_t range = ranges[loop], size = cursors[operand].view->sizes[dim];
+    if (range != size && mustAgree) {
       w.fail(Verdict::Undefined,
              strfmt("the operands of '{0}' disagree on loop {1}: {2} or {3}",
                     w.getOp()->getName(), loop, range, size));
@@ -156,9 +180,7 @@ bool StructuredOp::locate(Worker &w, const Operand &operand,
                           const Cursor &cursor, ArrayRef<int64_t> point,
                           int64_t &cell) {
   if (operand.isLinear) {
-    cell = cursor.base;
-    for (size_t loop = 0; loop < point.size(); ++loop)
-      cell += point[loop] * cursor.steps[loop];
+    cell = cursor.locate(point);
     return true;
   }
   Shape element;
@@ -171,10 +193,15 @@ bool StructuredOp::locate(Worker &w, const Operand &operand,
 bool StructuredOp::runAnyMaps(Worker &w, ArrayRef<int64_t> ranges,
                               const Accesses &reads,
                               const Accesses &writes) const {
+  // The parallel iteration that first wrote each cell of an output.
+  llvm::DenseMap<std::pair<const Operand *, int64_t>, int64_t> writers;
   return allPoints(ranges, [&](ArrayRef<int64_t> point) {
-    int64_t cell = 0;
-    for (size_t loop = 0; loop < point.size(); ++loop)
+    int64_t cell = 0, iteration = 0;
+    for (size_t loop = 0; loop < point.size(); ++loop) {
       w[loopIndices[loop]].bits = point[loop];
+      if (isParallel[loop])
+        iteration = iteration * ranges[loop] + point[loop];
+    }
     for (auto [operand, cursor] : reads) {
       if (!locate(w, *operand, *cursor, point, cell))
         return false;
@@ -185,7 +212,21 @@ bool StructuredOp::runAnyMaps(Worker &w, ArrayRef<int64_t> ranges,
     for (auto [operand, cursor] : writes) {
       if (!locate(w, *operand, *cursor, point, cell))
         return false;
-      w.store(*cursor->view->buffer, cell, w[operand->yielded]);
+      Buffer &buffer = *cursor->view->buffer;
+      Scalar value = w[operand->yielded], old = buffer.cells[cell];
+      // As on any buffer, writes of one value alone do not conflict.
+      if (operand->mayCollide &&
+          writers.try_emplace({operand, cell}, iteration).first->second !=
+              iteration &&
+          (operand->argument || value.bits != old.bits ||
+           value.poison != old.poison)) {
+        Shape element;
+        for (const AffineFunction &index : operand->indices)
+          element.push_back(*index(point));
+        value = {.poison = w.machine.history.addRace(
+                     {{w.strand, w.getOp()}, true, {}, "output", element})};
+      }
+      w.store(buffer, cell, value);
     }
     return true;
   });
@@ -209,10 +250,8 @@ bool StructuredOp::runLinearMaps(Worker &w, ArrayRef<int64_t> ranges,
   return allPoints(ranges.drop_back(), [&](ArrayRef<int64_t> row) {
     Stream *next = streams.data();
     auto start = [&](const Cursor *cursor, Slot slot) {
-      int64_t cell = cursor->base;
-      for (size_t loop = 0; loop < row.size(); ++loop)
-        cell += row[loop] * cursor->steps[loop];
-      *next++ = {cursor->view->buffer.get(), cell, cursor->steps.back(), slot};
+      *next++ = {cursor->view->buffer.get(), cursor->locate(row),
+                 cursor->steps.back(), slot};
     };
     for (auto [operand, cursor] : reads)
       start(cursor, *operand->argument);

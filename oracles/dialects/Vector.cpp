@@ -75,6 +75,8 @@ static void decodeVectorTranspose(Decoder &d, vector::TransposeOp op) {
 static PoisonId findPosition(Worker &w, ArrayRef<Slot> slots, Slot vector,
                              Shape &position) {
   for (Slot slot : slots) {
+    if (w[slot].poison == kAbstract)
+      return w.abort(Verdict::Unsupported, "a position depends on data").poison;
     if (w[slot].poison)
       return w[slot].poison;
     position.push_back(w[slot].bits);
@@ -225,8 +227,15 @@ static void decodeMask(Decoder &d, vector::MaskOp op) {
 static void emitReduction(Decoder &d, Value result, Value accumulator,
                           vector::CombiningKind kind, Shape domain, Shape kept,
                           std::function<Scalar(Worker &, Point)> term) {
+  ScalarKernel combine =
+      getCombiner(stringifyEnum(kind), d.elementType(result));
+  if (combine.to.isFloat()) {
+    combine.flags = KernelFlags::of(result.getDefiningOp());
+    combine.flags.isCombiner = true;
+  }
   d.emit(
-      [combine = getCombiner(stringifyEnum(kind), d.elementType(result)),
+      [combine,
+       neutral = getNeutral(stringifyEnum(kind), d.elementType(result)),
        start = accumulator ? std::optional(d.slot(accumulator)) : std::nullopt,
        mask = d.mask, shape = shapeOf(result), out = d.slot(result),
        domain = std::move(domain), kept = std::move(kept),
@@ -235,6 +244,7 @@ static void emitReduction(Decoder &d, Value result, Value accumulator,
         if (!totals)
           return Flow::Fault;
         std::vector<bool> started(totals->cells().size(), start.has_value());
+        llvm::fill(totals->cells(), neutral);
         if (start)
           forEachPoint(shape, [&](Point point) {
             totals->at(point) = elementOf(w, *start, point);
@@ -242,6 +252,8 @@ static void emitReduction(Decoder &d, Value result, Value accumulator,
         w.machine.stepsLeft -= countElements(domain);
         forEachPoint(domain, [&](Point point) {
           Scalar on = mask ? elementOf(w, *mask, point) : Scalar{1};
+          if (on.poison == kAbstract)
+            on = w.abort(Verdict::Unsupported, "a mask depends on data");
           if (!on.poison && !on.bits)
             return;
           int64_t cell = totals->locate(llvm::map_to_vector<4>(
@@ -291,17 +303,23 @@ static void emitContraction(Decoder &d, Operation *op, Value accumulator,
       domain[dim] = size;
     }
   Value result = op->getResult(0);
-  emitReduction(d, result, accumulator, kind, domain, dims[2],
-                [multiply = getCombiner("mul", d.elementType(result)), dims,
-                 in = d.slots(op->getOperands())](Worker &w, Point point) {
-                  Operands factors;
-                  for (int i : {0, 1})
-                    factors[i] = elementOf(
-                        w, in[i],
-                        llvm::map_to_vector<4>(
-                            dims[i], [&](int64_t dim) { return point[dim]; }));
-                  return multiply(w, factors);
-                });
+  ElementType type = d.elementType(result);
+  emitReduction(
+      d, result, accumulator, kind, domain, dims[2],
+      [multiply = getKernel(type.isFloat() ? "arith.mulf" : "arith.muli", type),
+       promote = getPromotion(d.elementType(op->getOperand(0)), type), dims,
+       in = d.slots(op->getOperands())](Worker &w, Point point) {
+        Operands factors;
+        for (int i : {0, 1})
+          factors[i] = elementOf(
+              w, in[i], llvm::map_to_vector<4>(dims[i], [&](int64_t dim) {
+                return point[dim];
+              }));
+        if (promote.from != promote.to)
+          for (int i : {0, 1})
+            factors[i] = promote(w, {factors[i]});
+        return multiply(w, factors);
+      });
 }
 
 static void decodeContract(Decoder &d, vector::ContractionOp op) {
@@ -320,8 +338,9 @@ static void decodeOuterProduct(Decoder &d, vector::OuterProductOp op) {
 }
 
 static void decodeFma(Decoder &d, vector::FMAOp op) {
-  emitElementwise(d, op.getOperands(), op,
-                  getKernel("math.fma", d.elementType(op)));
+  ScalarKernel kernel = getKernel("math.fma", d.elementType(op));
+  kernel.numOperands = 3;
+  emitElementwise(d, op.getOperands(), op, kernel);
 }
 
 void forall::addVectorOps(Semantics &s) {

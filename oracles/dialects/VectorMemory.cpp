@@ -65,6 +65,21 @@ Transfer::Transfer(Decoder &d, VectorTransferOpInterface op)
   llvm::sort(maskDims, [&](int64_t a, int64_t b) { return dims[a] < dims[b]; });
 }
 
+/// Moves `element` along the innermost dimension. It runs on into other rows
+/// only where those follow each other in memory.
+static void addOffset(const View &memory, Shape &element, int64_t offset) {
+  element.back() = int64_t(uint64_t(element.back()) + offset);
+  size_t dim = memory.rank() - 1;
+  for (int64_t span = memory.strides[dim] * memory.sizes[dim];
+       dim > 0 && !memory.empty() &&
+       (memory.sizes[dim - 1] == 1 || memory.strides[dim - 1] == span);
+       span *= memory.sizes[--dim]) {
+    element[dim - 1] +=
+        llvm::divideFloorSigned(element[dim], memory.sizes[dim]);
+    element[dim] = llvm::mod(element[dim], memory.sizes[dim]);
+  }
+}
+
 bool Transfer::walk(
     Worker &w, const View &memory,
     function_ref<void(ArrayRef<int64_t>, Lane, int64_t)> visit) const {
@@ -84,17 +99,8 @@ bool Transfer::walk(
     for (auto [dim, coordinate] : llvm::zip_equal(dims, lane))
       if (dim >= 0)
         element[dim] += coordinate;
-    // A gather's offset may run on into the next rows.
-    if (offset.bits && memory.contains(element)) {
-      int64_t position = offset.bits;
-      for (auto [i, stride] :
-           llvm::zip_equal(element, getDenseStrides(memory.sizes)))
-        position += i * stride;
-      if (position >= 0 && position < countElements(memory.sizes))
-        element = delinearize(position, memory.sizes);
-      else
-        element.back() += offset.bits;
-    }
+    if (offset.bits)
+      addOffset(memory, element, offset.bits);
     Lane state = on.bits ? Lane::Active : Lane::Masked;
     if (on.bits && llvm::any_of(paddedDims, [&](int64_t dim) {
           return element[dim] < 0 || element[dim] >= memory.sizes[dim];

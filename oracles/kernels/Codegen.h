@@ -4,6 +4,7 @@
 #define FORALL_ORACLES_KERNELS_CODEGEN_H
 
 #include "oracles/Inputs.h"
+#include "oracles/Ranges.h"
 #include "oracles/device/Job.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -25,9 +26,9 @@ std::optional<std::string> findLibdevice();
 
 /// Runs `host`, a function after `lowerToNvvm`, and adds what it allocates and
 /// launches to `job`. Its outputs must come to equal those of `reference`.
-/// `simulated` is a run of the same kernels, which says how far they may round.
+/// `ranges` say how far they may be from those.
 Error planLaunches(mlir::func::FuncOp host, const llvm::Module &kernels,
-                   const Reference &reference, const Execution &simulated,
+                   const Reference &reference, const Ranges &ranges,
                    const Limits &limits, device::Job &job);
 
 } // namespace forall

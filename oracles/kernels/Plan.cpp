@@ -7,6 +7,9 @@
 
 #include "llvm/IR/Instructions.h"
 
+#include <cfloat>
+#include <cmath>
+
 using namespace forall;
 
 namespace {
@@ -18,7 +21,7 @@ public:
   Flow addLaunch(Worker &host, mlir::gpu::LaunchFuncOp op,
                  ArrayRef<Slot> operands);
   Error addOutput(const Output &expected, const Output &actual,
-                  const Output *simulated);
+                  ArrayRef<Range> ranges);
 
 private:
   int64_t getIndex(const View &view, const ElementType &type);
@@ -120,7 +123,7 @@ Flow Planner::addLaunch(Worker &host, mlir::gpu::LaunchFuncOp op,
 }
 
 Error Planner::addOutput(const Output &expected, const Output &actual,
-                         const Output *simulated) {
+                         ArrayRef<Range> ranges) {
   const Tensor &want = expected.value;
   if (want.shape != actual.value.shape || want.type != actual.value.type)
     return makeError(expected.name + " has another shape or element type");
@@ -138,12 +141,17 @@ Error Planner::addOutput(const Output &expected, const Output &actual,
       .sizes = {view.sizes.begin(), view.sizes.end()},
       .strides = {view.strides.begin(), view.strides.end()},
       .expected = encode(want.type, want.cells)};
-  bool knowsRounding = simulated && simulated->value.shape == want.shape;
-  for (auto [i, cell] : llvm::enumerate(want.cells)) {
-    output.defined.push_back(!cell.poison);
+  for (auto [cell, range] : llvm::zip_equal(want.cells, ranges)) {
+    // Any tolerance lets the sign of a zero go.
+    double distance =
+        range.low == 0 && range.high == 0
+            ? (std::signbit(range.low) != std::signbit(range.high)) *
+                  FLT_TRUE_MIN
+            : std::max(range.high - cell.asFloat(), cell.asFloat() - range.low);
+    bool isLoose = want.type.isFloat() && distance > 0;
+    output.defined.push_back(!cell.poison && !range.isAny);
     output.tolerance.push_back(
-        cell.error +
-        (knowsRounding ? simulated->value.cells[i].error : cell.error));
+        isLoose ? std::nextafter(float(distance), INFINITY) : 0);
   }
   if (llvm::all_of(output.tolerance, [](float error) { return error == 0; }))
     output.tolerance.clear();
@@ -152,9 +160,8 @@ Error Planner::addOutput(const Output &expected, const Output &actual,
 }
 
 Error forall::planLaunches(mlir::func::FuncOp host, const llvm::Module &kernels,
-                           const Reference &reference,
-                           const Execution &simulated, const Limits &limits,
-                           device::Job &job) {
+                           const Reference &reference, const Ranges &ranges,
+                           const Limits &limits, device::Job &job) {
   Planner planner(kernels, job);
   RunOptions options{limits};
   options.onLaunch = [&](Worker &worker, ArrayRef<Slot> operands) {
@@ -164,12 +171,12 @@ Error forall::planLaunches(mlir::func::FuncOp host, const llvm::Module &kernels,
   Execution plan = Interpreter(host).run(reference.arguments, options);
   if (plan.fault)
     return makeError(plan.fault->message.text);
-  for (const Output &expected : reference.execution.outputs) {
+  for (auto [expected, cells] :
+       llvm::zip_equal(reference.execution.outputs, ranges)) {
     const Output *actual = plan.findOutput(expected.name);
     if (!actual)
       return makeError("the function no longer gives " + expected.name);
-    if (Error error = planner.addOutput(expected, *actual,
-                                        simulated.findOutput(expected.name)))
+    if (Error error = planner.addOutput(expected, *actual, cells))
       return error;
   }
   return Error::success();

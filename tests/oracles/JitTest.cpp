@@ -122,21 +122,15 @@ static std::string compareWithJit(StringRef text) {
   std::vector<Tensor> results =
       call(**engine, getEntryPoints(*original).front().getArgumentTypes(),
            reference);
+  Execution compiled;
   for (auto [output, result] :
-       llvm::zip_equal(reference.execution.outputs, results)) {
-    ElementType type = result.type;
-    if (output.value.shape != result.shape ||
-        !llvm::equal(output.value.cells, result.cells,
-                     [&](Scalar expected, Scalar actual) {
-                       // The compiled code may be as far off as the
-                       // interpreter.
-                       actual.error = expected.error;
-                       return expected.poison || agree(type, expected, actual);
-                     }))
-      return output.name + " is " + result.print() + ", not " +
-             output.value.print();
-  }
-  return kAgrees.str();
+       llvm::zip_equal(reference.execution.outputs, results))
+    compiled.outputs.push_back({output.name, result});
+  std::optional<Ranges> ranges =
+      findRanges(*reference.interpreter, reference.arguments, {});
+  std::optional<Outcome> difference =
+      compare(reference.execution, compiled, ranges ? &*ranges : nullptr);
+  return difference ? difference->message.text : kAgrees.str();
 }
 
 static void checkFamilies(ArrayRef<StringRef> names) {
@@ -146,6 +140,7 @@ static void checkFamilies(ArrayRef<StringRef> names) {
   registerLLVMDialectTranslation(test::getContext());
   // MLIR's lowering crashes on some valid programs.
   ChildProcess child(compareWithJit);
+  std::set<StringRef> compared;
   test::checkProperty(100, [&] {
     StringRef name =
         names[*rc::gen::resize(100, rc::gen::inRange<size_t>(0, names.size()))];
@@ -158,7 +153,9 @@ static void checkFamilies(ArrayRef<StringRef> names) {
     RC_PRE(reply.text != kNotLowerable && reply.stage != Stage::Lower);
     RC_TAG(name.str());
     RC_ASSERT(reply.text == kAgrees.str());
+    compared.insert(name);
   });
+  EXPECT_THAT(compared, testing::UnorderedElementsAreArray(names));
 }
 
 TEST(Jit, AgreesOnPairs) { checkFamilies({"pair"}); }

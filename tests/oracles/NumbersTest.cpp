@@ -15,12 +15,21 @@ TEST(Numbers, ExactFloatsCompareByBits) {
   EXPECT_TRUE(agree(getF32(), Scalar::ofFloat(NAN), Scalar::ofFloat(-NAN)));
 }
 
-TEST(Numbers, RoundedFloatsCompareWithinTheirBounds) {
-  Scalar rounded = Scalar::ofFloat(1);
-  rounded.error = 1e-6F;
-  EXPECT_TRUE(agree(getF32(), rounded, Scalar::ofFloat(1 + 5e-7)));
-  EXPECT_FALSE(agree(getF32(), rounded, Scalar::ofFloat(1 + 2e-6)));
-  EXPECT_FALSE(agree(getF32(), rounded, Scalar::ofFloat(NAN)));
+TEST(Numbers, ARangeHoldsItsEndsAndNoNaN) {
+  Range range{-0.0, 1};
+  EXPECT_TRUE(range.contains(-0.0) && range.contains(1));
+  EXPECT_FALSE(range.contains(std::nextafter(1.0, 2.0)));
+  EXPECT_FALSE(range.contains(NAN));
+  EXPECT_FALSE((Range{0.0, 1}).contains(-0.0));
+}
+
+TEST(Numbers, EveryHalfKeepsItsBits) {
+  for (const llvm::fltSemantics *semantics :
+       {&APFloat::IEEEhalf(), &APFloat::BFloat()})
+    for (uint64_t bits = 0; bits < 1 << 16; ++bits)
+      ASSERT_EQ((ElementType{16, semantics}.encode(
+                    ElementType{16, semantics}.decode(bits))),
+                bits);
 }
 
 TEST(Numbers, RoundingToHalfTypesAgreesWithAPFloat) {

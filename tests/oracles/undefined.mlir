@@ -21,7 +21,20 @@
 // REDEFINE: %{name} = tolerance
 // RUN: %{twins}
 // RUN: sed 's/addf %x, %y/addf %y, %z/; s/addf %first, %z/addf %first, %x/' %t/good.mlir > %t/reassociated.mlir
-// RUN: forall-fuzz compare %t/good.mlir %t/reassociated.mlir | grep ': pass'
+// RUN: grep -v ARGS %t/good.mlir | %exits 1 forall-fuzz compare - %t/reassociated.mlir
+// RUN: sed '/ARGS/d; /addf/s/ : f32/ fastmath<reassoc> : f32/' %t/good.mlir | forall-fuzz compare - %t/reassociated.mlir | grep ': pass'
+// REDEFINE: %{name} = poison-offset
+// RUN: %{twins}
+// REDEFINE: %{name} = wraps
+// RUN: %{twins}
+// REDEFINE: %{name} = no-nans
+// RUN: %{twins}
+// REDEFINE: %{name} = stack
+// RUN: %{twins}
+// REDEFINE: %{name} = global
+// RUN: %{twins}
+// REDEFINE: %{name} = id-bound
+// RUN: %{twins}
 
 // An operand is in bounds even if the body ignores it: tiling will slice it.
 // RUN: %exits 2 forall-fuzz run %t/ignored | FileCheck %t/ignored
@@ -71,7 +84,7 @@ func.func @f(%a: tensor<4xi32>, %zero: index) -> tensor<4xi32> {
 }
 
 //--- freed
-// CHECK: use of freed memory
+// CHECK: 'memref.load' reads freed memory
 func.func @f(%x: i32) -> i32 {
   %m = memref.alloc() : memref<i32>
   memref.store %x, %m[] : memref<i32>
@@ -111,4 +124,67 @@ func.func @f(%a: tensor<?xi32>, %b: tensor<?xi32>) -> tensor<?xi32> {
     linalg.yield %y : i32
   } -> tensor<?xi32>
   return %r : tensor<?xi32>
+}
+
+//--- wraps
+// CHECK: undefined
+func.func @f(%a: tensor<4xi32>) -> tensor<4xi32> {
+  %r = arith.addi %a, %a : tensor<4xi32> // GOOD
+  %r = arith.addi %a, %a overflow<nsw> : tensor<4xi32> // BAD
+  return %r : tensor<4xi32>
+}
+
+//--- no-nans
+// CHECK: undefined
+// CHECK: it shows with NaN, an infinity or -0
+func.func @f(%a: tensor<4xf32>) -> tensor<4xf32> {
+  %r = arith.addf %a, %a : tensor<4xf32> // GOOD
+  %r = arith.addf %a, %a fastmath<nnan> : tensor<4xf32> // BAD
+  return %r : tensor<4xf32>
+}
+
+//--- stack
+// CHECK: error: 'memref.dealloc'
+func.func @f(%x: i32) -> i32 {
+  %m = memref.alloc() : memref<i32> // GOOD
+  %m = memref.alloca() : memref<i32> // BAD
+  memref.dealloc %m : memref<i32>
+  return %x : i32
+}
+
+//--- global
+// CHECK: mismatch
+// CHECK: @count
+memref.global @count : memref<i32> = dense<0>
+func.func @f(%x: i32) -> i32 {
+  %m = memref.get_global @count : memref<i32>
+  memref.store %x, %m[] : memref<i32> // GOOD
+  return %x : i32
+}
+
+//--- id-bound
+// CHECK: undefined
+func.func @f(%m: memref<4xindex>) {
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
+    %id = gpu.thread_id x upper_bound 4 // GOOD
+    %id = gpu.thread_id x upper_bound 3 // BAD
+    memref.store %id, %m[%id] : memref<4xindex>
+    gpu.terminator
+  }
+  return
+}
+
+//--- poison-offset
+// CHECK: reaches an address here
+func.func @f(%a: tensor<4xi32>) -> tensor<?xi32> {
+  %size = arith.constant 0 : index // GOOD
+  %size = arith.constant 1 : index // BAD
+  %poison = ub.poison : index
+  %part = tensor.extract_slice %a[%poison] [%size] [1] : tensor<4xi32> to tensor<?xi32>
+  %r = tensor.insert_slice %part into %a[0] [%size] [1] : tensor<?xi32> into tensor<4xi32>
+  %whole = tensor.cast %r : tensor<4xi32> to tensor<?xi32>
+  return %whole : tensor<?xi32>
 }

@@ -30,7 +30,7 @@ func.func @memref() -> (memref<6xi8>, memref<3x2xi8, strided<[1, 3]>>, memref<2x
   %c1 = arith.constant 1 : index
   %nine = arith.constant 9 : i8
   %table = memref.get_global @table : memref<2x3xi8>
-  %m = memref.alloca() : memref<2x3xi8>
+  %m = memref.alloc() : memref<2x3xi8>
   memref.copy %table, %m : memref<2x3xi8> to memref<2x3xi8>
   %flat = memref.collapse_shape %m [[0, 1]] : memref<2x3xi8> into memref<6xi8>
   %view = bufferization.to_tensor %flat : memref<6xi8> to tensor<6xi8>

@@ -4,6 +4,13 @@ import json
 import sys
 from pathlib import Path
 
+
+def keeps(before, after):
+    if isinstance(before, dict):
+        return all(key in after and keeps(before[key], after[key]) for key in before)
+    return before == after
+
+
 old, new = map(Path, sys.argv[1:])
 files = [p for p in old.rglob("*") if p.is_file() and p.suffix not in ("", ".html")]
 assert files
@@ -14,4 +21,4 @@ for file in files:
         continue
     fields = json.loads(after)
     for key, value in json.loads(before).items():
-        assert fields[key] == value, (file, key, value, fields[key])
+        assert keeps(value, fields[key]), (file, key, value, fields[key])

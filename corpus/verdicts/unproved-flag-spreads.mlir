@@ -1,0 +1,7 @@
+// EXPECT: pass
+// WHY: The numbers are equal here, but the division has gained liberties.
+func.func @f(%x: f32, %y: f32) -> (f32, f32) {
+  %u = arith.addf %x, %y fastmath<reassoc,nsz,arcp,afn> : f32
+  %r = arith.divf %x, %y : f32
+  return %u, %r : f32, f32
+}

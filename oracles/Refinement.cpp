@@ -1,0 +1,317 @@
+#include "oracles/Refinement.h"
+
+#include "oracles/Compare.h"
+#include "oracles/HardValues.h"
+#include "oracles/Sizes.h"
+#include "oracles/proof/Proof.h"
+
+#include "llvm/ADT/StringSet.h"
+
+using namespace forall;
+
+/// What one function may cost beyond its first run: sets of sizes, steps of the
+/// original at those and on hard values, and the solver's time.
+constexpr unsigned kMostSizes = 128;
+constexpr int64_t kSizeSteps = 12'000'000, kHardValueSteps = 24'000'000;
+constexpr double kSolverSeconds = 3;
+/// So many patterns are tried however large the program is, if it compares
+/// data.
+constexpr size_t kLeastPatterns = 2;
+
+/// Under `Effort::Sampled`, one case in so many gets more than one run. Sums
+/// and products that agree on one varied input nearly always agree on all, so
+/// more is spent where data is compared.
+constexpr uint64_t kComparingInterval = 8, kOtherInterval = 32;
+constexpr int64_t kMostSampledSteps = 50'000;
+
+namespace {
+class RefinementCheck {
+public:
+  RefinementCheck(const Reference &reference, mlir::func::FuncOp function,
+                  const RefinementOptions &options, PassBasis &basis)
+      : reference(reference), original(*reference.interpreter),
+        function(function), version(function), options(options), basis(basis),
+        running{.limits = options.limits, .fillsEmpty = reference.isFilled} {}
+
+  std::optional<Outcome> run();
+
+private:
+  bool deservesMore();
+  /// The original's run, unless it is undefined or takes more than `steps`.
+  std::optional<Execution> runOriginal(ArrayRef<Tensor> arguments,
+                                       int64_t steps, int64_t &budget) const;
+  std::optional<Outcome> compareOn(ArrayRef<Tensor> arguments,
+                                   const Execution &expected);
+  std::optional<Outcome> tryData(ArrayRef<Tensor> arguments,
+                                 int64_t usualSteps);
+  std::optional<Outcome> searchData(ArrayRef<Tensor> arguments, int64_t steps);
+  void attemptProof(ArrayRef<Tensor> arguments, std::optional<Proof> &proof);
+  std::optional<Outcome> searchSizes();
+  void noteWhatWasNotVaried();
+  SmallVector<bool> findData(bool takesIntegers, bool takesSizes) const;
+
+  const Reference &reference;
+  const Interpreter &original;
+  mlir::func::FuncOp function;
+  Interpreter version;
+  const RefinementOptions &options;
+  PassBasis &basis;
+  RunOptions running;
+  SmallVector<Parameter> parameters;
+  Landmarks landmarks;
+  int64_t hardValueSteps = kHardValueSteps;
+  double solverSeconds = kSolverSeconds;
+  /// For each argument, whether a proof is about all its values.
+  SmallVector<bool> takesTerms;
+};
+} // namespace
+
+std::optional<Execution>
+RefinementCheck::runOriginal(ArrayRef<Tensor> arguments, int64_t steps,
+                             int64_t &budget) const {
+  RunOptions strict = running;
+  strict.strictShapes = true;
+  strict.limits.steps = std::min(steps, strict.limits.steps);
+  strict.limits.elements = std::min(steps, strict.limits.elements);
+  Execution run = original.run(arguments, strict);
+  budget -= run.steps;
+  bool isRacy = llvm::any_of(run.outputs, [](const Output &output) {
+    return llvm::any_of(output.value.cells, [](Scalar cell) {
+      return History::isRace(cell.poison);
+    });
+  });
+  if (run.fault || isRacy)
+    return std::nullopt;
+  return run;
+}
+
+std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
+                                                  const Execution &expected) {
+  ++basis.runs;
+  Execution actual = version.run(arguments, running);
+  std::optional<Outcome> found = compare(expected, actual);
+  if (!found || !llvm::is_contained({Verdict::Mismatch, Verdict::Undefined},
+                                    found->verdict))
+    return found;
+  std::optional<Ranges> ranges = findRanges(original, arguments, running);
+  if (!ranges)
+    // On later inputs, the first has been judged already.
+    return &expected != &reference.execution
+               ? std::nullopt
+               : std::optional(Outcome::make(
+                     Verdict::Unsupported,
+                     "the programs differ, but rounding decides a branch or an "
+                     "address in the original, so both may be right"));
+  found = compare(expected, actual, &*ranges);
+  if (!found)
+    basis.assume(
+        "floats may differ as far as the original leaves rounding open");
+  return found;
+}
+
+std::optional<Outcome> RefinementCheck::tryData(ArrayRef<Tensor> arguments,
+                                                int64_t usualSteps) {
+  // Data may be a trip count.
+  std::optional<Execution> expected =
+      runOriginal(arguments, 4 * usualSteps + 100'000, hardValueSteps);
+  std::optional<Outcome> found =
+      expected ? compareOn(arguments, *expected) : std::nullopt;
+  if (!found)
+    return found;
+  found->args = spellArguments(parameters, arguments);
+  found->inputs =
+      hasSpecialValue(arguments) ? Inputs::Special : Inputs::Searched;
+  if (found->inputs == Inputs::Special)
+    found->notes.push_back(
+        {"it shows with NaN, an infinity or -0, and on no ordinary input that "
+         "was tried"});
+  constexpr size_t kMostShown = 32;
+  for (auto [number, parameter, tensor] :
+       llvm::enumerate(parameters, arguments))
+    if (parameter.isShaped)
+      found->notes.push_back({strfmt(
+          "argument {0} {1}", number,
+          tensor.cells.size() <= kMostShown
+              ? "is " + replaced(tensor.print(), "\n", "")
+              : "starts with " +
+                    Tensor{tensor.type,
+                           {kMostShown},
+                           ArrayRef(tensor.cells).take_front(kMostShown)}
+                        .print())});
+  return found;
+}
+
+/// Which arguments may take any value: tensors, and scalars that ARGS leaves
+/// open.
+SmallVector<bool> RefinementCheck::findData(bool takesIntegers,
+                                            bool takesSizes) const {
+  return llvm::map_to_vector(parameters, [&](const Parameter &parameter) {
+    bool isSize = parameter.isIndex || parameter.type.width == 1;
+    return parameter.isShaped ||
+           (!parameter.value && (parameter.type.isFloat() ||
+                                 (isSize ? takesSizes : takesIntegers)));
+  });
+}
+
+/// Until a run shows that it steers a program, even an index or a flag may be
+/// mere data. Narrows `takesTerms` to what lets the proof run.
+void RefinementCheck::attemptProof(ArrayRef<Tensor> arguments,
+                                   std::optional<Proof> &proof) {
+  auto runsWith = [&](ArrayRef<bool> isData) {
+    return proof.emplace(original, version, arguments, isData, running)
+        .hasRun();
+  };
+  SmallVector<bool> wanted = takesTerms, least = findData(true, false);
+  if (runsWith(wanted) || wanted == least || !runsWith(takesTerms = least))
+    return;
+  for (auto [isWanted, takes] : llvm::zip_equal(wanted, takesTerms))
+    if (isWanted && !std::exchange(takes, true))
+      takes = runsWith(takesTerms);
+  if (!proof->hasRun())
+    runsWith(takesTerms);
+}
+
+/// Proves the programs equal at the sizes of `arguments`, on which they agree,
+/// or else looks for data on which they do not.
+std::optional<Outcome> RefinementCheck::searchData(ArrayRef<Tensor> arguments,
+                                                   int64_t steps) {
+  std::optional<Proof> proof;
+  if (steps <= options.limits.proofSteps)
+    attemptProof(arguments, proof);
+  SmallVector<bool> isData = takesTerms;
+  if (!proof || !proof->hasRun())
+    // An integer that steers the program is searched for like a size.
+    isData = findData(false, false);
+
+  for (size_t round = 0; round < getPatterns().size(); ++round) {
+    if (proof && proof->holds() &&
+        !(proof->dependsOnZeros &&
+          getPatterns()[round] == Pattern::NegativeZero))
+      continue;
+    if ((hardValueSteps < steps &&
+         !(landmarks.comparesData && round < kLeastPatterns)))
+      break;
+    if (std::optional<Outcome> found =
+            tryData(makeHardValues(arguments, isData, round, landmarks), steps))
+      return found;
+  }
+  if (proof && !proof->holds() && options.effort == Effort::Full) {
+    Clock::time_point start = Clock::now();
+    std::optional<std::vector<Tensor>> candidate =
+        proof->askSolver(solverSeconds);
+    solverSeconds -= secondsSince(start);
+    if (candidate)
+      if (std::optional<Outcome> found = tryData(*candidate, steps))
+        return found;
+  }
+
+  if (!proof)
+    basis.weaken("the program is too large for a proof; see --max-proof-steps");
+  else if (!proof->holds())
+    basis.weaken(proof->reason);
+  else
+    for (const std::string &liberty : proof->assumes)
+      basis.assume(liberty);
+  return std::nullopt;
+}
+
+std::optional<Outcome> RefinementCheck::searchSizes() {
+  llvm::StringSet<> tried = {reference.args};
+  int64_t budget = kSizeSteps, steps = options.limits.proofSteps;
+  Limits limits = options.limits;
+  limits.elements = std::min(limits.elements, steps / 8);
+  unsigned numRun = 0;
+  for (const Assignment &assignment :
+       listAssignments(parameters, reference.arguments, landmarks)) {
+    Reference other;
+    const int64_t *next = assignment.begin();
+    if (budget <= 0 || numRun == kMostSizes)
+      break;
+    if (makeArguments(
+            reference.function, parameters, limits,
+            [&](bool) { return *next++; }, other) ||
+        !tried.insert(other.args).second)
+      continue;
+    std::optional<Execution> expected =
+        runOriginal(other.arguments, steps, budget);
+    if (!expected)
+      continue;
+    ++numRun;
+    std::optional<Outcome> found = compareOn(other.arguments, *expected);
+    if (found) {
+      found->args = other.args;
+      found->inputs = Inputs::Searched;
+    }
+    if (found || (found = searchData(other.arguments, expected->steps)))
+      return found;
+  }
+  return std::nullopt;
+}
+
+/// Also finds the landmarks.
+bool RefinementCheck::deservesMore() {
+  bool isSampled = options.effort == Effort::Sampled;
+  if (options.effort == Effort::OneRun ||
+      (isSampled && (options.seed % kComparingInterval ||
+                     reference.execution.steps > kMostSampledSteps)))
+    return false;
+  // The tiles are mostly in the version, so it comes first.
+  landmarks.add(function);
+  landmarks.add(reference.function);
+  return !isSampled || landmarks.comparesData ||
+         options.seed % kOtherInterval == 0;
+}
+
+void RefinementCheck::noteWhatWasNotVaried() {
+  size_t numFlags = 0;
+  bool anySteers = false;
+  for (auto [parameter, takes] : llvm::zip_equal(parameters, takesTerms))
+    if (!parameter.isShaped && !parameter.value && parameter.type.width == 1) {
+      ++numFlags;
+      anySteers |= !takes;
+    }
+  if (anySteers && numFlags > kMostFlags)
+    basis.weaken("there are too many flags to try each combination");
+  if (llvm::any_of(
+          llvm::make_first_range(original.getProgram().globals),
+          [](mlir::Operation *global) { return !global->hasAttr("constant"); }))
+    basis.assume("each public global starts with its initial value");
+  for (mlir::Type type : function.getArgumentTypes())
+    if (auto memref = llvm::dyn_cast<mlir::MemRefType>(type))
+      if (auto layout =
+              llvm::dyn_cast<mlir::StridedLayoutAttr>(memref.getLayout());
+          layout && !layout.hasStaticLayout())
+        basis.assume("a memref argument is dense where its layout is open");
+}
+
+std::optional<Outcome> RefinementCheck::run() {
+  if (std::optional<Outcome> found =
+          compareOn(reference.arguments, reference.execution)) {
+    found->args = reference.args;
+    return found;
+  }
+  if (!deservesMore()) {
+    basis.weaken("it was run on one input");
+    return std::nullopt;
+  }
+  parseParameters(reference.function, reference.givenArgs, parameters);
+  takesTerms = findData(true, true);
+  std::optional<Outcome> found =
+      searchData(reference.arguments, reference.execution.steps);
+  if (found || (found = searchSizes()))
+    return found;
+  noteWhatWasNotVaried();
+  return std::nullopt;
+}
+
+std::optional<Outcome> forall::checkRefinement(const Reference &reference,
+                                               mlir::func::FuncOp version,
+                                               const RefinementOptions &options,
+                                               PassBasis &basis) {
+  if (basis.strength == Strength::None)
+    basis.strength = Strength::Proved;
+  if (reference.isFilled)
+    basis.assume(
+        strfmt("each element of an empty tensor is {0}", kEmptyContents));
+  return RefinementCheck(reference, version, options, basis).run();
+}

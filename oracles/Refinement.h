@@ -1,0 +1,38 @@
+// Whether a version of a function gives what the original does: on the first
+// arguments, at other sizes, on hard values, and by proof.
+
+#ifndef FORALL_ORACLES_REFINEMENT_H
+#define FORALL_ORACLES_REFINEMENT_H
+
+#include "oracles/Inputs.h"
+
+namespace forall {
+
+/// How hard a difference is looked for.
+enum class Effort : uint8_t {
+  /// One run, on the arguments of the reference.
+  OneRun,
+  /// For a search through many cases: `Full` but for the solver on some of
+  /// them,
+  /// chosen by `RefinementOptions::seed`, and `OneRun` on the rest.
+  Sampled,
+  Full,
+  Last = Full,
+};
+
+struct RefinementOptions {
+  Limits limits;
+  Effort effort = Effort::OneRun;
+  uint64_t seed = 0;
+};
+
+/// Gives the first failure, or why `version` cannot be judged. Adds what the
+/// runs and proofs amount to to `basis`.
+std::optional<Outcome> checkRefinement(const Reference &reference,
+                                       mlir::func::FuncOp version,
+                                       const RefinementOptions &options,
+                                       PassBasis &basis);
+
+} // namespace forall
+
+#endif // FORALL_ORACLES_REFINEMENT_H
