@@ -3,3 +3,6 @@ forall_executable(forall-bench
   SOURCES Baselines.cpp Programs.cpp forall-bench.cpp
   LINK ForallCampaign CLI11::CLI11)
 add_dependencies(forall-bench forall-tools)
+forall_executable(forall-oracle-bench
+  SOURCES Edits.cpp forall-oracle-bench.cpp
+  LINK ForallCampaign CLI11::CLI11)
