@@ -295,6 +295,9 @@ std::optional<Outcome> RefinementCheck::run() {
     return std::nullopt;
   }
   parseParameters(reference.function, reference.givenArgs, parameters);
+  // Hard values seldom tell more about mere sums and products.
+  if (!landmarks.comparesData)
+    hardValueSteps /= 3;
   takesTerms = findData(true, true);
   std::optional<Outcome> found =
       searchData(reference.arguments, reference.execution.steps);

@@ -6,6 +6,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
+#include <cmath>
+
 using namespace forall;
 
 Worker::Worker(Machine &machine, Frame &frame, unsigned pc)
@@ -287,6 +289,16 @@ void Worker::updateAtomically(Buffer &buffer, int64_t cell,
   updates[isConcurrent(updates[0].strand, buffer)] = {strand, current};
 }
 
+/// Whether `op` writes floats, and these two are NaNs, which count as one
+/// value.
+static bool areBothNaN(mlir::Operation *op, Scalar lhs, Scalar rhs) {
+  return std::isnan(lhs.asFloat()) && std::isnan(rhs.asFloat()) &&
+         llvm::all_of(op->getOperandTypes(), [](mlir::Type type) {
+           return !llvm::isa<mlir::BaseMemRefType, mlir::TensorType>(type) ||
+                  llvm::cast<mlir::ShapedType>(type).getElementType().isFloat();
+         });
+}
+
 void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
                          bool exclusive) {
   if (!findShadow(buffer, cell, /*isWrite=*/true))
@@ -298,7 +310,9 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
       if (isConcurrent(update.strand, buffer))
         value = makeRace(buffer, cell, /*isWrite=*/true, update);
   Scalar &stored = buffer.cells[cell];
-  bool differs = stored.bits != value.bits || stored.poison != value.poison;
+  bool differs =
+      stored.poison != value.poison ||
+      (stored.bits != value.bits && !areBothNaN(getOp(), stored, value));
   for (Shadow::Write write : shadow.writes) {
     // The parallel inserts of one worker have no order either.
     bool isOwnInsert = buffer.kind == Buffer::SharedOutput &&

@@ -25,6 +25,8 @@
 // RUN: sed '/ARGS/d; /addf/s/ : f32/ fastmath<reassoc> : f32/' %t/good.mlir | forall-fuzz compare - %t/reassociated.mlir | grep ': pass'
 // REDEFINE: %{name} = poison-offset
 // RUN: %{twins}
+// REDEFINE: %{name} = nans-are-one
+// RUN: %{twins}
 // REDEFINE: %{name} = wraps
 // RUN: %{twins}
 // REDEFINE: %{name} = no-nans
@@ -187,4 +189,17 @@ func.func @f(%a: tensor<4xi32>) -> tensor<?xi32> {
   %r = tensor.insert_slice %part into %a[0] [%size] [1] : tensor<?xi32> into tensor<4xi32>
   %whole = tensor.cast %r : tensor<4xi32> to tensor<?xi32>
   return %whole : tensor<?xi32>
+}
+
+//--- nans-are-one
+// Two workers write different NaNs, or a NaN and an infinity.
+// CHECK: race
+func.func @f(%m: memref<f32>) {
+  %values = arith.constant dense<[0x7FC00001, 0xFFC00002]> : tensor<2xf32> // GOOD
+  %values = arith.constant dense<[0x7FC00001, 0xFF800000]> : tensor<2xf32> // BAD
+  scf.forall (%i) in (2) {
+    %x = tensor.extract %values[%i] : tensor<2xf32>
+    memref.store %x, %m[] : memref<f32>
+  }
+  return
 }
