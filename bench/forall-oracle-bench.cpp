@@ -105,7 +105,7 @@ EditResult TryEdit::serve(CaseRunner &runner) const {
   return {Fate::Proved};
 }
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
   CLI::App app("Measures how much the oracle catches and proves");
   uint64_t seed = 1;
   int64_t numEdits = 10000;
@@ -174,5 +174,8 @@ int main(int argc, char **argv) {
   for (const auto &[reason, count] : reasons)
     llvm::outs() << strfmt("\n{0}: {1}", count, reason);
   llvm::outs() << "\n";
-  return fates["all"][Fate::Refuted] != 0;
+  return fates["all"][Fate::Refuted] ? ExitFailure : ExitOk;
+} catch (const std::exception &error) {
+  llvm::errs() << "forall-oracle-bench: error: " << error.what() << "\n";
+  return ExitTrouble;
 }

@@ -8,7 +8,7 @@ using namespace forall;
 
 namespace {
 struct IdleDevice : device::Device {
-  std::optional<std::string>
+  std::optional<device::Result>
   load(const std::vector<const device::Job *> &) override {
     return {};
   }

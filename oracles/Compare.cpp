@@ -12,7 +12,7 @@ bool forall::agree(const ElementType &type, Scalar expected, Scalar actual) {
 
 /// The verdicts for a cell are in the order in which they are reported.
 static Verdict judgeCell(const Tensor &want, const Tensor &have,
-                         const History &history, ArrayRef<Range> ranges,
+                         const History &history, ArrayRef<FloatRange> ranges,
                          size_t i) {
   Scalar expected = want.cells[i], actual = have.cells[i];
   static_assert(Verdict::Pass < Verdict::Mismatch &&
@@ -37,8 +37,8 @@ static Verdict judgeCell(const Tensor &want, const Tensor &have,
 
 /// The cells of an output in the part of it that holds `focus`.
 static OutputReport describe(const Output &expected, const Output &actual,
-                             const History &history, ArrayRef<Range> ranges,
-                             size_t focus) {
+                             const History &history,
+                             ArrayRef<FloatRange> ranges, size_t focus) {
   constexpr size_t kMaxCells = 1024;
   const Tensor &want = expected.value, &have = actual.value;
   size_t first = focus / kMaxCells * kMaxCells;
@@ -60,7 +60,7 @@ static OutputReport describe(const Output &expected, const Output &actual,
 static std::optional<Outcome> compareOutput(const Output &expected,
                                             const Output &actual,
                                             const History &history,
-                                            ArrayRef<Range> ranges) {
+                                            ArrayRef<FloatRange> ranges) {
   const Tensor &want = expected.value, &have = actual.value;
   if (want.shape != have.shape || want.type != have.type)
     return Outcome::make(Verdict::Mismatch,
@@ -119,9 +119,9 @@ std::optional<Outcome> forall::compare(const Execution &expected,
     if (!have)
       return Outcome::make(Verdict::Unsupported,
                            "'func.func' no longer gives " + want.name);
-    std::optional<Outcome> found =
-        compareOutput(want, *have, actual.history,
-                      ranges ? ArrayRef((*ranges)[number]) : ArrayRef<Range>());
+    std::optional<Outcome> found = compareOutput(
+        want, *have, actual.history,
+        ranges ? ArrayRef((*ranges)[number]) : ArrayRef<FloatRange>());
     if (found && (!worst || found->verdict > worst->verdict))
       worst = std::move(found);
   }

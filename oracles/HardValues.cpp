@@ -6,9 +6,9 @@
 using namespace forall;
 using llvm::APFloat;
 
-ArrayRef<Pattern> forall::getPatterns() {
-  using enum Pattern;
-  static constexpr Pattern kOrder[] = {
+ArrayRef<ValuePattern> forall::getPatterns() {
+  using enum ValuePattern;
+  static constexpr ValuePattern kOrder[] = {
       Negative,    Positive,   Tied,         Dense,      Zero,    Constants,
       Constants,   Tied,       Dense,        Extreme,    Extreme, Constants,
       SomeSpecial, AllSpecial, NegativeZero, SomeSpecial};
@@ -33,7 +33,7 @@ public:
     integers.push_back(0);
     floats.push_back(0);
   }
-  Scalar make(Pattern pattern);
+  Scalar make(ValuePattern pattern);
 
 private:
   /// The standard fixes an engine's numbers, but not a distribution's.
@@ -44,8 +44,8 @@ private:
   auto pick(const List &list) {
     return list[random() % std::size(list)];
   }
-  double makeFloat(Pattern pattern);
-  int64_t makeInteger(Pattern pattern);
+  double makeFloat(ValuePattern pattern);
+  int64_t makeInteger(ValuePattern pattern);
 
   ElementType type;
   SmallVector<int64_t> integers;
@@ -54,53 +54,53 @@ private:
 };
 } // namespace
 
-double ValueMaker::makeFloat(Pattern pattern) {
+double ValueMaker::makeFloat(ValuePattern pattern) {
   double sign = random() % 2 ? 1 : -1;
   switch (pattern) {
-  case Pattern::Constants:
+  case ValuePattern::Constants:
     return stepFloat(type, pick(floats), int(between(-1, 1)));
-  case Pattern::Dense:
+  case ValuePattern::Dense:
     return sign * std::ldexp(double(between(1LL << 52, (1LL << 53) - 1)),
                              int(between(-55, -51)));
-  case Pattern::Extreme: {
+  case ValuePattern::Extreme: {
     const APFloat ends[] = {APFloat::getLargest(*type.semantics),
                             APFloat::getSmallest(*type.semantics),
                             APFloat::getSmallestNormalized(*type.semantics),
                             APFloat::getOne(*type.semantics)};
     return sign * pick(ends).convertToDouble();
   }
-  case Pattern::NegativeZero:
+  case ValuePattern::NegativeZero:
     return -0.0;
   default: {
     const double specials[] = {NAN, INFINITY, -INFINITY, -0.0, 0.0};
-    return pattern == Pattern::SomeSpecial && random() % 3
+    return pattern == ValuePattern::SomeSpecial && random() % 3
                ? sign * double(between(1, 3))
                : pick(specials);
   }
   }
 }
 
-int64_t ValueMaker::makeInteger(Pattern pattern) {
-  if (pattern == Pattern::Constants)
+int64_t ValueMaker::makeInteger(ValuePattern pattern) {
+  if (pattern == ValuePattern::Constants)
     return int64_t(uint64_t(pick(integers)) + between(-1, 1));
-  if (pattern == Pattern::Dense)
+  if (pattern == ValuePattern::Dense)
     return int64_t(random());
   const int64_t ends[] = {llvm::minIntN(type.width), llvm::maxIntN(type.width),
                           0};
-  return pattern == Pattern::Extreme
+  return pattern == ValuePattern::Extreme
              ? int64_t(uint64_t(pick(ends)) + between(-1, 1))
              : between(-2, 2);
 }
 
-Scalar ValueMaker::make(Pattern pattern) {
+Scalar ValueMaker::make(ValuePattern pattern) {
   switch (pattern) {
-  case Pattern::Negative:
+  case ValuePattern::Negative:
     return type.fromInteger(-between(1, getInputBound(type)));
-  case Pattern::Positive:
+  case ValuePattern::Positive:
     return type.fromInteger(between(1, getInputBound(type)));
-  case Pattern::Tied:
+  case ValuePattern::Tied:
     return type.fromInteger(between(-1, 1));
-  case Pattern::Zero:
+  case ValuePattern::Zero:
     return type.fromInteger(0);
   default:
     return type.isFloat() ? Scalar::ofFloat(type.round(makeFloat(pattern)))

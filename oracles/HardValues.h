@@ -8,7 +8,7 @@
 
 namespace forall {
 
-enum class Pattern : uint8_t {
+enum class ValuePattern : uint8_t {
   Negative,
   Positive,
   /// Few distinct values, so that there are ties.
@@ -27,7 +27,7 @@ enum class Pattern : uint8_t {
 };
 
 /// The patterns to try, in order. Some come more than once.
-ArrayRef<Pattern> getPatterns();
+ArrayRef<ValuePattern> getPatterns();
 
 /// `arguments`, with the pattern number `round` in those for which `isData`.
 /// The values depend on nothing else, so a replay meets them again.

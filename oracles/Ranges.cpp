@@ -16,7 +16,7 @@ static bool isBelow(double a, double b) {
   return a < b || (a == b && std::signbit(a) && !std::signbit(b));
 }
 
-bool Range::contains(double value) const {
+bool FloatRange::contains(double value) const {
   return isAny || (!std::isnan(value) && !std::isnan(low) &&
                    !isBelow(value, low) && !isBelow(high, value));
 }
@@ -393,7 +393,7 @@ std::optional<Ranges> forall::findRanges(const Interpreter &original,
     return std::nullopt;
   Ranges ranges;
   for (const Output &output : run.outputs) {
-    std::vector<Range> &cells = ranges.emplace_back();
+    std::vector<FloatRange> &cells = ranges.emplace_back();
     for (Scalar cell : output.value.cells) {
       Uncertain value = domain.read(cell);
       cells.push_back(

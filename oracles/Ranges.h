@@ -13,7 +13,7 @@
 namespace forall {
 
 /// What one cell of an output may hold. In the order of ranges, -0 is below +0.
-struct Range {
+struct FloatRange {
   double low = 0, high = 0;
   /// Whether rounding decides too much for a range to tell: an overflow, a NaN,
   /// or the outcome of a comparison.
@@ -24,7 +24,7 @@ struct Range {
 
 /// For each output, the range of each cell. An integer has `isAny` or must stay
 /// as it is.
-using Ranges = std::vector<std::vector<Range>>;
+using Ranges = std::vector<std::vector<FloatRange>>;
 
 /// Gives nothing if rounding may decide a branch or an address, so that the
 /// program has no one behaviour on these arguments.

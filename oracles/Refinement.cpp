@@ -186,7 +186,7 @@ std::optional<Outcome> RefinementCheck::searchData(ArrayRef<Tensor> arguments,
   for (size_t round = 0; round < getPatterns().size(); ++round) {
     if (proof && proof->holds() &&
         !(proof->dependsOnZeros &&
-          getPatterns()[round] == Pattern::NegativeZero))
+          getPatterns()[round] == ValuePattern::NegativeZero))
       continue;
     if ((hardValueSteps < steps &&
          !(landmarks.comparesData && round < kLeastPatterns)))

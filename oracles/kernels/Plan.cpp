@@ -21,7 +21,7 @@ public:
   Flow addLaunch(Worker &host, mlir::gpu::LaunchFuncOp op,
                  ArrayRef<Slot> operands);
   Error addOutput(const Output &expected, const Output &actual,
-                  ArrayRef<Range> ranges);
+                  ArrayRef<FloatRange> ranges);
 
 private:
   int64_t getIndex(const View &view, const ElementType &type);
@@ -123,7 +123,7 @@ Flow Planner::addLaunch(Worker &host, mlir::gpu::LaunchFuncOp op,
 }
 
 Error Planner::addOutput(const Output &expected, const Output &actual,
-                         ArrayRef<Range> ranges) {
+                         ArrayRef<FloatRange> ranges) {
   const Tensor &want = expected.value;
   if (want.shape != actual.value.shape || want.type != actual.value.type)
     return makeError(expected.name + " has another shape or element type");

@@ -218,10 +218,10 @@ std::optional<z3::expr> Encoder::applyToFloats(const ScalarKernel &kernel,
   if (name == "arith.cmpf") {
     // The kernel itself says in which of the four relations it holds.
     z3::expr holds = context.bool_val(false);
-    for (auto [relation, other] : {std::pair(less, 1.0),
-                                   {equal, 0.0},
-                                   {greater, -1.0},
-                                   {unordered, NAN}})
+    for (const auto &[relation, other] : {std::pair(less, 1.0),
+                                          {equal, 0.0},
+                                          {greater, -1.0},
+                                          {unordered, NAN}})
       if (kernel
               .onScalars(kernel, {Scalar::ofFloat(0), Scalar::ofFloat(other)})
               ->bits)

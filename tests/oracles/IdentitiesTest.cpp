@@ -84,6 +84,7 @@ struct Claim {
 
   /// On random bits, and on the values at which arithmetic is special.
   bool holdsOnSamples(int count, bool withLiberties = false) const {
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
     std::mt19937_64 random(1);
     std::vector<Tensor> arguments = original.zeros;
     while (count-- > 0) {

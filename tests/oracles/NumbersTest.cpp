@@ -16,11 +16,11 @@ TEST(Numbers, ExactFloatsCompareByBits) {
 }
 
 TEST(Numbers, ARangeHoldsItsEndsAndNoNaN) {
-  Range range{-0.0, 1};
+  FloatRange range{-0.0, 1};
   EXPECT_TRUE(range.contains(-0.0) && range.contains(1));
   EXPECT_FALSE(range.contains(std::nextafter(1.0, 2.0)));
   EXPECT_FALSE(range.contains(NAN));
-  EXPECT_FALSE((Range{0.0, 1}).contains(-0.0));
+  EXPECT_FALSE((FloatRange{0.0, 1}).contains(-0.0));
 }
 
 TEST(Numbers, EveryHalfKeepsItsBits) {
