@@ -1,15 +1,26 @@
-// What `check` does: judges the sections of given files, in order.
+// What `check` does: judges the sections of given files, and reports them in
+// order.
 
 #ifndef FORALL_CAMPAIGN_CHECKFILES_H
 #define FORALL_CAMPAIGN_CHECKFILES_H
 
-#include "report/CaseResults.h"
+#include "check/CheckOptions.h"
 #include "sources/CaseSource.h"
 
 namespace forall {
 
-void checkFiles(ArrayRef<std::string> files, const FileOptions &reading,
-                const CheckOptions &options, CaseResults &results);
+struct CheckFilesOptions {
+  CheckOptions check;
+  FileOptions reading;
+  unsigned jobs = 1;
+  /// See `CaseResults`.
+  bool json = false, expects = false;
+  /// If set, the folder for findings, a summary, JUnit XML and the report page.
+  std::string out;
+};
+
+Expected<ExitCode> checkFiles(ArrayRef<std::string> files,
+                              const CheckFilesOptions &options);
 
 } // namespace forall
 

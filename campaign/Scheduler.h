@@ -69,10 +69,12 @@ public:
   }
 
   /// Runs `getTask(0)`, `getTask(1)` and so on until that gives nothing, and
-  /// gives the replies to `collect` in the same order.
+  /// gives the replies to `collect` in the same order. Calls `tick` a few times
+  /// a second.
   template <typename Task, typename Reply = ReplyTo<Task, Workspace>>
   Error runInOrder(function_ref<std::optional<Task>(size_t)> getTask,
-                   std::type_identity_t<function_ref<Error(Reply &)>> collect) {
+                   std::type_identity_t<function_ref<Error(Reply &)>> collect,
+                   function_ref<void()> tick = nullptr) {
     size_t numStarted = 0, numCollected = 0;
     std::map<size_t, Reply> waiting;
     auto keep = [&](size_t number, Expected<Reply> reply) -> Error {
@@ -90,7 +92,11 @@ public:
               return keep(number, std::move(reply));
             });
         },
-        [] { return true; });
+        [&] {
+          if (tick)
+            tick();
+          return true;
+        });
   }
 
 private:

@@ -1,8 +1,8 @@
 #include "check/CaseRunner.h"
 
-#include "compiler/IREECodegen.h"
 #include "compiler/lowering/Lowering.h"
 #include "core/ChildProcess.h"
+#include "oracles/entry/Runnable.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 
@@ -24,12 +24,42 @@ OwningOpRef<ModuleOp> CaseRunner::parseText(const Case &input, Outcome &problem,
   return nullptr;
 }
 
+bool CaseRunner::targetMayRead(const Case &input) const {
+  return options.target->capabilities.readsText && !options.script &&
+         input.obstacle.empty() && !screenText(input, options.maxDepth);
+}
+
+Compilation CaseRunner::requestEcho(const Case &input) const {
+  return {.module = ModuleOp::create(UnknownLoc::get(&context)),
+          .pipeline = kNoPasses.str(),
+          .flags = input.flags,
+          .written = input};
+}
+
 std::optional<Outcome> CaseRunner::parse(const Case &input) {
   ChildProcess::enterStage(Stage::Input);
   loaded.reset();
   references = {};
+  steps = nullptr;
+  if (!input.obstacle.empty())
+    return Outcome::lacking(
+               "a RUN line that can be followed",
+               {"this RUN line " + input.obstacle, input.name, input.runLine})
+        .at(Stage::Input);
   Outcome problem;
   OwningOpRef<ModuleOp> module = parseText(input, problem);
+  if ((input.isAsWritten || !module) && targetMayRead(input)) {
+    Transformed echo = options.target->apply(requestEcho(input));
+    ChildProcess::enterStage(Stage::Input);
+    if (!echo.stop) {
+      steps = Steps::createAsWritten(
+          std::move(echo.module),
+          module && !findStrayOp(*module) ? std::move(module) : nullptr, input);
+      return std::nullopt;
+    }
+    // What only the linked MLIR can read is in its spelling, and is translated.
+    problem = std::move(*echo.stop);
+  }
   if (!module)
     return problem;
   if (options.script) {
@@ -49,7 +79,7 @@ std::optional<Outcome> CaseRunner::parse(const Case &input) {
                               strfmt("'{0}' is in the schedule, but is no "
                                      "transform op that is known here",
                                      stray->getName()))};
-  steps = Steps::create(std::move(module), input.pipeline);
+  steps = Steps::create(std::move(module), input);
   return std::nullopt;
 }
 
@@ -71,10 +101,14 @@ std::optional<Outcome> CaseRunner::load(const Case &input, unsigned firstStep) {
     original = *base;
   }
   ChildProcess::enterStage(Stage::Reference);
-  if (std::optional<Outcome> problem = references.run(
-          original, *directives, {options.limits, options.fillsEmpty, [&] {
-                                    return steps->getLargestSize();
-                                  }}))
+  runnable = needsPreparation(original) ? original.clone() : nullptr;
+  if (runnable)
+    makeRunnable(*runnable);
+  if (std::optional<Outcome> problem =
+          references.run(getRunnable(), *directives,
+                         {options.limits, options.fillsEmpty,
+                          [&] { return steps->getLargestSize(); },
+                          input.assumesContents, maySample}))
     return problem;
   loaded = {input, firstStep};
   return std::nullopt;
@@ -87,6 +121,10 @@ std::string CaseRunner::printStandalone() const {
 
 void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
   std::vector<Compilation> wanted;
+  for (const Case &input : inputs)
+    if (input.isAsWritten && targetMayRead(input))
+      wanted.push_back(requestEcho(input));
+  options.target->prefetch(std::exchange(wanted, {}));
   for (const Case &input : inputs) {
     if (parse(input) || steps->isMissing())
       continue;
@@ -117,8 +155,24 @@ std::optional<Outcome> CaseRunner::lower(ModuleOp version) const {
 
 std::optional<Outcome>
 CaseRunner::lowerOriginal(OwningOpRef<ModuleOp> &result) const {
-  result = ModuleOp(original).clone();
+  result = getRunnable().clone();
+  if (std::optional<std::string> obstacle = findLoweringObstacle(*result))
+    return Outcome::make(Verdict::Unsupported, *obstacle).at(Stage::Lower);
   return lower(*result);
+}
+
+std::optional<std::string>
+CaseRunner::findLoweringObstacle(ModuleOp version) const {
+  if (references.isSampled())
+    return "the program is too large to run whole";
+  if (context.allowsUnregisteredDialects() && !canBeLowered(version))
+    return "it has ops of IREE, or a warp size, that only interp knows";
+  return std::nullopt;
+}
+
+void CaseRunner::prepare(ModuleOp version) const {
+  if (runnable || needsPreparation(version))
+    makeRunnable(version, getRunnable());
 }
 
 OwningOpRef<ModuleOp> CaseRunner::cloneLowered() const {
@@ -150,6 +204,8 @@ void CaseRunner::judgeLowered(OwningOpRef<ModuleOp> version, Outcome &outcome) {
   if (references.isFilled())
     return outcome.skip(all, "fill-empty",
                         {"lowered, an empty tensor may hold anything"});
+  if (std::optional<std::string> obstacle = findLoweringObstacle(*version))
+    return outcome.skip(all, "lowering", {*obstacle});
   if (skipsSim)
     return outcome.skip(all, "lowering", {"lowering crashes on the original"});
   if (std::optional<Outcome> obstacle = lower(*version))
@@ -179,8 +235,8 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
   bool isRestructured = differInStructure(original, *version);
   // From here on, a crash is not the compiler's.
   ChildProcess::enterStage(Stage::Interp);
+  prepare(*version);
   std::optional<Outcome> unchecked = references.findUnchecked(*version);
-  wrapKernelsInLaunches(*version);
   Outcome outcome = Outcome::make(Verdict::Pass, "").at(Stage::Interp);
   if (!executors.interp) {
     outcome.basis.weaken("only interp tries other inputs, or a proof");
@@ -212,8 +268,7 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
     outcome.requireExecution();
   if (outcome.verdict == Verdict::Pass)
     references.annotate(outcome);
-  if (outcome.args.empty())
-    outcome.args = references.runs.front().second.args;
+  references.complete(outcome);
   return outcome;
 }
 
@@ -221,18 +276,24 @@ Outcome CaseRunner::judgeResult(Transformed result, bool isLast) {
   Outcome outcome;
   if (result.stop) {
     outcome = *result.stop;
-    outcome.args = references.runs.front().second.args;
+    references.complete(outcome);
     // Broken use lists make even the destruction of the IR unsafe.
     if (outcome.verdict == Verdict::InvalidIR)
       (void)result.module.release();
   } else if (result.isUnchanged || isSameProgram(original, *result.module)) {
     outcome = result.refusal;
+    references.complete(outcome);
+    outcome.args.clear();
   } else {
     outcome = judge(std::move(result.module), isLast);
   }
   OwningOpRef<ModuleOp> echo;
+  auto differs = [&] {
+    prepare(*echo);
+    return interpret(*echo).has_value();
+  };
   if (isFailure(outcome.verdict) && result.getEcho &&
-      (echo = result.getEcho()) && !findInvalidIR(*echo) && interpret(*echo)) {
+      (echo = result.getEcho()) && !findInvalidIR(*echo) && differs()) {
     outcome =
         Outcome::make(
             Verdict::Unsupported,
@@ -244,10 +305,37 @@ Outcome CaseRunner::judgeResult(Transformed result, bool isLast) {
   return outcome;
 }
 
+Outcome CaseRunner::checkCompilerAlone(const Case &input, StepRange range,
+                                       Outcome problem) {
+  // A test may be there to show that its text is rejected.
+  if (problem.stage == Stage::Input && problem.verdict == Verdict::BadInput &&
+      input.expectsError(problem.message.text))
+    return {.verdict = Verdict::Declined,
+            .stage = Stage::Input,
+            .message = problem.message,
+            .isRefusal = true};
+  bool expectsError = StringRef(input.text).contains("expected-error");
+  if (problem.stage != Stage::Reference || steps->isMissing() ||
+      (problem.verdict != Verdict::Unsupported && !expectsError))
+    return problem;
+  Transformed result = options.target->apply(steps->takeFirst(range.end));
+  if (!result.stop)
+    return problem;
+  // Broken use lists make even the destruction of the IR unsafe.
+  if (result.stop->verdict == Verdict::InvalidIR)
+    (void)result.module.release();
+  result.stop->function = problem.function;
+  bool isExpected = result.stop->isRefusal && expectsError;
+  return isExpected || (isFailure(result.stop->verdict) &&
+                        problem.verdict == Verdict::Unsupported)
+             ? *result.stop
+             : problem;
+}
+
 Outcome CaseRunner::check(const Case &input, StepRange range) {
   lowered = nullptr;
   if (std::optional<Outcome> problem = load(input, range.begin))
-    return *problem;
+    return checkCompilerAlone(input, range, std::move(*problem));
   if (steps->isMissing())
     return badInput("there is no @__transform_main; add a schedule, or give "
                     "--script or --pass-pipeline");
@@ -292,7 +380,7 @@ Outcome CaseRunner::compare(const Case &before, const Case &after) {
   eraseSchedule(*version);
   if (std::optional<Outcome> invalid = findInvalidIR(*version))
     return std::move(*invalid).at(Stage::Verify);
-  if (getEntryPoints(*version).empty())
+  if (getEntryPoints(*version).empty() && !needsPreparation(*version))
     return badInput(after.name + " has no func.func with a body");
   if (isSameProgram(original, *version))
     return Outcome::make(Verdict::Declined, "the two programs are the same")

@@ -37,6 +37,10 @@ public:
 
   /// Runs the original program. The rest is of use only after this succeeds.
   std::optional<Outcome> load(const Case &input, unsigned firstStep = 0);
+  /// Only reads the case, which is all that `getSteps` needs.
+  bool loadSteps(const Case &input) {
+    return (loaded && loaded->first == input) || !parse(input);
+  }
   /// One run for each entry point, by its name.
   const std::vector<std::pair<std::string, Reference>> &getReferences() const {
     return references.runs;
@@ -58,11 +62,25 @@ public:
 
   /// Leaves out the lowering, where it crashes or its answer is not needed.
   bool skipsSim = false;
+  /// Whether a program that is too large to run whole is sampled.
+  bool maySample = true;
   /// For the last program of a case. Those at checkpoints get one run.
   Effort effort = Effort::Full;
 
 private:
   std::optional<Outcome> parse(const Case &input);
+  /// Whether the target can be handed the text of `input` as it is.
+  bool targetMayRead(const Case &input) const;
+  /// Asks the target to print `input` as it has read it.
+  Compilation requestEcho(const Case &input) const;
+  /// What the compiler alone shows, where `problem` keeps the original from
+  /// running.
+  Outcome checkCompilerAlone(const Case &input, StepRange range,
+                             Outcome problem);
+  /// Makes `version` runnable, with the arguments of the original.
+  void prepare(mlir::ModuleOp version) const;
+  /// Why `version` is not lowered, if it is not.
+  std::optional<std::string> findLoweringObstacle(mlir::ModuleOp version) const;
   mlir::OwningOpRef<mlir::ModuleOp>
   parseText(const Case &input, Outcome &problem, bool verifies = true) const;
   Outcome judgeResult(Transformed result, bool isLast);
@@ -86,6 +104,11 @@ private:
   /// is the result of the first few steps.
   mlir::ModuleOp original;
   mlir::OwningOpRef<mlir::ModuleOp> base, lowered;
+  /// The original after `makeRunnable`, if that changes it.
+  mlir::OwningOpRef<mlir::ModuleOp> runnable;
+  mlir::ModuleOp getRunnable() const {
+    return runnable ? runnable.get() : original;
+  }
   References references;
   /// What was loaded last. Blame asks about one case several times.
   std::optional<std::pair<Case, unsigned>> loaded;

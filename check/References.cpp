@@ -53,6 +53,20 @@ static SmallVector<Operation *> listOtherCode(ModuleOp module) {
   return ops;
 }
 
+static Outcome explainNoFunction(ModuleOp module) {
+  SmallVector<Operation *> code = listOtherCode(module);
+  if (code.empty())
+    return Outcome::make(Verdict::BadInput, "there is no func.func with a body")
+        .at(Stage::Input);
+  StringRef name = code.front()->getName().getStringRef();
+  return Outcome::lacking(name,
+                          makeRemark(code.front()->getLoc(),
+                                     "'" + name +
+                                         "' has no semantics here, and there "
+                                         "is no func.func with a body"))
+      .at(Stage::Input);
+}
+
 std::optional<Outcome> References::run(ModuleOp original,
                                        const Directives &directives,
                                        const SearchOptions &options) {
@@ -61,8 +75,7 @@ std::optional<Outcome> References::run(ModuleOp original,
   onlyCalled.clear();
   llvm::SetVector<FuncOp> wanted(llvm::from_range, getEntryPoints(original));
   if (wanted.empty())
-    return Outcome::make(Verdict::BadInput, "there is no func.func with a body")
-        .at(Stage::Input);
+    return explainNoFunction(original);
   llvm::MapVector<FuncOp, std::string> names = nameFunctions(original);
   otherCode = listOtherCode(original);
   // Its callers here may use only a part of what a public function does.
@@ -100,6 +113,7 @@ std::optional<Outcome> References::run(ModuleOp original,
     }
     Outcome problem = std::move(*reference.problem).at(Stage::Reference);
     problem.args = reference.args;
+    problem.function = function.getName();
     if (names.size() > 1)
       problem.notes.push_back({"in @" + names[function]});
     leftOut.push_back({names[function], std::move(problem)});
@@ -168,11 +182,13 @@ std::optional<Outcome> References::compare(ModuleOp version,
                                      " is gone, or takes other arguments");
     if (!found)
       continue;
+    found->function = FuncOp(reference.function).getName();
     if (!function)
       found->args = reference.args;
     if (runs.size() + leftOut.size() > 1)
       found->notes.push_back({"in @" + name});
-    if (reference.isFilled && isFailure(found->verdict))
+    if (reference.isFilled && !reference.assumesContents &&
+        isFailure(found->verdict))
       found->notes.push_back(
           {"this may be an effect of --fill-empty: a compiler is free to give "
            "'tensor.empty' other contents"});
@@ -194,12 +210,14 @@ std::optional<Outcome> References::findUnchecked(ModuleOp version) const {
     if (llvm::none_of(
             now, [&](Operation *other) { return isSameProgram(op, other); }))
       return Outcome{
-          Verdict::Unsupported, Stage::Interp,
-          makeRemark(
+          .verdict = Verdict::Unsupported,
+          .stage = Stage::Interp,
+          .message = makeRemark(
               op->getLoc(),
               strfmt("'{0}'{1} is changed, and has no semantics here; no "
                      "function fails",
-                     op->getName(), name ? " @" + name.str() : ""))};
+                     op->getName(), name ? " @" + name.str() : "")),
+          .missing = op->getName().getStringRef().str()};
   }
   if (leftOut.empty())
     return std::nullopt;
@@ -240,4 +258,19 @@ void References::annotate(Outcome &pass) const {
 bool References::isFilled() const {
   return llvm::any_of(llvm::make_second_range(runs),
                       std::mem_fn(&Reference::isFilled));
+}
+
+bool References::isSampled() const {
+  return llvm::any_of(llvm::make_second_range(runs),
+                      std::mem_fn(&Reference::isSampled));
+}
+
+void References::complete(Outcome &outcome) const {
+  if (runs.empty())
+    return;
+  const Reference &first = runs.front().second;
+  if (outcome.args.empty())
+    outcome.args = first.args;
+  if (outcome.function.empty())
+    outcome.function = FuncOp(first.function).getName();
 }

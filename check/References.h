@@ -41,6 +41,10 @@ public:
 
   /// Whether a run took the contents of `tensor.empty` as given.
   bool isFilled() const;
+  /// Whether a run computed only a sample.
+  bool isSampled() const;
+  /// Adds the arguments and the function, where `outcome` lacks them.
+  void complete(Outcome &outcome) const;
 
   /// By the function's name, with `#2` and so on where names repeat.
   std::vector<std::pair<std::string, Reference>> runs;
@@ -55,7 +59,7 @@ private:
   std::vector<LeftOut> leftOut;
   /// Public functions that ran only as far as their callers took them.
   std::vector<std::string> onlyCalled;
-  /// The original's other ops with code in them, such as `util.func`.
+  /// The original's other ops with code in them, such as `gpu.module`.
   SmallVector<mlir::Operation *> otherCode;
 };
 

@@ -108,7 +108,7 @@ static Outcome explainDeath(const ChildProcess::Reply &reply, double timeout) {
               StringRef(reply.printed).contains("out of memory"))) {
     replace(Verdict::Unsupported,
             "there is not enough memory to run this program; "
-            "--max-elements bounds what is tried");
+            "--max-whole-elements bounds what is tried");
     outcome.frames.clear();
   } else if (!isCompilerStage(reply.stage)) {
     replace(Verdict::Error, "the harness " + (hung ? "ran out of time"

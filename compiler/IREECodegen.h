@@ -20,10 +20,6 @@ struct Fence {
 /// What the barrier `op` orders. Without a list, that is all memory.
 Fence getFence(mlir::Operation *op);
 
-/// After IREE has distributed a function, each thread of a workgroup runs all
-/// of it. This says so, by putting the body of such a function in a launch.
-void wrapKernelsInLaunches(mlir::ModuleOp module);
-
 } // namespace forall
 
 #endif // FORALL_COMPILER_IREECODEGEN_H

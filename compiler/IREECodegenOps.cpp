@@ -18,6 +18,7 @@ using namespace forall::iree_codegen;
 #include "compiler/IREECodegenOps.cpp.inc"
 
 void IREECodegenDialect::initialize() {
+  allowUnknownOperations();
   addAttributes<WorkgroupMappingAttr>();
   addOperations<FusionBarrierOp, SwizzleHintOp>();
 }

@@ -27,6 +27,7 @@ static void printSameTypes(OpAsmPrinter &, Operation *, TypeRange, TypeRange) {}
 #include "compiler/IREEGPUOps.cpp.inc"
 
 void IREEGPUDialect::initialize() {
+  allowUnknownOperations();
   addAttributes<LaneIdAttr>();
   addOperations<BarrierRegionOp, ShuffleTensorOp, ValueBarrierOp, YieldOp>();
 }

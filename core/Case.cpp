@@ -64,7 +64,8 @@ std::vector<Case> Case::split() const {
     ++number;
     code = code.split("//").first;
     parts.back().hasCode |= !code.empty();
-    parts.back().hasFunction |= code.contains("func.func");
+    parts.back().hasFunction |=
+        code.contains("func.func") || code.contains("util.func");
     parts.back().hasSchedule |= code.contains("__transform_main");
   }
   std::vector<Case> sections;
@@ -132,11 +133,12 @@ static Error parseLine(StringRef line, Directives &directives) {
   if (std::optional<StringRef> list = matchDirective(line, "EXPECT"))
     return parseExpect(*list, directives.expect);
   int format = 0;
-  if (std::optional<StringRef> value = matchDirective(line, "FORMAT"))
-    if (llvm::to_integer(*value, format) && format > kCaseFormat)
-      return makeError(strfmt("the case has format {0}, but this release "
-                              "reads formats up to {1}",
-                              format, kCaseFormat));
+  std::optional<StringRef> value = matchDirective(line, "FORMAT");
+  directives.hasFormat |= value && llvm::to_integer(*value, format);
+  if (format > kCaseFormat)
+    return makeError(strfmt("the case has format {0}, but this release "
+                            "reads formats up to {1}",
+                            format, kCaseFormat));
   return Error::success();
 }
 
@@ -150,6 +152,19 @@ Expected<Directives> Case::parseDirectives() const {
                        toString(std::move(error)));
   }
   return directives;
+}
+
+bool Case::expectsError(StringRef message) const {
+  for (StringRef rest : llvm::drop_begin(llvm::split(text, "expected-error"))) {
+    // With `-re`, what follows the first plain words is a regular expression.
+    StringRef words = rest.split('\n').first.split("{{").second;
+    words = rest.starts_with("-re") ? words.split("{{").first.rsplit("}}").first
+                                    : words.rsplit("}}").first;
+    if (rest.split('\n').first.contains("{{") &&
+        message.contains(words.split("\\n").first))
+      return true;
+  }
+  return false;
 }
 
 std::string Case::withoutDirectives(ArrayRef<StringRef> keys) const {

@@ -19,6 +19,8 @@ struct Directives {
   std::optional<std::vector<std::string>> args;
   /// The verdicts that a replay accepts.
   std::vector<Verdict> expect;
+  /// Whether there is a FORMAT line, as in every case that this tool writes.
+  bool hasFormat = false;
 };
 
 struct Case {
@@ -31,7 +33,19 @@ struct Case {
   int line = 1;
   /// If set, its steps are these passes, and not the schedule in `text`.
   std::string pipeline;
-  FORALL_FIELDS(name, text, section, line, pipeline)
+  /// Flags for the compiler that are no passes, such as the GPU to compile for.
+  std::vector<std::string> flags;
+  /// The line of the file with the RUN line that `pipeline` is from, or 0.
+  int runLine = 0;
+  /// Set if that RUN line cannot be followed: why not.
+  std::string obstacle;
+  /// Whether an external compiler gets `text` as it is. Otherwise `text` is in
+  /// the spelling of the linked MLIR, and is translated for the compiler.
+  bool isAsWritten = false;
+  /// Whether empty tensors get contents, if an output is computed from them.
+  bool assumesContents = false;
+  FORALL_FIELDS(name, text, section, line, pipeline, flags, runLine, obstacle,
+                isAsWritten, assumesContents)
 
   bool operator==(const Case &) const = default;
 
@@ -48,6 +62,9 @@ struct Case {
   std::string getLabel() const;
 
   Expected<Directives> parseDirectives() const;
+
+  /// Whether an `expected-error` comment announces the error `message`.
+  bool expectsError(StringRef message) const;
 
   /// The text without any `// KEY:` line for one of `keys`.
   std::string withoutDirectives(ArrayRef<StringRef> keys) const;

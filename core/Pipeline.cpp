@@ -33,7 +33,24 @@ static StringRef takeOptions(StringRef &text) {
   return options;
 }
 
-std::vector<PipelinePass> forall::splitPipeline(StringRef pipeline) {
+SmallVector<StringRef> forall::splitCommands(StringRef pipeline) {
+  SmallVector<StringRef> commands;
+  const char *start = pipeline.begin();
+  for (StringRef rest = pipeline; !rest.empty();) {
+    if (rest.front() == '|') {
+      commands.push_back(StringRef(start, rest.begin() - start).trim());
+      start = rest.begin() + 1;
+    }
+    if (rest.front() == '{')
+      takeOptions(rest);
+    else
+      rest = rest.drop_front();
+  }
+  commands.push_back(StringRef(start, pipeline.end() - start).trim());
+  return commands;
+}
+
+static std::vector<PipelinePass> splitCommand(StringRef pipeline) {
   std::vector<PipelinePass> passes;
   std::vector<std::string> anchors;
   std::string inner = unanchorPipeline(pipeline);
@@ -55,7 +72,47 @@ std::vector<PipelinePass> forall::splitPipeline(StringRef pipeline) {
   return passes;
 }
 
-std::string forall::joinPipeline(ArrayRef<PipelinePass> passes) {
+bool forall::isPlainList(StringRef command) {
+  return !command.ltrim().starts_with("builtin.module(") &&
+         llvm::all_of(splitCommand(command), [](const PipelinePass &pass) {
+           return pass.anchors.empty();
+         });
+}
+
+std::vector<PipelinePass> forall::splitPipeline(StringRef pipeline) {
+  std::vector<PipelinePass> passes;
+  for (auto [number, command] : llvm::enumerate(splitCommands(pipeline))) {
+    bool isFlag = isPlainList(command);
+    for (PipelinePass &pass : splitCommand(command)) {
+      pass.command = number;
+      pass.isFlag = isFlag;
+      passes.push_back(std::move(pass));
+    }
+  }
+  return passes;
+}
+
+std::vector<std::string> forall::getToolFlags(StringRef command) {
+  if (!isPlainList(command))
+    return {"--pass-pipeline=" + anchorPipeline(command)};
+  std::vector<std::string> flags;
+  for (const PipelinePass &pass : splitCommand(command)) {
+    StringRef options = pass.options;
+    options.consume_front("{");
+    options.consume_back("}");
+    flags.push_back("--" + pass.name + (options.empty() ? "" : "=") +
+                    options.str());
+  }
+  return flags;
+}
+
+bool forall::interpretsSchedule(StringRef pipeline) {
+  return llvm::any_of(splitPipeline(pipeline), [](const PipelinePass &pass) {
+    return StringRef(pass.name).ends_with("-interpreter");
+  });
+}
+
+static std::string joinCommand(ArrayRef<PipelinePass> passes) {
   std::string text = "builtin.module(";
   ArrayRef<std::string> open;
   for (const PipelinePass &pass : passes) {
@@ -69,4 +126,18 @@ std::string forall::joinPipeline(ArrayRef<PipelinePass> passes) {
     text += pass.name + pass.options;
   }
   return text.append(open.size() + 1, ')');
+}
+
+std::string forall::joinPipeline(ArrayRef<PipelinePass> passes) {
+  SmallVector<std::string> commands;
+  while (!passes.empty()) {
+    ArrayRef<PipelinePass> own =
+        passes.take_while([&](const PipelinePass &pass) {
+          return pass.command == passes.front().command;
+        });
+    commands.push_back(own.front().isFlag ? unanchorPipeline(joinCommand(own))
+                                          : joinCommand(own));
+    passes = passes.drop_front(own.size());
+  }
+  return commands.empty() ? kNoPasses.str() : joined(commands, " | ");
 }

@@ -1,4 +1,9 @@
 // The text of a pass pipeline, seen as a list of passes.
+//
+// A pipeline is one command of an *-opt tool, or several with `|` between them.
+// A command is what `--pass-pipeline` takes, or a plain list such as
+// `cse,affine-loop-tile{tile-size=4}`. A list stands for one flag for each
+// pass, and the tool then finds the ops that each pass runs on.
 
 #ifndef FORALL_CORE_PIPELINE_H
 #define FORALL_CORE_PIPELINE_H
@@ -20,12 +25,26 @@ struct PipelinePass {
   /// The ops that it is nested in, outermost first.
   std::vector<std::string> anchors;
   std::string name, options;
+  /// The number of its command, and whether that is a plain list.
+  unsigned command = 0;
+  bool isFlag = false;
 };
 
 /// Text that is no pipeline gives some list, and is for the compiler to refuse.
 std::vector<PipelinePass> splitPipeline(StringRef pipeline);
-/// An anchored pipeline, in which neighbours share their anchors.
+/// The inverse, in which neighbours share their anchors.
 std::string joinPipeline(ArrayRef<PipelinePass> passes);
+
+/// The pipeline that leaves a program as it is.
+constexpr llvm::StringLiteral kNoPasses = "builtin.module()";
+
+SmallVector<StringRef> splitCommands(StringRef pipeline);
+bool isPlainList(StringRef command);
+/// The flags with which a tool runs one command.
+std::vector<std::string> getToolFlags(StringRef command);
+
+/// Whether a pass of `pipeline` applies a transform schedule.
+bool interpretsSchedule(StringRef pipeline);
 
 } // namespace forall
 

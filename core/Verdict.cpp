@@ -72,9 +72,16 @@ Remark forall::makeRemark(mlir::Location loc, const Twine &text) {
           int(place.getColumn())};
 }
 
-void PassBasis::weaken(const Twine &why) {
-  if (std::exchange(strength, Strength::Tested) != Strength::Tested)
-    reason = why.str();
+StringRef forall::getName(Strength strength) {
+  constexpr llvm::StringLiteral kNames[] = {"", "tested", "proved", "sampled"};
+  return kNames[size_t(strength)];
+}
+
+void PassBasis::weaken(const Twine &why, Strength weaker) {
+  if (strength == weaker || strength == Strength::Sampled)
+    return;
+  strength = weaker;
+  reason = why.str();
 }
 
 void PassBasis::assume(StringRef liberty) {
@@ -137,14 +144,17 @@ json::Value forall::toJSON(const Outcome &outcome) {
   if (basis.runs)
     object["runs"] = basis.runs;
   if (outcome.verdict == Verdict::Pass && basis.strength != Strength::None) {
-    object["strength"] =
-        basis.strength == Strength::Proved ? "proved" : "tested";
-    object["assumes"] = basis.assumes;
-    if (basis.strength == Strength::Tested)
+    object["strength"] = getName(basis.strength);
+    object["assumes"] = json::Array(llvm::map_range(basis.assumes, jsonText));
+    if (basis.strength != Strength::Proved)
       object["reason"] = jsonText(basis.reason);
   }
   if (outcome.verdict == Verdict::Declined)
     object["reason"] = outcome.isRefusal ? "refused" : "unchanged";
+  if (!outcome.function.empty())
+    object["function"] = jsonText(outcome.function);
+  if (!outcome.missing.empty())
+    object["missing"] = jsonText(outcome.missing);
   if (outcome.isRestructured)
     object["restructured"] = true;
   if (!outcome.skipped.empty())
@@ -207,6 +217,7 @@ bool forall::fromJSON(const json::Value &value, Outcome &outcome,
          fields.map("message", outcome.message.text) &&
          fields.map("executed", outcome.executed) &&
          fields.mapOptional("args", outcome.args) &&
+         fields.mapOptional("function", outcome.function) &&
          fields.mapOptional("runs", outcome.basis.runs) &&
          fields.mapOptional("restructured", outcome.isRestructured) &&
          fields.mapOptional("skipped", outcome.skipped) &&

@@ -88,13 +88,17 @@ enum class Strength : uint8_t {
   Tested,
   /// They agree for all data, at every size that was tried.
   Proved,
-  Last = Proved,
+  /// The program is too large to run whole, and a sample of the outputs agrees.
+  Sampled,
+  Last = Sampled,
 };
+
+StringRef getName(Strength strength);
 
 /// What a pass rests on.
 struct PassBasis {
   Strength strength = Strength::None;
-  /// Why it is only tested.
+  /// Why it is not proved.
   std::string reason;
   /// The liberties that it needed, such as a reordered reduction.
   std::vector<std::string> assumes;
@@ -102,8 +106,8 @@ struct PassBasis {
   int64_t runs = 0;
   FORALL_FIELDS(strength, reason, assumes, runs)
 
-  /// Lowers the strength to `Tested`, unless it has an earlier reason for that.
-  void weaken(const Twine &why);
+  /// Lowers the strength to `weaker`, unless it is that low already.
+  void weaken(const Twine &why, Strength weaker = Strength::Tested);
   void assume(StringRef liberty);
 };
 
@@ -146,14 +150,23 @@ struct Outcome {
   /// The innermost functions of a crash.
   std::vector<std::string> frames;
   std::optional<OutputReport> output;
+  /// The function that the verdict is about, without its `@`.
+  std::string function;
+  /// For `unsupported`: the op, dialect or pass that this tool lacks.
+  std::string missing;
   FORALL_FIELDS(verdict, stage, message, notes, executed, skipped, warnings,
                 isRestructured, isRefusal, args, inputs, basis, notesGiveArgs,
-                frames, output)
+                frames, output, function, missing)
 
   static Outcome make(Verdict verdict, const Twine &message) {
     return {.verdict = verdict, .message = {message.str()}};
   }
 
+  static Outcome lacking(StringRef missing, Remark message) {
+    return {.verdict = Verdict::Unsupported,
+            .message = std::move(message),
+            .missing = missing.str()};
+  }
   /// This outcome, as one of the stage `where`.
   Outcome at(Stage where) && {
     stage = where;

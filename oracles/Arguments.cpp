@@ -1,6 +1,8 @@
 #include "oracles/Arguments.h"
 
 #include "core/Choices.h"
+#include "oracles/entry/Ports.h"
+#include "oracles/sampling/Sample.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -62,7 +64,14 @@ std::optional<Outcome>
 forall::parseParameters(func::FuncOp function,
                         std::optional<ArrayRef<std::string>> args,
                         SmallVectorImpl<Parameter> &parameters) {
-  if (args && args->size() != function.getNumArguments())
+  auto getPortName = [&](unsigned number) {
+    auto name = function.getArgAttrOfType<StringAttr>(number, kArgumentName);
+    return name ? name.strref() : "";
+  };
+  // The entries for ports may be left out.
+  if (args && (args->size() > function.getNumArguments() ||
+               (args->size() < function.getNumArguments() &&
+                getPortName(args->size()).empty())))
     return Outcome::make(Verdict::BadInput,
                          strfmt("ARGS has {0} entries, but @{1} has {2} "
                                 "arguments; commas separate the entries",
@@ -71,15 +80,26 @@ forall::parseParameters(func::FuncOp function,
   for (auto [number, type] : llvm::enumerate(function.getArgumentTypes())) {
     std::optional<ElementType> element = ElementType::get(type);
     if (!element)
-      return Outcome::make(
-          Verdict::Unsupported,
-          strfmt("'func.func' has no semantics on {0} here", type));
+      return Outcome::lacking(
+          describeKind(type),
+          {strfmt("'func.func' has no semantics on {0} here", type)});
     if (Error error = parseParameter(type, *element,
-                                     args ? StringRef((*args)[number]) : "_")
+                                     args && number < args->size()
+                                         ? StringRef((*args)[number])
+                                         : "_")
                           .moveInto(parameters.emplace_back()))
       return Outcome::make(Verdict::BadInput,
                            strfmt("ARGS, argument {0}: {1}", number,
                                   toString(std::move(error))));
+    Parameter &parameter = parameters.back();
+    if (getPortName(number).starts_with(kBindingPort) && parameter.isOpen()) {
+      parameter.isMeasured = parameter.isStatic = true;
+      parameter.shape = {0};
+    }
+    if (!parameter.isShaped && parameter.isOpen())
+      parameter.assumption = getPortName(number).starts_with(kLaunchPort)
+                                 ? Assumption{.least = 1}
+                                 : findAssumption(function.getArgument(number));
   }
   return std::nullopt;
 }
@@ -112,8 +132,56 @@ static void appendInputs(const Parameter &parameter, uint64_t position,
   }
 }
 
-std::optional<Outcome> forall::makeArguments(func::FuncOp function,
-                                             ArrayRef<Parameter> parameters,
+/// Sets the size of each binding to what its subspans need. Those come first in
+/// a dispatch, so a short run will do.
+static void measureBindings(ArrayRef<Parameter> parameters, Limits limits,
+                            Reference &reference) {
+  constexpr int64_t kMeasuringSteps = 300'000;
+  std::vector<Tensor> arguments = reference.arguments;
+  for (auto [parameter, tensor] : llvm::zip_equal(parameters, arguments))
+    if (parameter.isMeasured)
+      tensor.shape = {limits.elements = Limits().elements};
+  limits.steps = kMeasuringSteps;
+  Sampling least;
+  Execution run = reference.interpreter->run(
+      arguments, {.limits = limits, .sampling = &least});
+  for (auto [number, size] : run.bindingSizes)
+    if (parameters[number].isMeasured)
+      reference.arguments[number].shape = {size};
+}
+
+/// Gives `tensor` its cells, unless that would make all of them too many.
+static std::optional<Outcome> fill(const Parameter &parameter, size_t number,
+                                   const Limits &limits, int64_t &position,
+                                   Reference &reference) {
+  constexpr int64_t kMostTensors = 4;
+  Tensor &tensor = reference.arguments[number];
+  int64_t count = countElements(tensor.shape);
+  if (count > limits.elements)
+    return Outcome::make(Verdict::Unsupported,
+                         strfmt("argument {0} has shape [{1}], {2}", number,
+                                joined(tensor.shape),
+                                limits.describeExcess(count)));
+  if (parameter.isShaped &&
+      (count > limits.wholeElements ||
+       (position + count - 1) / kMostTensors >= limits.wholeElements)) {
+    reference.isSampled = true;
+    return std::nullopt;
+  }
+  if (!parameter.isShaped || tensor.type.isFloat() ||
+      reference.integers == IntegerData::Varied)
+    appendInputs(parameter, position, count, tensor.cells);
+  else if (reference.integers == IntegerData::Bits)
+    appendInputs({.type = tensor.type, .isIndex = true}, position, count,
+                 tensor.cells);
+  else
+    for (int64_t value = count; value-- > 0;)
+      tensor.cells.push_back(tensor.type.fromInteger(value));
+  position += count;
+  return std::nullopt;
+}
+
+std::optional<Outcome> forall::makeArguments(ArrayRef<Parameter> parameters,
                                              const Limits &limits,
                                              Chooser choose,
                                              Reference &reference) {
@@ -127,38 +195,38 @@ std::optional<Outcome> forall::makeArguments(func::FuncOp function,
         hasDrawn = true;
       }
   if (hasDrawn)
-    fitShapes(function, parameters, reference.arguments);
+    fitShapes(reference.function, parameters, reference.arguments);
 
-  uint64_t position = 0;
+  int64_t position = 0;
   for (auto [number, parameter, tensor] :
        llvm::enumerate(parameters, reference.arguments)) {
-    int64_t count = countElements(tensor.shape);
-    if (count > limits.elements)
-      return Outcome::make(
-          Verdict::BadInput,
-          strfmt("argument {0} has shape [{1}], above the limit of {2} "
-                 "elements; see --max-elements",
-                 number, joined(tensor.shape), limits.elements));
-    constexpr int64_t kMostTensors = 4;
-    if (int64_t(position + count - 1) / kMostTensors >= limits.elements)
-      return Outcome::make(
-          Verdict::BadInput,
-          strfmt("the arguments together have more than {0} times the limit of "
-                 "{1} elements; see --max-elements",
-                 kMostTensors, limits.elements));
-    appendInputs(parameter, position, count, tensor.cells);
-    position += count;
+    if (std::optional<Outcome> problem =
+            fill(parameter, number, limits, position, reference))
+      return problem;
     if (parameter.isShaped)
       continue;
     if (parameter.isOpen()) {
-      int64_t chosen = choose(/*isSize=*/false);
+      int64_t chosen = parameter.assumption.pick(choose(/*isSize=*/false));
       tensor.cells.front() = tensor.type.fromInteger(
           tensor.type.width == 1 ? chosen != 0 : chosen);
     }
     tensor.cells.front() = parameter.value.value_or(tensor.cells.front());
   }
+  if (llvm::any_of(parameters, std::mem_fn(&Parameter::isMeasured)))
+    measureBindings(parameters, limits, reference);
+  for (auto [number, parameter] : llvm::enumerate(parameters))
+    if (parameter.isMeasured)
+      if (std::optional<Outcome> problem =
+              fill(parameter, number, limits, position, reference))
+        return problem;
   reference.args = spellArguments(parameters, reference.arguments);
   return std::nullopt;
+}
+
+void forall::dropLargeCells(llvm::MutableArrayRef<Tensor> arguments) {
+  for (Tensor &tensor : arguments)
+    if (tensor.type.isFloat() && int64_t(tensor.cells.size()) > kMostPlainCells)
+      tensor.cells = std::vector<Scalar>();
 }
 
 std::string forall::spellArguments(ArrayRef<Parameter> parameters,

@@ -5,6 +5,7 @@
 #define FORALL_ORACLES_ARGUMENTS_H
 
 #include "oracles/Inputs.h"
+#include "oracles/entry/Assumptions.h"
 
 namespace forall {
 
@@ -18,6 +19,10 @@ struct Parameter {
   /// With `ShapedType::kDynamic` for sizes that are still open.
   Shape shape;
   std::optional<Scalar> value;
+  /// Whether it is a binding, whose size a run of the function has to measure.
+  bool isMeasured = false;
+  /// What an integer scalar has to be.
+  Assumption assumption;
 
   /// Integer scalars may be sizes or offsets, so they are searched for too.
   bool isOpen() const {
@@ -35,11 +40,16 @@ parseParameters(mlir::func::FuncOp function,
 /// Gives a value for a size, or for an integer scalar, that is still open.
 using Chooser = function_ref<int64_t(bool isSize)>;
 
-/// Fixes what is open by `choose`, and fills the arguments of `reference`.
-std::optional<Outcome> makeArguments(mlir::func::FuncOp function,
-                                     ArrayRef<Parameter> parameters,
+/// Fixes what is open by `choose`, and fills the arguments of `reference`,
+/// which must have its function and interpreter. A tensor that is too large to
+/// hold gets no cells, and makes the reference sampled.
+std::optional<Outcome> makeArguments(ArrayRef<Parameter> parameters,
                                      const Limits &limits, Chooser choose,
                                      Reference &reference);
+
+/// Takes the cells from large tensors of floats. A run that samples makes up
+/// its own, whose long sums stay exact.
+void dropLargeCells(llvm::MutableArrayRef<Tensor> arguments);
 
 /// The ARGS line for `arguments`.
 std::string spellArguments(ArrayRef<Parameter> parameters,

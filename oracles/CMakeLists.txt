@@ -9,6 +9,7 @@ forall_library(ForallOracles
     AffineFunction.cpp
     ArgumentShapes.cpp
     Arguments.cpp
+    Calls.cpp
     Compare.cpp
     Decoder.cpp
     HardValues.cpp
@@ -24,20 +25,41 @@ forall_library(ForallOracles
     Slices.cpp
     Teams.cpp
     Worker.cpp
+    dialects/AMDGPU.cpp
     dialects/Affine.cpp
     dialects/Arith.cpp
     dialects/Bufferization.cpp
     dialects/ControlFlow.cpp
+    dialects/Foreign.cpp
     dialects/GPU.cpp
-    dialects/IREE.cpp
     dialects/Linalg.cpp
     dialects/Math.cpp
+    dialects/MatrixLayouts.cpp
+    dialects/MatrixProduct.cpp
     dialects/MemRef.cpp
+    dialects/NVGPU.cpp
     dialects/SCF.cpp
+    dialects/Softmax.cpp
     dialects/Structured.cpp
     dialects/Tensor.cpp
     dialects/Vector.cpp
     dialects/VectorMemory.cpp
+    dialects/Winograd.cpp
+    dialects/iree/Attention.cpp
+    dialects/iree/Codegen.cpp
+    dialects/iree/Flow.cpp
+    dialects/iree/GPU.cpp
+    dialects/iree/HAL.cpp
+    dialects/iree/Im2col.cpp
+    dialects/iree/LinalgExt.cpp
+    dialects/iree/TensorExt.cpp
+    dialects/iree/Util.cpp
+    dialects/iree/VectorExt.cpp
+    entry/Assumptions.cpp
+    entry/Launch.cpp
+    entry/LaunchConfig.cpp
+    entry/Ports.cpp
+    entry/Runnable.cpp
     kernels/Codegen.cpp
     kernels/Fibers.cpp
     kernels/Host.cpp
@@ -47,6 +69,12 @@ forall_library(ForallOracles
     proof/Proof.cpp
     proof/Solver.cpp
     proof/Terms.cpp
+    sampling/Captures.cpp
+    sampling/Lazy.cpp
+    sampling/LazyLoops.cpp
+    sampling/Patches.cpp
+    sampling/Sample.cpp
+    sampling/SampleComparison.cpp
   LINK ForallCore ForallCompiler ForallDevice "${FORALL_Z3}")
 target_include_directories(ForallOracles SYSTEM PRIVATE "${FORALL_Z3_INCLUDE}")
 # Its compile definitions would not match the precompiled header.

@@ -1,5 +1,7 @@
 #include "oracles/Compare.h"
 
+#include "oracles/Calls.h"
+
 #include <cmath>
 
 using namespace forall;
@@ -82,8 +84,9 @@ static std::optional<Outcome> compareOutput(const Output &expected,
   if (worst == Verdict::Pass)
     return std::nullopt;
 
-  std::string place = strfmt("{0} at [{1}]", expected.name,
-                             joined(delinearize(int64_t(focus), want.shape)));
+  std::string place =
+      strfmt("{0} at [{1}]", expected.name,
+             joined(delinearize(expected.getPosition(focus), want.shape)));
   Outcome outcome;
   if (worst == Verdict::Mismatch) {
     outcome = Outcome::make(worst, strfmt("{0} is {1}, expected {2}", place,
@@ -97,8 +100,10 @@ static std::optional<Outcome> compareOutput(const Output &expected,
     outcome.notes.push_back({"reaches " + place});
   }
   outcome.notes.push_back(
-      {strfmt("wrong elements: {0} of {1}", numWrong, want.cells.size())});
-  outcome.output = describe(expected, actual, history, ranges, focus);
+      {strfmt("wrong elements: {0} of {1}{2}", numWrong, want.cells.size(),
+              expected.sample ? " that were compared" : "")});
+  if (!expected.sample)
+    outcome.output = describe(expected, actual, history, ranges, focus);
   return outcome;
 }
 
@@ -112,6 +117,8 @@ std::optional<Outcome> forall::compare(const Execution &expected,
       fault.verdict = Verdict::Unsupported;
     return fault;
   }
+  if (std::optional<Outcome> found = compareCalls(expected, actual))
+    return found;
   std::optional<Outcome> worst;
   for (auto [number, want] : llvm::enumerate(expected.outputs)) {
     // Bufferization turns tensor arguments into outputs, which do not count.

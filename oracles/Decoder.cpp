@@ -6,6 +6,8 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "oracles/sampling/Sample.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -14,10 +16,15 @@ using namespace forall;
 Semantics &Semantics::get() {
   static Semantics all = [] {
     Semantics semantics;
-    for (auto add : {addAffineOps, addArithOps, addBufferizationOps,
-                     addControlFlowOps, addGpuOps, addIreeOps, addLinalgOps,
-                     addMathOps, addMemRefOps, addScfOps, addStructuredOps,
-                     addTensorOps, addVectorOps, addVectorMemoryOps})
+    for (auto add : {addAffineOps,      addArithOps,       addBufferizationOps,
+                     addControlFlowOps, addGpuOps,         addFlowOps,
+                     addHalOps,         addIreeCodegenOps, addIreeGpuOps,
+                     addLinalgExtOps,   addAttentionOps,   addIm2colOp,
+                     addTensorExtOps,   addUtilOps,        addVectorExtOps,
+                     addAmdGpuOps,      addNvGpuOps,       addWinogradOps,
+                     addEntryOps,       addLinalgOps,      addMathOps,
+                     addMemRefOps,      addScfOps,         addStructuredOps,
+                     addTensorOps,      addVectorOps,      addVectorMemoryOps})
       add(semantics);
     semantics.hasAllBuiltIns = true;
     return semantics;
@@ -39,16 +46,28 @@ const Semantics::DecodeFn *Semantics::find(Operation *op) const {
 }
 
 std::vector<std::string> Semantics::getNames() const {
-  return {table.keys().begin(), table.keys().end()};
+  std::vector<std::string> names;
+  // The others are of our own making; see Runnable.h.
+  for (StringRef name : table.keys())
+    if (!name.starts_with("forall."))
+      names.emplace_back(name);
+  return names;
 }
 
-std::unique_ptr<Program> Decoder::decode(func::FuncOp function) {
+std::unique_ptr<Program> Decoder::decode(func::FuncOp function,
+                                         bool forSampling) {
   auto program = std::make_unique<Program>();
   program->code.reserve(128);
   program->frame.scalars.reserve(128);
   program->frame.views.reserve(64);
   Decoder d(*program);
   d.op = function;
+  d.forSampling = forSampling;
+  if (auto size = function->getAttrOfType<IntegerAttr>(kSubgroupSize))
+    program->warpSize = size.getInt();
+  if (auto words = function->getAttrOfType<StringAttr>(kAssumption))
+    for (StringRef line : llvm::split(words, '\n'))
+      d.assume(line);
   for (Type type : function.getArgumentTypes())
     program->arguments.push_back(d.newSlot(isa<ShapedType>(type)));
   for (Type type : function.getResultTypes())
@@ -205,10 +224,21 @@ void Decoder::emitForward() {
   emitMoves(moves(op->getOpOperands(), slots(op->getResults())));
 }
 
-void Decoder::emitUnsupported(const Twine &reason) {
-  emit([message = strfmt("'{0}' {1}", op->getName(), reason.str())](Worker &w) {
-    return w.fail(Verdict::Unsupported, message);
+void Decoder::emitUnsupported(const Twine &reason, StringRef missing) {
+  emit([missing =
+            (missing.empty() ? op->getName().getStringRef() : missing).str(),
+        message = strfmt("'{0}' {1}", op->getName(), reason.str())](Worker &w) {
+    bool isFirst = !w.machine.stepsWithheld;
+    w.fail(Verdict::Unsupported, message);
+    if (isFirst)
+      w.machine.fault->missing = missing;
+    return Flow::Fault;
   });
+}
+
+bool Decoder::canSampleWorkers() const {
+  return forSampling && callStack.size() == 1 &&
+         canLeaveOutWorkers(op, callStack.front());
 }
 
 uint64_t forall::getInstance(Worker &worker, ArrayRef<Slot> tripCounters) {
@@ -220,7 +250,8 @@ uint64_t forall::getInstance(Worker &worker, ArrayRef<Slot> tripCounters) {
 
 void Decoder::emitBarrier(Wait::Kind kind) {
   emit([kind, counters = tripCounters](Worker &w) {
-    return Team::await(w, {kind, getInstance(w, counters), kWarpSize});
+    return Team::await(
+        w, {kind, getInstance(w, counters), w.machine.program.warpSize});
   });
 }
 
@@ -254,7 +285,8 @@ void Decoder::decodeOp(Operation *next) {
     program.foreignOp = op;
   Type type = findUnsupportedType(op->getOperandTypes());
   if (type || (type = findUnsupportedType(op->getResultTypes())))
-    return emitUnsupported(strfmt("has no semantics on {0} here", type));
+    return emitUnsupported(strfmt("has no semantics on {0} here", type),
+                           describeKind(type));
   (*decode)(*this, op);
 }
 
@@ -397,6 +429,24 @@ void Decoder::emitFor(mlir::MutableArrayRef<OpOperand> inits, Slot low,
   emitMoves(std::move(out));
 }
 
+bool forall::findExtents(Worker &w, ArrayRef<Slot> lows, ArrayRef<Slot> highs,
+                         ArrayRef<Slot> steps, Shape &extents) {
+  Shape bounds;
+  for (size_t i = 0; i < lows.size(); ++i) {
+    if (!w.observe({lows[i], highs[i], steps[i]}, bounds, "a loop bound"))
+      return false;
+    if (bounds[2] <= 0)
+      return failOnStep(w, bounds[2]) != Flow::Fault;
+    extents.push_back(
+        bounds[0] >= bounds[1]
+            ? 0
+            : int64_t(std::min<uint64_t>(
+                  llvm::divideCeil(uint64_t(bounds[1]) - bounds[0], bounds[2]),
+                  INT64_MAX)));
+  }
+  return true;
+}
+
 void Decoder::emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
                                const Slots &highs, const Slots &steps,
                                function_ref<void()> emitBody) {
@@ -410,24 +460,30 @@ void Decoder::emitParallelLoop(Level level, const Slots &ivs, const Slots &lows,
       }
       return Flow::Next;
     });
+    llvm::SaveAndRestore outer(numParallelLoops, numParallelLoops + 1);
     emitBody();
   });
+  // Workers that wait for each other have to run together.
+  bool maySample =
+      canSampleWorkers() && (level == Level::Block || !containsBarrier(op));
   emit([=](Worker &w) {
-    Shape extents, bounds;
-    for (size_t i = 0; i < ivs.size(); ++i) {
-      if (!w.observe({lows[i], highs[i], steps[i]}, bounds, "a loop bound"))
-        return Flow::Fault;
-      if (bounds[2] <= 0)
-        return failOnStep(w, bounds[2]);
-      extents.push_back(
-          bounds[0] >= bounds[1]
-              ? 0
-              : int64_t(std::min<uint64_t>(
-                    llvm::divideCeil(uint64_t(bounds[1]) - bounds[0],
-                                     bounds[2]),
-                    INT64_MAX)));
-    }
-    return Team::fork(w, {level, std::move(extents), body});
+    Shape extents;
+    if (!findExtents(w, lows, highs, steps, extents))
+      return Flow::Fault;
+    return Team::fork(w, {.level = level,
+                          .extents = std::move(extents),
+                          .body = body,
+                          .maySample = maySample});
   });
   emit(Team::join);
+}
+
+std::string forall::describeKind(Type type) {
+  if (auto vector = dyn_cast<VectorType>(type); vector && vector.isScalable())
+    return "scalable vectors";
+  if (auto tensor = dyn_cast<RankedTensorType>(type);
+      tensor && tensor.getEncoding())
+    return "tensors with an encoding";
+  std::string name = strfmt("{0}", getElementTypeOrSelf(type));
+  return "the type " + name.substr(0, name.find('<'));
 }

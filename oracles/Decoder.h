@@ -62,7 +62,20 @@ void addArithOps(Semantics &);
 void addBufferizationOps(Semantics &);
 void addControlFlowOps(Semantics &);
 void addGpuOps(Semantics &);
-void addIreeOps(Semantics &);
+void addFlowOps(Semantics &);
+void addHalOps(Semantics &);
+void addIreeCodegenOps(Semantics &);
+void addIreeGpuOps(Semantics &);
+void addLinalgExtOps(Semantics &);
+void addAttentionOps(Semantics &);
+void addIm2colOp(Semantics &);
+void addTensorExtOps(Semantics &);
+void addUtilOps(Semantics &);
+void addVectorExtOps(Semantics &);
+void addAmdGpuOps(Semantics &);
+void addNvGpuOps(Semantics &);
+void addWinogradOps(Semantics &);
+void addEntryOps(Semantics &);
 void addLinalgOps(Semantics &);
 void addMathOps(Semantics &);
 void addMemRefOps(Semantics &);
@@ -84,7 +97,11 @@ class Decoder {
 public:
   using OnExit = function_ref<void(mlir::Operation *terminator)>;
 
-  static std::unique_ptr<Program> decode(mlir::func::FuncOp function);
+  static std::unique_ptr<Program> decode(mlir::func::FuncOp function,
+                                         bool forSampling = false);
+  /// Whether the program is for runs with `RunOptions::sampling`.
+  bool isForSampling() const { return forSampling; }
+  int64_t getWarpSize() const { return program.warpSize; }
 
   // Slots.
   Slot slot(mlir::Value value);
@@ -114,7 +131,8 @@ public:
   /// Gives the op's results the values of its first operands.
   void emitForward();
   /// Ends the run as unsupported, if it gets here.
-  void emitUnsupported(const Twine &reason);
+  /// What is lacking is `missing`, or else the op.
+  void emitUnsupported(const Twine &reason, StringRef missing = "");
   /// Suspends the worker until the others that `kind` concerns have come.
   void emitBarrier(Wait::Kind kind = Wait::Barrier);
   /// A parallel loop around what `emitBody` emits.
@@ -123,6 +141,19 @@ public:
                         function_ref<void()> emitBody);
   /// Says that one run on terms does not show all that `culprit` may do.
   void ruleOutProof(mlir::Operation *culprit) { program.foreignOp = culprit; }
+  /// Says what the semantics of this op take for granted.
+  void assume(StringRef words) { program.assumes.emplace_back(words); }
+  /// Says that this op calls a function that has no body.
+  void noteExternalCall() {
+    program.hasCalls = true;
+    program.callsInParallel |= numParallelLoops > 0;
+  }
+  /// Says that this op may be computed at any precision.
+  void noteOpenPrecision() {
+    program.imprecise.insert(op->getName().getStringRef());
+  }
+  /// Whether the parallel op that is being decoded may run only some workers.
+  bool canSampleWorkers() const;
   Label newLabel() { return &program.labels.emplace_back(); }
   void bind(Label label) { *label = program.code.size(); }
   Label labelOf(mlir::Block *block);
@@ -155,6 +186,8 @@ public:
   Slots linalgIndices;
   std::optional<Slot> mask, passThrough;
   std::optional<LaunchSlots> launch;
+  /// How many parallel loops and launches are around it.
+  unsigned numParallelLoops = 0;
 
 private:
   explicit Decoder(Program &program) : program(program) {}
@@ -164,12 +197,17 @@ private:
                        function_ref<void()> emitBody);
 
   Program &program;
+  bool forSampling = false;
   mlir::Operation *op = nullptr;
   llvm::DenseMap<mlir::Value, Slot> valueSlots;
   llvm::DenseMap<mlir::Block *, Label> blockLabels;
   SmallVector<mlir::Operation *> callStack;
   std::array<std::optional<Slot>, 33> smallNumbers;
 };
+
+/// Sets `extents` to the iterations of each dimension of a parallel loop.
+bool findExtents(Worker &w, ArrayRef<Slot> lows, ArrayRef<Slot> highs,
+                 ArrayRef<Slot> steps, Shape &extents);
 
 /// Gives `out` the memory of the `memref.global` op `global`.
 void emitGlobal(Decoder &d, mlir::Operation *global, Slot out);

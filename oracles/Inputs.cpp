@@ -2,11 +2,13 @@
 
 #include "core/Choices.h"
 #include "oracles/Arguments.h"
+#include "oracles/dialects/Foreign.h"
+#include "oracles/sampling/Sample.h"
 
 using namespace mlir;
 using namespace forall;
 
-static Outcome asBadInput(Outcome fault) {
+Outcome forall::blameOriginal(Outcome fault) {
   if (fault.verdict == Verdict::Unsupported ||
       fault.verdict == Verdict::BadInput)
     return fault;
@@ -23,7 +25,9 @@ static Outcome explainNoOutput(const Execution &execution, PoisonId poison) {
   Outcome problem = Outcome::make(
       Verdict::BadInput, "the original program defines no output element");
   if (execution.outputs.empty())
-    problem.message.text += ": it has no result and no memref argument";
+    return Outcome::lacking("a function with an output",
+                            {"there is nothing to compare: the function has no "
+                             "result and no memref argument"});
   if (!poison)
     return problem;
   problem.notes.push_back(history.explain(poison).message);
@@ -39,7 +43,16 @@ static Outcome explainNoOutput(const Execution &execution, PoisonId poison) {
 static void judge(Reference &reference) {
   const Execution &execution = reference.execution;
   if (execution.fault) {
-    reference.problem = asBadInput(*execution.fault);
+    reference.problem = blameOriginal(*execution.fault);
+    if (reference.problem->verdict == Verdict::BadInput &&
+        llvm::any_of(execution.calls, [](const Call &call) {
+          return call.op->getNumResults();
+        })) {
+      reference.problem->verdict = Verdict::Unsupported;
+      reference.problem->notes.push_back(
+          {"this may come from the results that were made up for a function "
+           "without a body"});
+    }
     return;
   }
   int64_t total = 0;
@@ -52,20 +65,21 @@ static void judge(Reference &reference) {
     }
   }
   if (History::isRace(worst))
-    reference.problem = asBadInput(execution.history.explain(worst));
-  else if (reference.numUndefined == total)
+    reference.problem = blameOriginal(execution.history.explain(worst));
+  else if (reference.numUndefined == total && execution.calls.empty())
     reference.problem = explainNoOutput(execution, worst);
 }
 
 double Reference::getDefinedShare() const {
-  size_t total = 0;
+  size_t total = execution.calls.size();
   for (const Output &output : execution.outputs)
     total += output.value.cells.size();
   return problem ? 0 : 1 - double(numUndefined) / double(total);
 }
 
 /// Numbers that the function mentions are likely to fit it.
-static SmallVector<int64_t> collectHints(func::FuncOp function) {
+static SmallVector<int64_t> collectHints(func::FuncOp function,
+                                         int64_t largest) {
   llvm::SetVector<int64_t> hints;
   hints.insert_range(ArrayRef<int64_t>{6, 8, 4, 12, 16, 3, 2, 5, 1});
   function.walk([&](Operation *op) {
@@ -76,9 +90,13 @@ static SmallVector<int64_t> collectHints(func::FuncOp function) {
         hints.insert_range(shaped.getShape());
     if (auto number = op->getAttrOfType<IntegerAttr>("value"))
       hints.insert(number.getValue().trySExtValue().value_or(0));
+    if (isNamed(op, "util.assume.int"))
+      for (const AssumptionRow &row : readAssumptions(op))
+        for (const Assumption &assumption : row)
+          hints.insert(assumption.pick(1));
   });
   return llvm::filter_to_vector(
-      hints, [](int64_t hint) { return hint > 0 && hint <= 512; });
+      hints, [&](int64_t hint) { return hint > 0 && hint <= largest; });
 }
 
 namespace {
@@ -96,6 +114,8 @@ public:
 private:
   /// The steps that all tries together may take, once the first is over.
   int64_t getBudget() const { return options.limits.steps / 10; }
+  void execute(Reference &reference, const Limits &limits);
+  Reference runWith(Chooser choose, const Limits &limits, IntegerData integers);
   Reference runOnce(Chooser choose, const Limits &limits);
   /// Returns whether to search on.
   bool attempt(Chooser choose);
@@ -109,30 +129,117 @@ private:
   const SearchOptions &options;
   int64_t stepsLeft;
   std::optional<Reference> best;
+  unsigned numTried = 0;
+  int64_t largestTried = 0;
 };
 } // namespace
 
-Reference Search::runOnce(Chooser choose, const Limits &limits) {
-  Reference reference;
+/// Runs the function on the arguments of `reference`, whole if it can.
+void Search::execute(Reference &reference, const Limits &limits) {
+  // A run under lower limits is only a trial.
+  bool maySample = options.maySample && limits.steps == options.limits.steps;
+  RunOptions running = reference.getRunOptions(limits);
+  running.strictShapes = true;
+  running.givesUpEarly = options.maySample;
+  reference.problem.reset();
+  reference.numUndefined = 0;
+  if (!reference.isSampled) {
+    reference.execution = interpreter->run(reference.arguments, running);
+    stepsLeft -= reference.execution.steps;
+    reference.isSampled = maySample && reference.execution.isTooLarge;
+  } else if (!maySample) {
+    reference.execution.fault = Outcome::make(
+        Verdict::Unsupported, "the arguments are " + limits.describeExcess(0));
+  }
+  if (reference.isSampled && maySample) {
+    // This run only shows whether the original is defined.
+    Sampling brief{.steps = kSampleSteps / 16};
+    running.sampling = &brief;
+    running.givesUpEarly = false;
+    dropLargeCells(reference.arguments);
+    reference.execution = interpreter->run(reference.arguments, running);
+    stepsLeft -= reference.execution.steps;
+  }
+  judge(reference);
+}
+
+static bool scatters(func::FuncOp function) {
+  return function
+      .walk([](Operation *op) {
+        return WalkResult(success(op->getName().stripDialect() != "scatter"));
+      })
+      .wasInterrupted();
+}
+
+/// Whether all that the run computes comes from memory that nothing has
+/// written.
+static bool isHollow(const Execution &execution) {
+  auto isFresh = [&](Scalar cell) {
+    return cell.poison && !History::isRace(cell.poison) &&
+           givesFreshMemory(execution.history.getOrigin(cell.poison));
+  };
+  auto isLost = [&](const Output &output) {
+    return !output.value.cells.empty() &&
+           llvm::all_of(output.value.cells, isFresh);
+  };
+  return llvm::any_of(execution.outputs, isLost) &&
+         llvm::all_of(execution.outputs, [&](const Output &output) {
+           return output.argument || output.value.cells.empty() ||
+                  isLost(output);
+         });
+}
+
+Reference Search::runWith(Chooser choose, const Limits &limits,
+                          IntegerData integers) {
+  Reference reference{
+      .function = function, .interpreter = interpreter, .integers = integers};
   if ((reference.problem =
-           makeArguments(function, parameters, limits, choose, reference)))
+           makeArguments(parameters, limits, choose, reference)))
     return reference;
   for (const Tensor &argument : reference.arguments)
     stepsLeft -= int64_t(argument.cells.size());
-  for (bool fills : {false, true}) {
-    reference.problem.reset();
-    reference.numUndefined = 0;
-    reference.isFilled = fills;
-    reference.execution = interpreter->run(
-        reference.arguments, {limits, /*strictShapes=*/true, fills});
-    stepsLeft -= reference.execution.steps;
-    judge(reference);
-    if (reference.getDefinedShare() == 1 || !options.mayFillEmpty ||
-        (reference.problem &&
-         reference.problem->verdict == Verdict::Unsupported))
-      break;
-  }
+  execute(reference, limits);
+  if (reference.getDefinedShare() == 1 ||
+      (reference.problem && reference.problem->verdict == Verdict::Unsupported))
+    return reference;
+  reference.assumesContents = !options.mayFillEmpty &&
+                              options.mayAssumeContents &&
+                              isHollow(reference.execution);
+  reference.isFilled = options.mayFillEmpty || reference.assumesContents;
+  if (reference.isFilled)
+    execute(reference, limits);
   return reference;
+}
+
+Reference Search::runOnce(Chooser choose, const Limits &limits) {
+  SmallVector<int64_t> chosen;
+  ++numTried;
+  Reference best = runWith(
+      [&](bool isSize) {
+        largestTried =
+            std::max(largestTried, chosen.emplace_back(choose(isSize)));
+        return chosen.back();
+      },
+      limits, IntegerData::Varied);
+  if (llvm::none_of(parameters, [](const Parameter &own) {
+        return own.isShaped && !own.type.isFloat() && own.type.width > 1;
+      }))
+    return best;
+  for (IntegerData integers : {IntegerData::CountingDown, IntegerData::Bits}) {
+    // A scatter leaves undefined what two indices name.
+    bool mayBeIndex =
+        best.problem
+            ? best.problem->verdict == Verdict::BadInput && best.execution.fault
+            : best.numUndefined && scatters(function);
+    if (!mayBeIndex)
+      break;
+    Reference other =
+        runWith([&, next = chosen.begin()](bool) mutable { return *next++; },
+                limits, integers);
+    if (other.getDefinedShare() > best.getDefinedShare())
+      best = std::move(other);
+  }
+  return best;
 }
 
 bool Search::attempt(Chooser choose) {
@@ -161,7 +268,7 @@ bool Search::tryAboveTiles() {
     return false;
   Limits modest = options.limits;
   modest.steps = getBudget();
-  modest.elements = std::min<int64_t>(modest.elements, 1 << 20);
+  modest.wholeElements = std::min<int64_t>(modest.wholeElements, 1 << 20);
   for (int64_t size : {2 * tile + 1, tile + 1}) {
     Reference reference = runOnce([&](bool) { return size; }, modest);
     stepsLeft = getBudget();
@@ -193,8 +300,11 @@ void Search::trySmallerScalars(int64_t size) {
 /// First one number for all that is open, then mixtures.
 void Search::tryHints() {
   constexpr int kNumMixtures = 2000;
-  SmallVector<int64_t> hints = collectHints(function);
-  for (int64_t size : hints)
+  constexpr int64_t kLargestMixed = 512, kLargest = 1 << 20;
+  SmallVector<int64_t> hints = collectHints(function, kLargestMixed);
+  llvm::SetVector<int64_t> all(llvm::from_range, hints);
+  all.insert_range(collectHints(function, kLargest));
+  for (int64_t size : all)
     if (!attempt([&](bool) { return size; })) {
       if (best->getDefinedShare() == 1)
         trySmallerScalars(size);
@@ -223,20 +333,22 @@ Reference Search::run() {
   else if (!tryAboveTiles())
     tryHints();
   best->wasSearched = isOpen;
-  best->function = function;
-  best->interpreter = interpreter;
+
   if (isOpen && hasOutputs(function) && best->problem &&
       best->problem->verdict == Verdict::BadInput)
-    best->problem->notes.push_back(
-        {"with the arguments " + best->args +
-         "; none that were tried did better, so give them in an ARGS line"});
+    best->problem->notes.push_back({strfmt(
+        "with the arguments {0}; {1} sets were tried, with sizes and scalars "
+        "up to {2}, and none did better, so give them in an ARGS line",
+        best->args, numTried, largestTried)});
   return std::move(*best);
 }
 
 bool forall::hasOutputs(func::FuncOp function) {
   return function.getNumResults() ||
          llvm::any_of(function.getArgumentTypes(),
-                      llvm::IsaPred<BaseMemRefType>);
+                      llvm::IsaPred<BaseMemRefType>) ||
+         function.walk([](func::CallOp) { return WalkResult::interrupt(); })
+             .wasInterrupted();
 }
 
 bool forall::fitsArgs(func::FuncOp function, ArrayRef<std::string> args) {

@@ -7,6 +7,10 @@
 
 namespace forall {
 
+/// What tensors of integers hold. A program that takes them as indices may be
+/// defined only on one of the later kinds.
+enum class IntegerData : uint8_t { Varied, CountingDown, Bits };
+
 /// A run of the original program, with the arguments that it took.
 struct Reference {
   mlir::func::FuncOp function;
@@ -26,6 +30,19 @@ struct Reference {
   bool wasSearched = false;
   /// Whether it ran with `RunOptions::fillsEmpty`, as its versions then must.
   bool isFilled = false;
+  /// Whether the user did not ask for that.
+  bool assumesContents = false;
+  /// Whether it is too large to run whole, so that `execution` has only a
+  /// sample.
+  bool isSampled = false;
+  IntegerData integers = IntegerData::Varied;
+
+  /// How it ran, as its versions must too.
+  RunOptions getRunOptions(const Limits &limits) const {
+    return {.limits = limits,
+            .fillsEmpty = isFilled,
+            .callsInParallel = interpreter->getProgram().callsInParallel};
+  }
 
   /// The share of the outputs' elements that it defines.
   double getDefinedShare() const;
@@ -38,6 +55,9 @@ struct SearchOptions {
   /// The largest tile that the program will be cut into. Sizes above it are
   /// tried first, so that there are several tiles.
   std::function<int64_t()> getTileSize;
+  /// Fills empty tensors if the function computes nothing without that.
+  bool mayAssumeContents = false;
+  bool maySample = false;
 };
 
 /// Runs `function` on the arguments that `args` describes. Whatever `args`
@@ -46,10 +66,13 @@ Reference runReference(mlir::func::FuncOp function,
                        const std::optional<std::vector<std::string>> &args,
                        const SearchOptions &options);
 
+/// The outcome for an original program whose run ends with `fault`.
+Outcome blameOriginal(Outcome fault);
+
 /// Whether `args` describes arguments that `function` takes.
 bool fitsArgs(mlir::func::FuncOp function, ArrayRef<std::string> args);
 
-/// Whether `function` has a result or a memref argument.
+/// Whether `function` has a result or a memref argument, or makes a call.
 bool hasOutputs(mlir::func::FuncOp function);
 
 } // namespace forall

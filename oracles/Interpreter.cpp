@@ -5,6 +5,8 @@
 
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "oracles/sampling/Sample.h"
+#include "llvm/Support/ProgramStack.h"
 
 using namespace forall;
 
@@ -12,6 +14,15 @@ Interpreter::Interpreter(mlir::func::FuncOp function)
     : function(function), program(Decoder::decode(function)) {}
 
 Interpreter::~Interpreter() = default;
+
+std::string Limits::describeExcess(int64_t count) const {
+  return count > elements
+             ? strfmt("above the limit of {0} elements; see --max-elements",
+                      elements)
+             : strfmt("above the limit of {0} elements in memory; see "
+                      "--max-whole-elements",
+                      wholeElements);
+}
 
 const Output *Execution::findOutput(StringRef name) const {
   auto found = llvm::find_if(
@@ -23,6 +34,8 @@ static Output makeOutput(const Machine &machine, std::string name,
                          mlir::Type type, const View &view) {
   Output output{std::move(name),
                 {ElementType::get(type).value_or(ElementType()), view.sizes}};
+  if (machine.options.sampling)
+    return output;
   if (machine.options.onLaunch)
     output.place =
         View::make(view.buffer, view.offset, view.sizes, view.strides);
@@ -47,9 +60,8 @@ static ViewPtr wrap(const Tensor &tensor) {
 }
 
 /// A memref argument, laid out as its type demands.
-static ViewPtr passInMemory(Worker &host, const Tensor &tensor,
-                            mlir::Type type) {
-  ViewPtr dense = wrap(tensor);
+static ViewPtr passInMemory(Worker &host, ViewPtr dense, mlir::Type type) {
+  ArrayRef<int64_t> shape = dense->sizes;
   host.adopt(*dense->buffer, Buffer::Mutable);
   auto memref = llvm::dyn_cast<mlir::MemRefType>(type);
   Shape strides;
@@ -65,13 +77,13 @@ static ViewPtr passInMemory(Worker &host, const Tensor &tensor,
         continue;
       if (dynamic)
         strides[i] = span;
-      span += std::abs(strides[i]) * (tensor.shape[i] - 1);
-      offset += std::max<int64_t>(-strides[i], 0) * (tensor.shape[i] - 1);
+      span += std::abs(strides[i]) * (shape[i] - 1);
+      offset += std::max<int64_t>(-strides[i], 0) * (shape[i] - 1);
     }
   ViewPtr storage = host.allocate(offset + span, Buffer::Mutable);
   if (!storage)
     return nullptr;
-  ViewPtr view = View::make(storage->buffer, offset, tensor.shape, strides);
+  ViewPtr view = View::make(storage->buffer, offset, dense->sizes, strides);
   return host.copy(*dense, *view) ? view : nullptr;
 }
 
@@ -85,33 +97,49 @@ static void runOnce(Machine &machine, mlir::func::FuncOp function,
            program.arguments, arguments, function.getArgumentTypes())) {
     if (!slot.isShaped) {
       host[slot] = tensor.cells.front();
-    } else if (!llvm::isa<mlir::BaseMemRefType>(type)) {
-      host.view(slot) = wrap(tensor);
-    } else {
-      if (host.give(slot, passInMemory(host, tensor, type)) == Flow::Fault)
-        return;
-      memrefs.emplace_back(number, host.view(slot));
+      continue;
     }
+    bool isLazy = tensor.cells.empty() && countElements(tensor.shape) > 0;
+    ViewPtr value =
+        isLazy ? makeLazyArgument(host, tensor, number) : wrap(tensor);
+    bool isMemory = llvm::isa<mlir::BaseMemRefType>(type);
+    if (host.give(slot, value && isMemory ? passInMemory(host, value, type)
+                                          : value) == Flow::Fault)
+      return;
+    if (isMemory)
+      memrefs.emplace_back(number, host.view(slot));
   }
   if (host.run() == Flow::Fault)
     return;
+
+  SmallVector<ViewPtr> views;
+  auto add = [&](std::string name, mlir::Type type, ViewPtr view) {
+    outputs.push_back(makeOutput(machine, std::move(name), type, *view));
+    views.push_back(std::move(view));
+  };
   for (auto [number, slot, type] :
        llvm::enumerate(program.results, function.getResultTypes()))
-    outputs.push_back(makeOutput(
-        machine, strfmt("result {0}", number), type,
-        slot.isShaped ? *host.view(slot) : *wrap({.cells = {host[slot]}})));
-  for (auto &[number, view] : memrefs)
-    outputs.push_back(makeOutput(machine, strfmt("argument {0}", number),
-                                 function.getArgumentTypes()[number], *view));
+    add(strfmt("result {0}", number), type,
+        slot.isShaped ? host.view(slot) : wrap({.cells = {host[slot]}}));
+  for (auto &[number, view] : memrefs) {
+    auto name =
+        function.getArgAttrOfType<mlir::StringAttr>(number, kArgumentName);
+    add(name ? name.str() : strfmt("argument {0}", number),
+        function.getArgumentTypes()[number], view);
+    outputs.back().argument = number;
+  }
   for (auto [op, slot] : program.globals) {
     auto global = llvm::cast<mlir::memref::GlobalOp>(op);
-    outputs.push_back(makeOutput(machine, "@" + global.getSymName().str(),
-                                 global.getType(), *host.view(slot)));
+    add("@" + global.getSymName().str(), global.getType(), host.view(slot));
   }
+  if (machine.options.sampling)
+    takeSamples(host, outputs, views);
+  llvm::append_range(outputs, machine.callArguments);
 }
 
-Execution Interpreter::run(ArrayRef<Tensor> arguments,
-                           const RunOptions &options) const {
+static Execution execute(const Program &program, mlir::func::FuncOp function,
+                         ArrayRef<Tensor> arguments,
+                         const RunOptions &options) {
   Execution execution;
   // A read can conflict with a write that is executed after it. The first run
   // collects such writes, and a second one then poisons those reads.
@@ -119,15 +147,39 @@ Execution Interpreter::run(ArrayRef<Tensor> arguments,
   for (bool isRepeat : {false, true}) {
     execution.history.rewind();
     execution.outputs.clear();
-    Machine machine{*program,   options,  execution.history,
+    Machine machine{program,    options,  execution.history,
                     lateWrites, isRepeat, options.limits.steps};
-    runOnce(machine, function, arguments, execution.outputs);
+    machine.stackBase = static_cast<const char *>(__builtin_frame_address(0));
+    try {
+      runOnce(machine, function, arguments, execution.outputs);
+    } catch (const RunStopped &) {
+      execution.outputs.clear();
+    }
     machine.stepsLeft += machine.stepsWithheld;
     execution.fault = std::move(machine.fault);
+    execution.isTooLarge = machine.isTooLarge;
+    execution.calls = std::move(machine.calls);
+    for (const Subspan &subspan : machine.subspans)
+      execution.bindingSizes[subspan.argument] =
+          std::max(execution.bindingSizes[subspan.argument], subspan.end);
+    execution.numSampledBlocks = machine.numSampledBlocks;
     execution.steps += options.limits.steps - machine.stepsLeft;
-    if (lateWrites.empty() || machine.stepsLeft < 0)
+    if (lateWrites.empty() || machine.stepsLeft < 0 || machine.isTooLarge)
       break;
   }
+  return execution;
+}
+
+Execution Interpreter::run(ArrayRef<Tensor> arguments,
+                           const RunOptions &options) const {
+  if (!options.sampling)
+    return execute(*program, function, arguments, options);
+  if (!lazyProgram)
+    lazyProgram = Decoder::decode(function, /*forSampling=*/true);
+  Execution execution;
+  llvm::runOnNewStack(kLazyStackBytes, [&] {
+    execution = execute(*lazyProgram, function, arguments, options);
+  });
   return execution;
 }
 

@@ -10,21 +10,42 @@
 namespace forall {
 
 class Domain;
+struct Execution;
 
 struct Limits {
   /// Instructions executed, by weight, plus elements allocated or copied, in
   /// one run.
   int64_t steps = 450'000'000;
   /// Elements of one tensor or buffer.
-  int64_t elements = 1 << 24;
+  int64_t elements = int64_t(1) << 34;
+  /// Elements of one that is held in memory. Of a larger one, only a sample can
+  /// be computed.
+  int64_t wholeElements = 1 << 22;
   /// Iterations of one parallel loop.
   int64_t workers = 1 << 22;
   /// The steps of an original program up to which a proof is attempted.
   int64_t proofSteps = 2'000'000;
+
+  /// Names the limit on elements that `count` is above, and its flag.
+  std::string describeExcess(int64_t count) const;
 };
 
 /// Neither of the values that sums and products start from.
 constexpr int64_t kEmptyContents = 3;
+
+/// How a run chooses the cells that it computes, when it cannot compute all.
+struct Sampling {
+  /// After so many steps it takes up no more cells, and no more blocks.
+  int64_t steps = 0;
+  /// If set, it takes the cells of this run, and does not choose.
+  const Execution *leader = nullptr;
+  /// The likely sizes of tiles, whose edges are sampled.
+  ArrayRef<int64_t> tiles;
+  /// If set, it runs so many blocks, whatever they cost.
+  int64_t numBlocks = 0;
+  /// Whether the arguments that have no cells are all negative.
+  bool isNegative = false;
+};
 
 struct RunOptions {
   Limits limits;
@@ -42,6 +63,13 @@ struct RunOptions {
   std::function<Flow(Worker &host, ArrayRef<Slot> operands)> onLaunch;
   /// If set, does all arithmetic, so that scalars can stand for many numbers.
   Domain *domain = nullptr;
+  /// If set, large tensors are lazy, and the outputs are samples. An argument
+  /// then needs no cells.
+  const Sampling *sampling = nullptr;
+  /// Whether it ends as soon as it is likely to run out of steps.
+  bool givesUpEarly = false;
+  /// See Calls.h.
+  bool callsInParallel = false;
 };
 
 /// A result of a function, or what a memref argument or a public global holds
@@ -54,12 +82,46 @@ struct Output {
   std::vector<StrandId> writers;
   /// Where it lies in memory. Only set in a run with `onLaunch`.
   ViewPtr place = nullptr;
+  /// If set, `value` has only the cells at these row-major positions.
+  std::optional<std::vector<int64_t>> sample;
+  /// The number of the argument that it is, if it is one.
+  std::optional<unsigned> argument;
+
+  int64_t getPosition(size_t cell) const {
+    return sample ? (*sample)[cell] : int64_t(cell);
+  }
+};
+
+/// One call of a function that has no body.
+struct Call {
+  mlir::Operation *op = nullptr;
+  StringRef callee;
+  StrandId strand = 0;
+  /// Its arguments in words, if those are no outputs.
+  std::string arguments;
+};
+
+/// The part of a binding that a `hal.interface.binding.subspan` has given.
+struct Subspan {
+  mlir::Operation *op = nullptr;
+  /// The argument that stands for the binding.
+  unsigned argument = 0;
+  ViewPtr view;
+  /// One past its last cell.
+  int64_t end = 0;
 };
 
 struct Execution {
   /// Why the run stopped early, if it did.
   std::optional<Outcome> fault;
+  /// Whether that is a limit which a sample might stay within.
+  bool isTooLarge = false;
   std::vector<Output> outputs;
+  std::vector<Call> calls;
+  /// By argument, how many elements the subspans of that binding need.
+  std::map<unsigned, int64_t> bindingSizes;
+  /// If it left out some blocks of a grid: how many it ran.
+  int64_t numSampledBlocks = 0;
   /// How many steps it took, as `Limits` counts them.
   int64_t steps = 0;
   /// Explains the poison and the writers in `outputs`.
@@ -82,7 +144,21 @@ public:
 private:
   mlir::func::FuncOp function;
   std::unique_ptr<Program> program;
+  /// For sampling. It is decoded when it is first needed.
+  mutable std::unique_ptr<Program> lazyProgram;
 };
+
+/// The attribute of an argument that stands for a binding or the like. It holds
+/// a name such as "binding 2".
+constexpr llvm::StringLiteral kArgumentName = "forall.name";
+/// The attribute of a function whose warps do not have `kWarpSize` lanes.
+constexpr llvm::StringLiteral kSubgroupSize = "forall.subgroup_size";
+/// The attribute of a function that runs only under assumptions, one on each
+/// line.
+constexpr llvm::StringLiteral kAssumption = "forall.assumes";
+
+/// What the table of missing things calls `type`, which has no semantics.
+std::string describeKind(mlir::Type type);
 
 /// Whether `RunOptions::fillsEmpty` applies to `op`.
 bool givesFreshMemory(mlir::Operation *op);

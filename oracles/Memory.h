@@ -9,6 +9,7 @@
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
 #include <array>
+#include <functional>
 #include <map>
 
 namespace forall {
@@ -28,6 +29,22 @@ struct Shadow {
 /// For each cell, the writes that came after a read that they conflict with.
 using LateWrites = llvm::DenseMap<int64_t, SmallVector<Shadow::Write, 1>>;
 
+class Patches;
+class Worker;
+
+/// The contents of a buffer that is too large to hold. A cell is computed when
+/// it is read. Only a run with `RunOptions::sampling` has such buffers.
+struct LazyCells {
+  int64_t size = 0;
+  /// Gives a cell that nothing has been stored to.
+  std::function<Scalar(Worker &, int64_t cell)> compute;
+  llvm::DenseMap<int64_t, Scalar> stored;
+  llvm::DenseMap<int64_t, Shadow> shadow;
+  /// Set if `compute` gives the first `numPatches` of these.
+  Patches *patches = nullptr;
+  size_t numPatches = 0;
+};
+
 struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
   enum Kind : uint8_t {
     /// A tensor or vector value. It changes only if nobody else holds it.
@@ -44,6 +61,9 @@ struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
   Kind kind = Constant;
   Lifetime lifetime = Heap;
   bool inWorkgroupMemory = false;
+  /// Whether the program counts the offsets of some view from another cell than
+  /// the first.
+  bool hasOtherOrigin = false;
   /// The same in a repeated run.
   uint32_t id = 0;
   /// The worker that made it, whose accesses are ordered with all others and
@@ -53,6 +73,9 @@ struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
   SmallVector<Scalar, 8> cells;
   /// Empty until another worker than the owner comes.
   std::vector<Shadow> shadow;
+  /// If set, it stands for `cells` and `shadow`.
+  std::unique_ptr<LazyCells> lazy;
+  int64_t size() const { return lazy ? lazy->size : int64_t(cells.size()); }
   /// By cell, two atomic updates, kept as `Shadow::writes` are.
   std::unique_ptr<llvm::DenseMap<int64_t, std::array<Shadow::Write, 2>>>
       atomics;
@@ -102,7 +125,7 @@ struct View : llvm::RefCountedBase<View>, Recycled<View> {
     return cell;
   }
 
-  /// The cells of a view of a `Constant` buffer.
+  /// The cells of a view of a `Constant` buffer that is not lazy.
   llvm::MutableArrayRef<Scalar> cells() const { return buffer->cells; }
   Scalar &at(ArrayRef<int64_t> point) const { return cells()[locate(point)]; }
 

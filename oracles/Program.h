@@ -11,6 +11,7 @@
 #include "llvm/ADT/FunctionExtras.h"
 
 #include <deque>
+#include <set>
 
 namespace forall {
 
@@ -56,6 +57,15 @@ struct Program {
   /// An op that rules out a proof. One whose semantics a downstream project
   /// gave may know nothing of a `Domain`.
   mlir::Operation *foreignOp = nullptr;
+  /// The lanes of a warp.
+  int64_t warpSize = kWarpSize;
+  /// Whether it calls a function that has no body, and does so in a parallel
+  /// loop.
+  bool hasCalls = false, callsInParallel = false;
+  /// The names of its ops whose definitions do not say how they round.
+  std::set<StringRef> imprecise;
+  /// What its semantics take for granted, in words.
+  std::vector<std::string> assumes;
 };
 
 /// An operand that an op updates and returns, or updates in memory.

@@ -4,6 +4,8 @@
 #include "oracles/HardValues.h"
 #include "oracles/Sizes.h"
 #include "oracles/proof/Proof.h"
+#include "oracles/sampling/Sample.h"
+#include "oracles/sampling/SampleComparison.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -31,7 +33,7 @@ public:
                   const RefinementOptions &options, PassBasis &basis)
       : reference(reference), original(*reference.interpreter),
         function(function), version(function), options(options), basis(basis),
-        running{.limits = options.limits, .fillsEmpty = reference.isFilled} {}
+        running(reference.getRunOptions(options.limits)) {}
 
   std::optional<Outcome> run();
 
@@ -40,8 +42,16 @@ private:
   /// The original's run, unless it is undefined or takes more than `steps`.
   std::optional<Execution> runOriginal(ArrayRef<Tensor> arguments,
                                        int64_t steps, int64_t &budget) const;
+  std::optional<Outcome> compareWhole(ArrayRef<Tensor> arguments,
+                                      const Execution &expected,
+                                      const RunOptions &how);
+  std::optional<Outcome> compareSample(ArrayRef<Tensor> arguments,
+                                       const RunOptions &how, bool isNegative);
+  /// Without `expected`, it compares a sample.
   std::optional<Outcome> compareOn(ArrayRef<Tensor> arguments,
-                                   const Execution &expected);
+                                   const Execution *expected,
+                                   bool isNegative = false);
+  std::optional<Outcome> sampleMore();
   std::optional<Outcome> tryData(ArrayRef<Tensor> arguments,
                                  int64_t usualSteps);
   std::optional<Outcome> searchData(ArrayRef<Tensor> arguments, int64_t steps);
@@ -63,6 +73,10 @@ private:
   double solverSeconds = kSolverSeconds;
   /// For each argument, whether a proof is about all its values.
   SmallVector<bool> takesTerms;
+  /// Whether the first comparison is over. Other arguments may not suit the
+  /// original.
+  bool isPastFirst = false;
+  bool hasSampled = false;
 };
 } // namespace
 
@@ -72,7 +86,7 @@ RefinementCheck::runOriginal(ArrayRef<Tensor> arguments, int64_t steps,
   RunOptions strict = running;
   strict.strictShapes = true;
   strict.limits.steps = std::min(steps, strict.limits.steps);
-  strict.limits.elements = std::min(steps, strict.limits.elements);
+  strict.limits.wholeElements = std::min(steps, strict.limits.wholeElements);
   Execution run = original.run(arguments, strict);
   budget -= run.steps;
   bool isRacy = llvm::any_of(run.outputs, [](const Output &output) {
@@ -85,18 +99,25 @@ RefinementCheck::runOriginal(ArrayRef<Tensor> arguments, int64_t steps,
   return run;
 }
 
-std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
-                                                  const Execution &expected) {
-  ++basis.runs;
-  Execution actual = version.run(arguments, running);
+static constexpr StringRef kRoundingIsOpen =
+    "floats may differ as far as the original leaves rounding open";
+
+std::optional<Outcome> RefinementCheck::compareWhole(ArrayRef<Tensor> arguments,
+                                                     const Execution &expected,
+                                                     const RunOptions &how) {
+  RunOptions hasty = how;
+  hasty.givesUpEarly = true;
+  Execution actual = version.run(arguments, hasty);
+  if (actual.isTooLarge && !original.getProgram().hasCalls)
+    return compareSample(arguments, how, /*isNegative=*/false);
   std::optional<Outcome> found = compare(expected, actual);
   if (!found || !llvm::is_contained({Verdict::Mismatch, Verdict::Undefined},
                                     found->verdict))
     return found;
-  std::optional<Ranges> ranges = findRanges(original, arguments, running);
+  std::optional<Ranges> ranges = findRanges(original, arguments, how);
   if (!ranges)
     // On later inputs, the first has been judged already.
-    return &expected != &reference.execution
+    return isPastFirst
                ? std::nullopt
                : std::optional(Outcome::make(
                      Verdict::Unsupported,
@@ -104,9 +125,80 @@ std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
                      "address in the original, so both may be right"));
   found = compare(expected, actual, &*ranges);
   if (!found)
-    basis.assume(
-        "floats may differ as far as the original leaves rounding open");
+    basis.assume(kRoundingIsOpen);
   return found;
+}
+
+std::optional<Outcome>
+RefinementCheck::compareSample(ArrayRef<Tensor> arguments,
+                               const RunOptions &how, bool isNegative) {
+  if (!std::exchange(hasSampled, true) && !isPastFirst) {
+    landmarks.add(function);
+    landmarks.add(reference.function);
+  }
+  std::vector<Tensor> lazy = arguments;
+  dropLargeCells(lazy);
+  SampleComparison result =
+      compareSamples(original, version, lazy, how,
+                     {.steps = kSampleSteps / (isPastFirst ? 4 : 1),
+                      .tiles = landmarks.tiles.getArrayRef(),
+                      .isNegative = isNegative});
+  if (result.found)
+    return result.found;
+  if (result.originalFault || !result.numCells)
+    return isPastFirst
+               ? std::nullopt
+               : std::optional(
+                     blameOriginal(result.originalFault.value_or(Outcome::make(
+                         Verdict::Unsupported,
+                         "the program is too large to run whole, and its "
+                         "samples have no defined element in common"))));
+  if (result.neededRanges)
+    basis.assume(kRoundingIsOpen);
+  basis.weaken(
+      strfmt("it is too large to run whole, so {0} elements{1} were compared",
+             result.numCells,
+             result.numBlocks ? strfmt(" from {0} workgroups", result.numBlocks)
+                              : ""),
+      Strength::Sampled);
+  return std::nullopt;
+}
+
+std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
+                                                  const Execution *expected,
+                                                  bool isNegative) {
+  ++basis.runs;
+  std::optional<Outcome> found =
+      expected ? compareWhole(arguments, *expected, running)
+               : compareSample(arguments, running, isNegative);
+  if (!found || !isFailure(found->verdict))
+    return found;
+
+  for (StringRef op : original.getProgram().imprecise)
+    if (found->verdict == Verdict::Mismatch &&
+        !version.getProgram().imprecise.contains(op))
+      return Outcome::lacking(
+          op, {strfmt("the programs differ, but '{0}' does not say how "
+                      "precisely what replaces it has to compute: {1}",
+                      op, found->message.text)});
+  if (!reference.assumesContents)
+    return found;
+  // Only what shows without those contents is the compiler's fault.
+  RunOptions plain = running;
+  plain.fillsEmpty = false;
+  std::optional<Outcome> own =
+      expected ? compareWhole(arguments, original.run(arguments, plain), plain)
+               : compareSample(arguments, plain, isNegative);
+  if (own && isFailure(own->verdict) &&
+      !StringRef(own->message.text).contains("an uninitialized value"))
+    return own;
+  Outcome problem = Outcome::make(
+      Verdict::BadInput,
+      "the original program computes from the contents of 'tensor.empty', "
+      "which are undefined, and the programs differ only in that");
+  problem.notes = {{strfmt("with {0} in each element of an empty tensor, {1}",
+                           kEmptyContents, found->message.text)}};
+  return problem;
 }
 
 std::optional<Outcome> RefinementCheck::tryData(ArrayRef<Tensor> arguments,
@@ -115,7 +207,7 @@ std::optional<Outcome> RefinementCheck::tryData(ArrayRef<Tensor> arguments,
   std::optional<Execution> expected =
       runOriginal(arguments, 4 * usualSteps + 100'000, hardValueSteps);
   std::optional<Outcome> found =
-      expected ? compareOn(arguments, *expected) : std::nullopt;
+      expected ? compareOn(arguments, &*expected) : std::nullopt;
   if (!found)
     return found;
   found->args = spellArguments(parameters, arguments);
@@ -219,31 +311,65 @@ std::optional<Outcome> RefinementCheck::searchSizes() {
   llvm::StringSet<> tried = {reference.args};
   int64_t budget = kSizeSteps, steps = options.limits.proofSteps;
   Limits limits = options.limits;
-  limits.elements = std::min(limits.elements, steps / 8);
+  limits.wholeElements = std::min(limits.wholeElements, steps / 8);
   unsigned numRun = 0;
   for (const Assignment &assignment :
        listAssignments(parameters, reference.arguments, landmarks)) {
-    Reference other;
+    Reference other{.function = reference.function,
+                    .interpreter = reference.interpreter,
+                    .integers = reference.integers};
     const int64_t *next = assignment.begin();
     if (budget <= 0 || numRun == kMostSizes)
       break;
     if (makeArguments(
-            reference.function, parameters, limits,
-            [&](bool) { return *next++; }, other) ||
-        !tried.insert(other.args).second)
+            parameters, limits, [&](bool) { return *next++; }, other) ||
+        other.isSampled || !tried.insert(other.args).second)
       continue;
     std::optional<Execution> expected =
         runOriginal(other.arguments, steps, budget);
     if (!expected)
       continue;
     ++numRun;
-    std::optional<Outcome> found = compareOn(other.arguments, *expected);
+    std::optional<Outcome> found = compareOn(other.arguments, &*expected);
     if (found) {
       found->args = other.args;
       found->inputs = Inputs::Searched;
     }
     if (found || (found = searchData(other.arguments, expected->steps)))
       return found;
+  }
+  return std::nullopt;
+}
+
+/// Each further sample is dear, so there are few.
+std::optional<Outcome> RefinementCheck::sampleMore() {
+  constexpr size_t kMostOtherSizes = 3;
+  if (landmarks.comparesData)
+    if (std::optional<Outcome> found =
+            compareOn(reference.arguments, nullptr, /*isNegative=*/true)) {
+      found->inputs = Inputs::Searched;
+      return found;
+    }
+  llvm::StringSet<> tried = {reference.args};
+  for (const Assignment &assignment :
+       listAssignments(parameters, reference.arguments, landmarks)) {
+    Reference other{.function = reference.function,
+                    .interpreter = reference.interpreter,
+                    .integers = reference.integers};
+    // Where sizes have to agree, one number for all of them is the safe choice.
+    if (tried.size() > kMostOtherSizes || !llvm::all_equal(assignment) ||
+        assignment.front() == 0 ||
+        makeArguments(
+            parameters, options.limits,
+            [&](bool) { return assignment.front(); }, other) ||
+        !tried.insert(other.args).second)
+      continue;
+    if (std::optional<Outcome> found = compareOn(other.arguments, nullptr);
+        found && isFailure(found->verdict)) {
+      found->args = other.args;
+      found->inputs = Inputs::Searched;
+      return found;
+    }
   }
   return std::nullopt;
 }
@@ -285,16 +411,29 @@ void RefinementCheck::noteWhatWasNotVaried() {
 }
 
 std::optional<Outcome> RefinementCheck::run() {
+  for (const Interpreter *program : {&original, &std::as_const(version)})
+    for (const std::string &words : program->getProgram().assumes)
+      basis.assume(words);
+  if (original.getProgram().hasCalls)
+    basis.assume(running.callsInParallel
+                     ? "a function without a body leaves memory alone, as a "
+                       "parallel loop calls one"
+                     : "a function without a body touches only the memory that "
+                       "it is given");
   if (std::optional<Outcome> found =
-          compareOn(reference.arguments, reference.execution)) {
+          compareOn(reference.arguments,
+                    reference.isSampled ? nullptr : &reference.execution)) {
     found->args = reference.args;
     return found;
   }
+  isPastFirst = true;
   if (!deservesMore()) {
     basis.weaken("it was run on one input");
     return std::nullopt;
   }
   parseParameters(reference.function, reference.givenArgs, parameters);
+  if (hasSampled)
+    return sampleMore();
   // Hard values seldom tell more about mere sums and products.
   if (!landmarks.comparesData)
     hardValueSteps /= 3;

@@ -86,6 +86,19 @@ ScalarKernel getKernel(StringRef name, ElementType type);
 /// The exact or nearest conversion, which extends integers with their sign.
 ScalarKernel getPromotion(ElementType from, ElementType to);
 
+/// Applies such a conversion, unless its two types are the same.
+inline Scalar convert(Worker &w, const ScalarKernel &promotion, Scalar value) {
+  return promotion.from == promotion.to ? value : promotion(w, {value});
+}
+
+/// `arith.select` of values of `type`. The one that is not chosen may be
+/// poison.
+inline Scalar select(Worker &w, ElementType type, const Operands &in) {
+  if (in[0].poison == kAbstract)
+    return w.machine.options.domain->select(w, type, in);
+  return in[0].poison ? in[0] : in[in[0].bits ? 1 : 2];
+}
+
 /// The kernel of a reduction, by the name that the vector, gpu and memref
 /// dialects give its kind: "add", "maxsi", "minnumf" and so on.
 ScalarKernel getCombiner(StringRef kind, ElementType type);

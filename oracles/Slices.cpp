@@ -85,6 +85,16 @@ bool Slicer::locate(Worker &w, const View &whole, View &part) const {
   return true;
 }
 
+Slicer::Box Slicer::getBox(Worker &w) const {
+  Box box;
+  for (const Dim &dim : dims) {
+    box.offsets.push_back(w[dim.offset].bits);
+    box.sizes.push_back(w[dim.size].bits);
+    box.strides.push_back(w[dim.stride].bits);
+  }
+  return box;
+}
+
 bool Slicer::failOnSize(Worker &w, size_t i) const {
   w.fail(Verdict::Undefined,
          strfmt("'{0}' has a negative size: {1} in dimension {2}",

@@ -25,6 +25,12 @@ public:
   /// The same into `part`, for a slice that is not kept.
   bool locate(Worker &worker, const View &whole, View &part) const;
 
+  /// The slice in each dimension of the whole, once it has been located.
+  struct Box {
+    Shape offsets, sizes, strides;
+  };
+  Box getBox(Worker &worker) const;
+
 private:
   struct Dim {
     Slot offset, size, stride;

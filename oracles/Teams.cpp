@@ -1,16 +1,21 @@
 #include "oracles/Teams.h"
+#include "oracles/sampling/Sample.h"
 
 using namespace forall;
 
 Flow Team::fork(Worker &parent, Spec spec) {
   int64_t size = countElements(spec.extents);
-  if (size > parent.machine.options.limits.workers)
+  if (size > parent.machine.options.limits.workers && !spec.maySample) {
+    parent.machine.isTooLarge =
+        size <= parent.machine.options.limits.elements &&
+        parent.machine.options.limits.workers == Limits().workers;
     return parent.fail(
-        Verdict::BadInput,
-        strfmt("'{0}' has {1} workers, above the limit of {2}; see "
-               "--max-workers",
-               parent.getOp()->getName(), size,
-               parent.machine.options.limits.workers));
+        Verdict::Unsupported,
+        strfmt(
+            "'{0}' has {1} workers, above the limit of {2}; see --max-workers",
+            parent.getOp()->getName(), size,
+            parent.machine.options.limits.workers));
+  }
   parent.subteam.reset(new Team(std::move(spec), parent.team));
   parent.subteam->size = size;
   parent.machine.stepsLeft -= kWorkerSteps;
@@ -74,7 +79,30 @@ Flow Team::startWorkers(Worker &parent) {
     for (auto &buffer : machine.hostWorkgroupBuffers)
       hostMemory.emplace_back(buffer.get(), buffer->cells);
 
-  for (int64_t place = 0; place < size; ++place) {
+  constexpr size_t kMostSampled = 256;
+  // The first worker and the last run whatever they cost.
+  constexpr int64_t kLeastSampled = 2;
+  const Sampling *sampling =
+      spec.maySample ? machine.options.sampling : nullptr;
+  std::vector<int64_t> order;
+  if (sampling) {
+    order = listSample(spec.extents, {}, kMostSampled);
+    machine.firstSampledStrand = machine.history.getNumStrands();
+  }
+  int64_t before = machine.getStepsTaken();
+  for (int64_t count = 0; count < size; ++count) {
+    int64_t taken = machine.getStepsTaken() - before;
+    if (sampling && (count == int64_t(order.size()) ||
+                     (sampling->numBlocks ? count == sampling->numBlocks
+                                          : count >= kLeastSampled &&
+                                                taken > sampling->steps))) {
+      machine.numSampledBlocks = count;
+      break;
+    }
+    if (machine.options.givesUpEarly && count == kLeastSampled &&
+        taken / count > machine.stepsLeft / (size - count) * 2)
+      return parent.failOnSteps();
+    int64_t place = sampling ? order[count] : count;
     Worker worker(machine, *parent.frame, *spec.body);
     worker.team = this;
     worker.place = place;
@@ -84,7 +112,7 @@ Flow Team::startWorkers(Worker &parent) {
       return flow;
     if (flow == Flow::Suspend) {
       if (waiting.empty())
-        waiting.reserve(size - place);
+        waiting.reserve(size - count);
       waiting.push_back(std::move(worker));
     }
     for (auto &[buffer, cells] : hostMemory) {
@@ -138,12 +166,13 @@ static bool diverge(const Worker &waiter, const Worker *other,
 
 /// Lets the lanes go on that wait for their own warp alone.
 bool Team::releaseWarps(Worker &parent, bool &released) {
+  int64_t warpSize = parent.machine.program.warpSize;
   for (size_t i = 0; i < waiting.size(); ++i) {
     Worker &first = waiting[i];
     Wait::Kind kind = first.wait.kind;
     if (kind != Wait::Exchange && kind != Wait::WarpBarrier)
       continue;
-    int64_t begin = first.place / kWarpSize * kWarpSize;
+    int64_t begin = first.place / warpSize * warpSize;
     int64_t end = std::min(size, begin + first.wait.width);
     // A lane beyond the width of a shuffle takes no part in it.
     if (first.place >= end) {
@@ -163,7 +192,7 @@ bool Team::releaseWarps(Worker &parent, bool &released) {
 
     released = true;
     if (kind == Wait::WarpBarrier) {
-      if (size > kWarpSize) {
+      if (size > warpSize) {
         first.fail(Verdict::Unsupported,
                    "a warp barrier needs a team of at most one warp");
         return false;
@@ -183,11 +212,12 @@ bool Team::releaseWarps(Worker &parent, bool &released) {
 /// Lets those lanes of each warp exchange values that wait at its earliest op.
 /// Any others may still come to a later one together with them.
 bool Team::releasePartialExchanges() {
+  int64_t warpSize = waiting.front().machine.program.warpSize;
   bool released = false;
   for (auto rest = llvm::MutableArrayRef(waiting); !rest.empty();) {
-    int64_t begin = rest.front().place / kWarpSize * kWarpSize;
+    int64_t begin = rest.front().place / warpSize * warpSize;
     auto warp = rest.take_while(
-        [&](const Worker &lane) { return lane.place < begin + kWarpSize; });
+        [&](const Worker &lane) { return lane.place < begin + warpSize; });
     rest = rest.drop_front(warp.size());
     const Worker *first = nullptr;
     for (const Worker &lane : warp)
@@ -198,7 +228,7 @@ bool Team::releasePartialExchanges() {
       continue;
     released = true;
     exchange.resize(size);
-    for (int64_t place = begin; place < std::min(size, begin + kWarpSize);
+    for (int64_t place = begin; place < std::min(size, begin + warpSize);
          ++place)
       exchange[place].clear();
     for (Worker &lane : warp)

@@ -22,6 +22,8 @@ public:
     Label body;
     /// Diagnostics number the workers from here, and skip them if negative.
     int64_t firstIndex = 0;
+    /// Whether a run that samples may leave out some workers.
+    bool maySample = false;
   };
 
   /// Makes `parent` wait for a new team. Its next instruction must be `join`.

@@ -23,8 +23,13 @@ Flow Worker::run() {
     if (Flow flow = code[current].step(*this); flow != Flow::Next)
       return flow;
   }
+  return failOnSteps();
+}
+
+Flow Worker::failOnSteps() {
   if (machine.stepsWithheld)
     return Flow::Fault;
+  machine.isTooLarge = true;
   return fail(Verdict::Unsupported,
               strfmt("the limit of {0} steps ran out at '{1}'; see --max-steps",
                      machine.options.limits.steps, getOp()->getName()));
@@ -114,6 +119,15 @@ Scalar Worker::makePoison(llvm::StringLiteral what) {
 bool Worker::checkBounds(const View &view, ArrayRef<int64_t> point) {
   if (view.contains(point))
     return true;
+  // The device gives such an access a meaning, which depends on its model.
+  if (llvm::any_of(getOp()->getOperandTypes(), [](mlir::Type type) {
+        return StringRef(strfmt("{0}", type)).contains("fat_raw_buffer");
+      }))
+    stop(
+        Verdict::Unsupported,
+        strfmt(
+            "'{0}' has no semantics here beyond the bounds of a fat raw buffer",
+            getOp()->getName()));
   fail(Verdict::Undefined,
        strfmt("'{0}' is out of bounds: element [{1}] of shape [{2}]",
               getOp()->getName(), joined(point), joined(view.sizes)));
@@ -125,29 +139,38 @@ bool forall::givesFreshMemory(mlir::Operation *op) {
                    mlir::memref::AllocOp, mlir::memref::AllocaOp>(op);
 }
 
-ViewPtr Worker::allocate(ArrayRef<int64_t> sizes, Buffer::Kind kind) {
+bool Worker::checkSizes(ArrayRef<int64_t> sizes, bool isLazy) {
   if (llvm::any_of(sizes, [](int64_t size) { return size < 0; })) {
     fail(Verdict::Undefined, strfmt("'{0}' has a negative size: [{1}]",
                                     getOp()->getName(), joined(sizes)));
-    return nullptr;
+    return false;
   }
+  const Limits &limits = machine.options.limits;
   int64_t count = countElements(sizes);
-  if (count > machine.options.limits.elements) {
-    fail(Verdict::BadInput,
-         strfmt("'{0}' has shape [{1}], above the limit of {2} elements; see "
-                "--max-elements",
-                getOp()->getName(), joined(sizes),
-                machine.options.limits.elements));
+  if (count <= limits.elements && (isLazy || count <= limits.wholeElements))
+    return true;
+  machine.isTooLarge = count <= limits.elements;
+  fail(Verdict::Unsupported,
+       strfmt("'{0}' has shape [{1}], {2}", getOp()->getName(), joined(sizes),
+              limits.describeExcess(count)));
+  return false;
+}
+
+Scalar Worker::getFreshValue() {
+  return machine.options.fillsEmpty && givesFreshMemory(getOp())
+             ? ElementType::get(getOp()->getResult(0).getType())
+                   ->fromInteger(kEmptyContents)
+             : makePoison("an uninitialized value");
+}
+
+ViewPtr Worker::allocate(ArrayRef<int64_t> sizes, Buffer::Kind kind) {
+  if (!checkSizes(sizes, /*isLazy=*/false))
     return nullptr;
-  }
+  int64_t count = countElements(sizes);
   machine.stepsLeft -= kShapedSteps + count;
   llvm::IntrusiveRefCntPtr<Buffer> buffer = new Buffer;
   buffer->shape.assign(sizes.begin(), sizes.end());
-  buffer->cells.assign(count,
-                       machine.options.fillsEmpty && givesFreshMemory(getOp())
-                           ? ElementType::get(getOp()->getResult(0).getType())
-                                 ->fromInteger(kEmptyContents)
-                           : makePoison("an uninitialized value"));
+  buffer->cells.assign(count, getFreshValue());
   if (kind != Buffer::Constant)
     adopt(*buffer, kind);
   return View::whole(std::move(buffer), sizes);
@@ -179,6 +202,8 @@ void Worker::adopt(Buffer &buffer, Buffer::Kind kind) {
   buffer.owner = id;
   buffer.id = ++machine.numBuffers;
   buffer.shadow.clear();
+  if (buffer.lazy)
+    buffer.lazy->shadow.clear();
   buffer.atomics.reset();
   auto known = machine.lateWrites.find(buffer.id);
   buffer.lateWrites = machine.isRepeat && known != machine.lateWrites.end()
@@ -223,6 +248,11 @@ Shadow *Worker::findShadow(Buffer &buffer, int64_t cell, bool isWrite) {
           "'memref.view' reinterprets bytes that are in use");
     return nullptr;
   }
+  if (buffer.lazy) {
+    auto [entry, isNew] = buffer.lazy->shadow.try_emplace(cell);
+    machine.stepsLeft -= isNew ? kKeptCellSteps : 1;
+    return &entry->second;
+  }
   if (buffer.shadow.size() != buffer.cells.size())
     buffer.shadow.resize(buffer.cells.size());
   return &buffer.shadow[cell];
@@ -234,9 +264,10 @@ std::array<Shadow::Write, 2> Worker::getAtomics(const Buffer &buffer,
 }
 
 Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
-  if (!findShadow(buffer, cell, /*isWrite=*/false))
-    return buffer.cells[cell];
-  Shadow &shadow = buffer.shadow[cell];
+  Shadow *found = findShadow(buffer, cell, /*isWrite=*/false);
+  if (!found)
+    return makePoison("an undefined result");
+  Shadow &shadow = *found;
   if (buffer.atomics)
     for (Shadow::Write write : getAtomics(buffer, cell))
       if (isConcurrent(write.strand, buffer))
@@ -253,13 +284,13 @@ Scalar Worker::loadShared(Buffer &buffer, int64_t cell) {
           return makeRace(buffer, cell, /*isWrite=*/false, write);
       }
   shadow.reads[isConcurrent(shadow.reads[0], buffer)] = strand;
-  return buffer.cells[cell];
+  return peek(buffer, cell);
 }
 
 /// Reads that conflict with this write have returned already. The run is
 /// repeated to poison them.
-void Worker::noteLateWrite(const Buffer &buffer, int64_t cell) {
-  const Shadow &shadow = buffer.shadow[cell];
+void Worker::noteLateWrite(const Buffer &buffer, int64_t cell,
+                           const Shadow &shadow) {
   if (!machine.isRepeat && (isConcurrent(shadow.reads[0], buffer) ||
                             isConcurrent(shadow.reads[1], buffer))) {
     auto &late = machine.lateWrites[buffer.id][cell];
@@ -270,12 +301,14 @@ void Worker::noteLateWrite(const Buffer &buffer, int64_t cell) {
 
 void Worker::updateAtomically(Buffer &buffer, int64_t cell,
                               function_ref<Scalar(Scalar)> combine) {
-  Scalar &stored = buffer.cells[cell];
-  stored = combine(stored);
-  if (!isTracked(buffer) || !findShadow(buffer, cell, /*isWrite=*/true))
+  Scalar next = combine(peek(buffer, cell));
+  Scalar &stored = getStored(buffer, cell, next) = next;
+  Shadow *shadow =
+      isTracked(buffer) ? findShadow(buffer, cell, /*isWrite=*/true) : nullptr;
+  if (!shadow)
     return;
-  noteLateWrite(buffer, cell);
-  for (Shadow::Write write : buffer.shadow[cell].writes)
+  noteLateWrite(buffer, cell, *shadow);
+  for (Shadow::Write write : shadow->writes)
     if (isConcurrent(write.strand, buffer))
       stored = makeRace(buffer, cell, /*isWrite=*/true, write);
   if (!buffer.atomics)
@@ -301,15 +334,17 @@ static bool areBothNaN(mlir::Operation *op, Scalar lhs, Scalar rhs) {
 
 void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
                          bool exclusive) {
-  if (!findShadow(buffer, cell, /*isWrite=*/true))
+  Shadow *found = findShadow(buffer, cell, /*isWrite=*/true);
+  if (!found)
     return;
-  Shadow &shadow = buffer.shadow[cell];
-  noteLateWrite(buffer, cell);
+  Shadow &shadow = *found;
+  noteLateWrite(buffer, cell, shadow);
   if (buffer.atomics)
     for (Shadow::Write update : getAtomics(buffer, cell))
       if (isConcurrent(update.strand, buffer))
         value = makeRace(buffer, cell, /*isWrite=*/true, update);
-  Scalar &stored = buffer.cells[cell];
+  Scalar &stored =
+      buffer.lazy ? getStored(buffer, cell, value) : buffer.cells[cell];
   bool differs =
       stored.poison != value.poison ||
       (stored.bits != value.bits && !areBothNaN(getOp(), stored, value));
@@ -328,19 +363,26 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
                                                                   current};
 }
 
-bool Worker::copy(const View &from, const View &to, bool exclusive) {
-  if (from.empty() && to.empty())
+bool Worker::checkCopy(const View &from, const View &to) {
+  if (from.sizes == to.sizes || (from.empty() && to.empty()))
     return true;
-  if (from.sizes != to.sizes) {
-    fail(Verdict::Undefined,
-         strfmt("'{0}' is out of bounds: it copies shape [{1}] to shape [{2}]",
-                getOp()->getName(), joined(from.sizes), joined(to.sizes)));
+  fail(Verdict::Undefined,
+       strfmt("'{0}' is out of bounds: it copies shape [{1}] to shape [{2}]",
+              getOp()->getName(), joined(from.sizes), joined(to.sizes)));
+  return false;
+}
+
+bool Worker::copy(const View &from, const View &to, bool exclusive) {
+  if (!checkCopy(from, to))
     return false;
-  }
+  if (from.empty())
+    return true;
   // What was computed in place is often copied onto itself.
   if (from.buffer == to.buffer && from.offset == to.offset &&
       from.strides == to.strides && from.buffer->kind == Buffer::Mutable &&
       from.buffer->lifetime != Buffer::Freed)
+    return true;
+  if (to.buffer->lazy && copyLazily(from, to))
     return true;
   SmallVector<Scalar, 8> values;
   const Scalar *value = from.buffer->cells.data();
@@ -351,10 +393,9 @@ bool Worker::copy(const View &from, const View &to, bool exclusive) {
   }
   const Scalar *first = value;
   Buffer &target = *to.buffer;
-  if (isTracked(target))
-    forEachCell(to, [&](int64_t cell) {
-      storeShared(target, cell, *value++, exclusive);
-    });
+  if (isTracked(target) || target.lazy)
+    forEachCell(
+        to, [&](int64_t cell) { store(target, cell, *value++, exclusive); });
   else
     forEachCell(to, [&, cells = target.cells.data()](int64_t cell) {
       cells[cell] = *value++;
@@ -364,12 +405,12 @@ bool Worker::copy(const View &from, const View &to, bool exclusive) {
 }
 
 void Worker::gather(const View &view, SmallVectorImpl<Scalar> &values) {
+  Buffer &source = *view.buffer;
+  require(!source.lazy || checkSizes(view.sizes, /*isLazy=*/false));
   values.resize_for_overwrite(countElements(view.sizes));
   Scalar *next = values.data();
-  Buffer &source = *view.buffer;
-  if (isTracked(source))
-    forEachCell(view,
-                [&](int64_t cell) { *next++ = loadShared(source, cell); });
+  if (isTracked(source) || source.lazy)
+    forEachCell(view, [&](int64_t cell) { *next++ = load(source, cell); });
   else
     forEachCell(view, [&, cells = source.cells.data()](int64_t cell) {
       *next++ = cells[cell];
@@ -377,6 +418,8 @@ void Worker::gather(const View &view, SmallVectorImpl<Scalar> &values) {
 }
 
 ViewPtr Worker::snapshot(const View &view) {
+  if (ViewPtr lazy = view.buffer->lazy ? snapshotLazily(view) : nullptr)
+    return lazy;
   ViewPtr copy = View::whole(new Buffer, view.sizes);
   gather(view, copy->buffer->cells);
   machine.stepsLeft -= kShapedSteps + int64_t(copy->cells().size());
@@ -384,23 +427,47 @@ ViewPtr Worker::snapshot(const View &view) {
 }
 
 void Worker::detach(View &view) {
-  llvm::IntrusiveRefCntPtr<Buffer> own = new Buffer;
-  gather(view, own->cells);
+  llvm::IntrusiveRefCntPtr<Buffer> own =
+      view.buffer->lazy ? snapshot(view)->buffer : new Buffer;
+  if (!view.buffer->lazy)
+    gather(view, own->cells);
   machine.stepsLeft -= int64_t(own->cells.size());
   view.buffer = std::move(own);
   view.coverWhole();
 }
 
 ViewPtr Worker::read(Slot slot) {
+  ViewPtr value = getValue(slot);
+  if (value->buffer->lazy)
+    force(*value->buffer);
+  return value;
+}
+
+ViewPtr Worker::getValue(Slot slot) {
   const ViewPtr &value = view(slot);
   return value->buffer->kind == Buffer::Constant ? value : snapshot(*value);
+}
+
+static bool updatesInPlace(Init init, const Buffer &buffer) {
+  return buffer.kind == Buffer::Mutable && init.inPlace &&
+         (!init.isTensor || buffer.inWorkgroupMemory);
+}
+
+Flow Worker::replace(Init init, ViewPtr value, ArrayRef<Slot> out) {
+  if (!value)
+    return Flow::Fault;
+  if (ViewPtr old = view(init.slot); updatesInPlace(init, *old->buffer)) {
+    if (!copy(*value, *old))
+      return Flow::Fault;
+    value = old;
+  }
+  return out.empty() ? Flow::Next : give(out.front(), std::move(value));
 }
 
 ViewPtr Worker::update(Init init) {
   ViewPtr &value = view(init.slot);
   Buffer &buffer = *value->buffer;
-  if (buffer.kind == Buffer::Mutable && init.inPlace &&
-      (!init.isTensor || buffer.inWorkgroupMemory))
+  if (updatesInPlace(init, buffer))
     return value;
   if (buffer.kind == Buffer::Constant && init.isLastUse &&
       value.useCount() == 1 && value->buffer.useCount() == 1) {

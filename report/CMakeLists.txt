@@ -7,6 +7,7 @@ forall_library(ForallReport
     Markup.cpp
     Progress.cpp
     RunText.cpp
+    SectionResult.cpp
     Terminal.cpp
   LINK ForallStore)
 

@@ -10,6 +10,8 @@ static void printBasis(llvm::raw_ostream &os, const PassBasis &basis) {
   if (basis.strength == Strength::Proved)
     os << strfmt("note: proved for all data, at {0}\n",
                  basis.runs == 1 ? "one size" : "each size that was tried");
+  else if (basis.strength == Strength::Sampled)
+    os << "note: sampled: " << basis.reason << "\n";
   else
     os << strfmt("note: tested on {0} input{1}, and not proved: {2}\n",
                  basis.runs, basis.runs == 1 ? "" : "s", basis.reason);
@@ -17,8 +19,40 @@ static void printBasis(llvm::raw_ostream &os, const PassBasis &basis) {
     os << "note: assumes that " << liberty << "\n";
 }
 
-void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
-                      StringRef blamedPass) {
+static void addRunLines(const SectionResult &section, json::Object &object) {
+  json::Array verdicts, details;
+  for (const SectionResult::Run &run : section.runs) {
+    if (!run.line)
+      continue;
+    verdicts.emplace_back(run.outcome.verdict);
+    details.push_back(
+        json::Object{{"line", run.line},
+                     {"pipeline", jsonText(run.pipeline)},
+                     {"verdict", run.outcome.verdict},
+                     {"message", jsonText(run.outcome.message.text)}});
+  }
+  if (verdicts.empty())
+    return;
+  object["run_lines"] = std::move(verdicts);
+  object["run_line_details"] = std::move(details);
+}
+
+static void addTest(JUnitSuite &suite, const Outcome &outcome, ExitCode code,
+                    ArrayRef<Case> sources) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  printDiagnostics(os, outcome, sources);
+  suite.add("check", sources.front().getLabel(),
+            code == ExitFailure                    ? "failure"
+            : code == ExitTrouble                  ? "error"
+            : outcome.verdict == Verdict::Declined ? "skipped"
+                                                   : "",
+            summarize(outcome), text);
+}
+
+void CaseResults::add(const SectionResult &section, ArrayRef<Case> sources) {
+  const Outcome &outcome = section.getGravest().outcome;
+  StringRef blamedPass = section.getGravest().blamedPass;
   const Case &subject = sources.front();
   Directives directives = llvm::expectedToOptional(subject.parseDirectives())
                               .value_or(Directives());
@@ -39,10 +73,15 @@ void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
   record.setOutcome(outcome);
   counts.add(record);
   unexpected += hasExpectation && !isExpected;
+  if (outcome.verdict == Verdict::Unsupported && !outcome.missing.empty())
+    ++missing[outcome.missing];
+  if (junit)
+    addTest(*junit, outcome, own, sources);
 
   llvm::raw_ostream &os = consoleOut();
   if (asJson) {
     json::Object object = toResultJSON(*options.target, subject, outcome);
+    addRunLines(section, object);
     if (!blamedPass.empty())
       object["pass"] = jsonText(blamedPass);
     if (hasExpectation) {
@@ -63,6 +102,12 @@ void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
       printBasis(os, outcome.basis);
     if (!isExpected && !blamedPass.empty())
       os << "note: first wrong after the pass " << blamedPass << "\n";
+    if (!isExpected && section.runs.size() > 1)
+      for (const SectionResult::Run &run : section.runs)
+        os << "note: " << getName(run.outcome.verdict) << " under "
+           << (run.line ? strfmt("the RUN line on line {0}", run.line)
+                        : "its schedule")
+           << "\n";
     // Sizes and scalars that were searched for are worth knowing.
     if (!isExpected && !outcome.notesGiveArgs &&
         outcome.args.find_first_not_of("_, ") != std::string::npos &&
@@ -73,6 +118,27 @@ void CaseResults::add(const Outcome &outcome, ArrayRef<Case> sources,
   llvm::outs().flush();
 }
 
+void CaseResults::printTables(llvm::raw_ostream &os) const {
+  constexpr size_t kMostShown = 10;
+  const Counts &total = counts.total;
+  auto printRow = [&](StringRef name, int64_t count) {
+    os << strfmt("  {0,-12} {1,6} {2,5:p0}\n", name, count,
+                 double(count) / double(total.cases));
+  };
+  for (auto [verdict, count] : total.verdicts)
+    printRow(getName(verdict), count);
+  printRow("judged", total.cases - total.count(ExitTrouble));
+  std::vector<std::pair<std::string, int64_t>> commonest(missing.begin(),
+                                                         missing.end());
+  llvm::sort(commonest, [](const auto &lhs, const auto &rhs) {
+    return std::tie(rhs.second, lhs.first) < std::tie(lhs.second, rhs.first);
+  });
+  if (!commonest.empty())
+    os << "missing here, by sections:\n";
+  for (const auto &[name, count] : ArrayRef(commonest).take_front(kMostShown))
+    os << strfmt("  {0,6}  {1}\n", count, name);
+}
+
 ExitCode CaseResults::finish() const {
   if (int64_t total = counts.total.cases; total > 1) {
     SmallVector<std::string> parts;
@@ -81,6 +147,7 @@ ExitCode CaseResults::finish() const {
     (asJson ? consoleErr() : consoleOut())
         << total << " cases: " << joined(parts)
         << (expects ? strfmt("; {0} not as expected\n", unexpected) : "\n");
+    printTables(asJson ? consoleErr() : consoleOut());
   }
   std::optional<std::string> shortfall = counts.findDeviceShortfall();
   if (!shortfall || options.executors.isAuto || !options.executors.cuda)

@@ -4,6 +4,8 @@
 #define FORALL_REPORT_CASERESULTS_H
 
 #include "check/CheckOptions.h"
+#include "report/JUnit.h"
+#include "report/SectionResult.h"
 #include "report/Terminal.h"
 #include "store/Counts.h"
 
@@ -16,18 +18,26 @@ public:
   CaseResults(const CheckOptions &options, bool asJson, bool expects)
       : options(options), asJson(asJson), expects(expects) {}
 
-  /// `sources` starts with the file whose EXPECT line counts. `blamedPass` is
-  /// the pass of a pipeline after which the failure first shows.
-  void add(const Outcome &outcome, ArrayRef<Case> sources,
-           StringRef blamedPass = "");
+  /// `sources` starts with the file whose EXPECT line counts.
+  void add(const SectionResult &section, ArrayRef<Case> sources);
+  void add(const Outcome &outcome, ArrayRef<Case> sources) {
+    add(SectionResult{{{.outcome = outcome}}}, sources);
+  }
+  const RunCounts &getCounts() const { return counts; }
+  /// If set, it gets a test for each section.
+  JUnitSuite *junit = nullptr;
   ExitCode finish() const;
 
 private:
+  void printTables(llvm::raw_ostream &os) const;
+
   const CheckOptions &options;
   bool asJson, expects;
   ExitCode code = ExitOk;
   RunCounts counts;
   unsigned unexpected = 0;
+  /// How many sections need each thing that this tool lacks.
+  std::map<std::string, int64_t> missing;
 };
 
 } // namespace forall

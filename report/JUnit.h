@@ -7,6 +7,19 @@
 
 namespace forall {
 
+class JUnitSuite {
+public:
+  /// `status` is "failure", "error", "skipped", or empty for a success.
+  void add(StringRef group, StringRef name, StringRef status, StringRef message,
+           StringRef text);
+  /// The XML for a run of `command`.
+  std::string print(StringRef command, double seconds);
+
+private:
+  std::string body;
+  std::map<std::string, int> counts;
+};
+
 std::string toJUnit(const GateResult &gate);
 
 } // namespace forall

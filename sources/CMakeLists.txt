@@ -3,4 +3,5 @@ forall_library(ForallSources
     CaseFiles.cpp
     CaseSource.cpp
     Parse.cpp
+    RunLines.cpp
   LINK ForallGenerators ForallTargets)

@@ -19,10 +19,6 @@ Expected<Case> loadText(StringRef path, const ReadLimits &limits);
 /// One case for each section of that file.
 Expected<std::vector<Case>> loadCases(StringRef path, const ReadLimits &limits);
 
-/// The passes on the first RUN line of `file` that has any, as a pipeline.
-/// Empty if there are none, or if the file is meant for a schedule.
-std::string findRunPipeline(const Case &file);
-
 } // namespace forall
 
 #endif // FORALL_SOURCES_CASEFILES_H

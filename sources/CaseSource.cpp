@@ -1,5 +1,6 @@
 #include "sources/CaseSource.h"
 #include "core/Console.h"
+#include "sources/RunLines.h"
 
 using namespace forall;
 
@@ -30,13 +31,30 @@ FileSource::FileSource(ArrayRef<std::string> files,
       cases.push_back({.input = {path}, .problem = toString(file.takeError())});
       continue;
     }
-    file->pipeline = options.pipeline;
-    if (options.pipeline.empty() && options.readsRunLines &&
-        !(file->pipeline = findRunPipeline(*file)).empty())
-      consoleErr() << file->name << ": applying the passes of its RUN line: "
-                   << file->pipeline << "\n";
-    for (Case &section : file->split())
-      cases.push_back({std::move(section)});
+    std::vector<RunLine> runs = {{.pipeline = options.pipeline}};
+    if (options.pipeline.empty() && options.target)
+      if (Error error = findRunLines(*file, *options.target).moveInto(runs)) {
+        cases.push_back(
+            {.input = {path}, .problem = toString(std::move(error))});
+        continue;
+      }
+    for (const RunLine &run : runs)
+      if (run.line && !run.pipeline.empty())
+        consoleErr() << file->name << ": applying the passes of its RUN line: "
+                     << run.pipeline << "\n";
+    for (Case &section : file->split()) {
+      section.assumesContents = true;
+      section.isAsWritten = !llvm::expectedToOptional(section.parseDirectives())
+                                 .value_or(Directives())
+                                 .hasFormat;
+      for (const RunLine &run : runs) {
+        section.pipeline = run.pipeline;
+        section.flags = run.flags;
+        section.runLine = run.line;
+        section.obstacle = run.obstacle;
+        cases.push_back({section});
+      }
+    }
   }
 }
 

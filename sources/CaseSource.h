@@ -5,6 +5,7 @@
 
 #include "generators/Families.h"
 #include "sources/CaseFiles.h"
+#include "targets/Target.h"
 
 namespace forall {
 
@@ -51,13 +52,14 @@ private:
 
 struct FileOptions {
   ReadLimits limits;
-  /// The steps for every file. Without it, a file that has no schedule gets the
-  /// passes of its RUN line, if `readsRunLines`.
+  /// The steps for every file. Without it, a file gets those of its RUN lines.
   std::string pipeline;
-  bool readsRunLines = true;
+  /// The compiler that RUN lines are read for. If null, they are ignored.
+  const Target *target = nullptr;
 };
 
-/// Each section of each of `files`.
+/// Each section of each of `files`, once for each RUN line. The cases of one
+/// section follow each other.
 class FileSource : public CaseSource {
 public:
   FileSource() = default;

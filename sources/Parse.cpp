@@ -138,6 +138,9 @@ OwningOpRef<ModuleOp> forall::parseCase(MLIRContext &context, const Case &input,
     if (remark.line && remark.file == input.name)
       remark.line += input.line - 1;
   explainParseError(input, problem);
+  if (Outcome lack = explainUnreadable(problem.message);
+      lack.verdict == Verdict::Unsupported)
+    problem = std::move(lack);
   return nullptr;
 }
 

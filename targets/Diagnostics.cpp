@@ -3,6 +3,7 @@
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace forall;
@@ -32,6 +33,28 @@ Outcome DiagnosticLog::toOutcome(Verdict verdict, StringRef fallback) const {
     outcome.message = remarks.front();
   }
   return outcome;
+}
+
+bool forall::blamesPipeline(StringRef message) {
+  return llvm::any_of(ArrayRef<StringRef>{"unknown pass or pass pipeline",
+                                          "failed to add pass or pass pipeline",
+                                          "unable to schedule pass",
+                                          "trying to schedule"},
+                      [&](StringRef words) { return message.contains(words); });
+}
+
+Outcome forall::explainUnreadable(Remark message) {
+  // The linked MLIR has only a few ops of IREE's dialects.
+  static const llvm::Regex lacks(
+      "Dialect `[a-z_0-9]+' not found for custom op '([^']+)'|custom op "
+      "'((iree_|transform\\.iree\\.)[^']+)' is unknown");
+  SmallVector<StringRef> groups;
+  if (!lacks.match(message.text, &groups))
+    return {Verdict::BadInput, Stage::Input, std::move(message)};
+  std::string op = groups[groups[1].empty() ? 2 : 1].str();
+  message.text = "the compiler under test cannot read '" + op +
+                 "'; if another tool can, name it with --target";
+  return Outcome::lacking(op, std::move(message)).at(Stage::Input);
 }
 
 void forall::shorten(Remark &refusal) {

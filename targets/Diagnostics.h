@@ -27,6 +27,14 @@ public:
   std::vector<std::string> warnings;
 };
 
+/// Whether the error `message` says that a pass does not exist, has no such
+/// option or cannot run where it was put. Such a pass has not refused anything.
+bool blamesPipeline(StringRef message);
+
+/// The outcome for text that a parser rejects with `message`. It is
+/// `unsupported` if the parser lacks a dialect, and otherwise `bad-input`.
+Outcome explainUnreadable(Remark message);
+
 /// Cuts a refusal down to a line. Some print the whole loop.
 void shorten(Remark &refusal);
 

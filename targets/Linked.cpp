@@ -22,8 +22,34 @@ std::string forall::getLinkedVersion() { return LLVM_VERSION_STRING; }
 static Error parsePipeline(StringRef pipeline, PassManager &manager) {
   std::string problem;
   llvm::raw_string_ostream os(problem);
-  if (failed(parsePassPipeline(unanchorPipeline(pipeline), manager, os)))
-    return makeError("bad pass pipeline: " + StringRef(problem).trim());
+  auto onError = [&](const Twine &message) {
+    os << message;
+    return failure();
+  };
+  for (StringRef command : splitCommands(pipeline)) {
+    if (!isPlainList(command)) {
+      if (failed(parsePassPipeline(unanchorPipeline(command), manager, os)))
+        return makeError(StringRef(problem).trim());
+      continue;
+    }
+    // The parser of pipelines would not nest a pass by itself.
+    manager.setNesting(PassManager::Nesting::Implicit);
+    for (const PipelinePass &pass : splitPipeline(command)) {
+      const PassRegistryEntry *entry = PassPipelineInfo::lookup(pass.name);
+      if (!entry && !(entry = PassInfo::lookup(pass.name)))
+        return makeError(
+            "'" + pass.name +
+            "' does not refer to a registered pass or pass pipeline");
+      StringRef options = pass.options;
+      if (options.consume_front("{") && !options.consume_back("}"))
+        return makeError("the options of '" + pass.name +
+                         "' have no closing brace");
+      if (failed(entry->addToPipeline(manager, options, onError)))
+        return makeError(strfmt("failed to add '{0}' with options '{1}'{2}",
+                                pass.name, options,
+                                problem.empty() ? "" : ": " + problem));
+    }
+  }
   return Error::success();
 }
 
@@ -91,11 +117,11 @@ Transformed LinkedTarget::apply(Compilation compilation) {
     PassManager manager(module->getContext(), ModuleOp::getOperationName(),
                         PassManager::Nesting::Implicit);
     if (Error error = parsePipeline(pipeline, manager)) {
-      result.stop = Outcome::make(Verdict::BadInput, toString(std::move(error)))
-                        .at(Stage::Input);
+      result.stop = refusePipeline(pipeline, toString(std::move(error)));
       return result;
     }
-    eraseSchedule(*module);
+    if (!interpretsSchedule(pipeline))
+      eraseSchedule(*module);
     ChildProcess::enterStage(Stage::Transform);
     applied = manager.run(*module);
   }
@@ -123,12 +149,7 @@ Transformed LinkedTarget::apply(Compilation compilation) {
     result.stop = result.refusal;
     result.stop->isRefusal = true;
   }
-  // A pass that does not exist, or has no such option, has not refused
-  // anything.
-  if (StringRef text = result.refusal.message.text;
-      failed(applied) &&
-      (text.starts_with("unknown pass or pass pipeline") ||
-       text.starts_with("failed to add pass or pass pipeline")))
+  if (failed(applied) && blamesPipeline(result.refusal.message.text))
     result.stop =
         Outcome{Verdict::BadInput, Stage::Input, result.refusal.message};
   // Not even destroying such IR is safe.

@@ -165,7 +165,8 @@ void forall::eraseSchedule(ModuleOp module) {
     auto inner = dyn_cast<ModuleOp>(op);
     if (inner)
       eraseSchedule(inner);
-    if (inner ? inner.getBody()->empty() : isa<transform::NamedSequenceOp>(op))
+    if (inner ? inner.getBody()->empty()
+              : isa<transform::NamedSequenceOp, transform::SequenceOp>(op))
       op.erase();
   }
 }

@@ -21,10 +21,14 @@ struct StepInfo {
 
 class Steps {
 public:
-  /// The passes of `pipeline` if that is not empty, and otherwise the schedule
-  /// in `module`.
+  /// The passes of `input`, and if it has none, the schedule in `module`.
   static std::unique_ptr<Steps> create(mlir::OwningOpRef<mlir::ModuleOp> module,
-                                       StringRef pipeline);
+                                       const Case &input);
+  /// The same for a compiler that reads the text of `input` itself, and has
+  /// made `payload` of it. `parsed` is our own reading, and may be null.
+  static std::unique_ptr<Steps>
+  createAsWritten(mlir::OwningOpRef<mlir::ModuleOp> payload,
+                  mlir::OwningOpRef<mlir::ModuleOp> parsed, const Case &input);
   virtual ~Steps() = default;
 
   /// The program before any step.

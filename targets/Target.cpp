@@ -3,6 +3,7 @@
 #include "core/Files.h"
 #include "targets/external/Tool.h"
 
+#include "core/Pipeline.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace forall;
@@ -14,6 +15,21 @@ std::string forall::describeVersion(StringRef version) {
 
 std::string Target::describe() const {
   return name + (program.empty() ? " " : ", ") + describeVersion(version);
+}
+
+Outcome Target::refusePipeline(StringRef pipeline, StringRef reason) const {
+  // A pass of another tool is no mistake of the user's.
+  for (const PipelinePass &pass : splitPipeline(pipeline))
+    if (StringRef own = pass.name;
+        reason.contains(own) &&
+        ((own.starts_with("iree-") && stockTool != "iree-opt") ||
+         (own.starts_with("test-") && program.empty())))
+      return Outcome::lacking(own, {strfmt("{0} lacks the pass '{1}'; name a "
+                                           "tool that has it with --target",
+                                           describe(), own)})
+          .at(Stage::Input);
+  return Outcome::make(Verdict::BadInput, "bad pass pipeline: " + reason)
+      .at(Stage::Input);
 }
 
 std::string Target::getBuild() const {

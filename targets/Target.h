@@ -6,6 +6,7 @@
 #include "core/Pipeline.h"
 #include "core/Verdict.h"
 
+#include "core/Case.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/FunctionExtras.h"
 
@@ -36,6 +37,10 @@ struct Compilation {
   /// For a target that `pausesAtCheckpoints`: takes the program at each
   /// checkpoint, and says whether to go on.
   function_ref<bool(Transformed)> onCheckpoint;
+  /// See `Case::flags`.
+  std::vector<std::string> flags;
+  /// For a target that `readsText`: what it gets in place of `module`.
+  std::optional<Case> written;
 };
 
 /// What sets one kind of target apart from another.
@@ -51,6 +56,8 @@ struct Capabilities {
   bool isOwnMlir = false;
   /// See `Compilation::onCheckpoint`.
   bool pausesAtCheckpoints = false;
+  /// Whether it has a parser of its own. See `Compilation::written`.
+  bool readsText = false;
 };
 
 class Target {
@@ -66,6 +73,12 @@ public:
 
   /// `module` as the target's own tool writes it. Empty if that is how we do.
   virtual std::string respell(mlir::ModuleOp module) { return ""; }
+
+  /// Whether its tool has the flag `name`, and that is no pass.
+  virtual bool hasOption(StringRef name) const { return false; }
+
+  /// The outcome for a pipeline that the target does not take, for `reason`.
+  Outcome refusePipeline(StringRef pipeline, StringRef reason) const;
 
   /// A digest of the size and time of the compiler's files, libraries included.
   std::string getBuild() const;

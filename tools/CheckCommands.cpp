@@ -8,6 +8,7 @@
 #include "compiler/Registration.h"
 #include "core/Console.h"
 #include "core/Files.h"
+#include "report/CaseResults.h"
 #include "report/Terminal.h"
 #include "sources/CaseFiles.h"
 
@@ -22,26 +23,30 @@ static Outcome unreadable(Error error) {
 Action forall::addCheck(CLI::App &command) {
   struct Flags : CheckFlags {
     std::vector<std::string> paths;
-    bool expects = false;
+    CheckFilesOptions files;
   };
   auto flags = std::make_shared<Flags>();
   command.add_option("PATH", flags->paths, "Case files, folders of them, or -")
       ->required();
-  command.add_flag("--expect", flags->expects,
+  command.add_flag("--expect", flags->files.expects,
                    "Succeed where the verdict is on the case's EXPECT line");
+  command.add_option(
+      "--out", flags->files.out,
+      "Also write findings, junit.xml and report.html to this folder");
+  addJobs(command, flags->files.jobs);
   flags->addSchedule(command);
   flags->addFillEmpty(command);
   flags->addAll(command);
   return [flags]() -> Expected<ExitCode> {
-    CheckOptions options;
+    CheckFilesOptions &options = flags->files;
     std::vector<std::string> files;
-    if (Error error = flags->get().moveInto(options))
+    if (Error error = flags->get().moveInto(options.check))
       return error;
     if (Error error = findCaseFiles(flags->paths).moveInto(files))
       return error;
-    CaseResults results(options, flags->json, flags->expects);
-    checkFiles(files, flags->getFileOptions(options), options, results);
-    return results.finish();
+    options.reading = flags->getFileOptions(options.check);
+    options.json = flags->json;
+    return checkFiles(files, options);
   };
 }
 
@@ -137,6 +142,7 @@ struct RunProgram {
 } // namespace
 
 RunProgram::Reply RunProgram::serve(CaseRunner &runner) const {
+  runner.maySample = false;
   if (std::optional<Outcome> problem = runner.load(input))
     return {*problem};
   Reply reply{Outcome::make(Verdict::Pass, "").at(Stage::Reference)};

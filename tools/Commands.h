@@ -49,7 +49,8 @@ public:
   Expected<CheckOptions> get() const;
   /// How files are read, given the result of `get`.
   FileOptions getFileOptions(const CheckOptions &check) const {
-    return {check.getReadLimits(), pipeline, /*readsRunLines=*/!check.script};
+    return {check.getReadLimits(), pipeline,
+            check.script ? nullptr : check.target.get()};
   }
 
   bool json = false;

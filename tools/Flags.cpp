@@ -51,6 +51,9 @@ void CheckFlags::addBasic(CLI::App &command) {
   addLimit("--max-proof-steps", limits.proofSteps,
            "Steps of a program up to which it is proved");
   addLimit("--max-elements", limits.elements, "Elements of one tensor");
+  addLimit(
+      "--max-whole-elements", limits.wholeElements,
+      "Elements of one tensor up to which all are computed, and not a sample");
   addLimit("--max-workers,--max-threads", limits.workers,
            "Threads or iterations of one parallel loop");
 }

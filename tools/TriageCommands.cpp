@@ -16,6 +16,7 @@
 #include "triage/Shrink.h"
 #include "triage/Triage.h"
 
+#include "core/Pipeline.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -42,18 +43,27 @@ struct PrintStandalone {
 static Expected<Case> pickSection(Sandbox &&sandbox, const FileSource &file,
                                   unsigned number) {
   std::string name = file.get(0).input.name;
-  if (number > file.size())
+  unsigned count = std::max(file.get(file.size() - 1).input.section, 1);
+  if (number > count)
     return makeError(
-        strfmt("--section is {0}, but {1} has {2}", number, name, file.size()));
-  if (number || file.size() == 1)
-    return file.get(std::max(number, 1U) - 1).input;
+        strfmt("--section is {0}, but {1} has {2}", number, name, count));
+  // A section is there once for each RUN line.
+  std::vector<Case> candidates;
   for (uint64_t index : llvm::seq(file.size()))
     if (Case section = file.get(index).input;
-        isFailure(checkCase(sandbox, section).verdict)) {
-      consoleErr() << "reducing " << section.getLabel()
-                   << ", the first section that fails; see --section\n";
+        !number || count == 1 || section.section == int(number))
+      candidates.push_back(std::move(section));
+  if (candidates.size() == 1)
+    return candidates.front();
+  for (const Case &section : candidates)
+    if (isFailure(checkCase(sandbox, section).verdict)) {
+      if (!number && count > 1)
+        consoleErr() << "reducing " << section.getLabel()
+                     << ", the first section that fails; see --section\n";
       return section;
     }
+  if (number || count == 1)
+    return candidates.front();
   return makeError(name + " has no failure to reduce in any section");
 }
 
@@ -73,8 +83,9 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
     return error;
   // A script shrinks with the payload, so the result needs no other file. A
   // schedule that a pipeline has replaced would be applied again in a replay.
-  if (options.script || (!input.pipeline.empty() &&
-                         StringRef(input.text).contains("__transform_main")))
+  if (options.script ||
+      (!input.pipeline.empty() && !interpretsSchedule(input.pipeline) &&
+       StringRef(input.text).contains("__transform_main")))
     if (std::string whole =
             Sandbox(*context, options).ask(PrintStandalone{input}).value_or("");
         !whole.empty()) {

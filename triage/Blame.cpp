@@ -12,8 +12,8 @@ struct ListSteps {
   FORALL_FIELDS(input)
 
   std::vector<StepInfo> serve(CaseRunner &runner) const {
-    return runner.load(input) ? std::vector<StepInfo>()
-                              : runner.getSteps().list();
+    return !runner.loadSteps(input) ? std::vector<StepInfo>()
+                                    : runner.getSteps().list();
   }
 };
 
@@ -35,7 +35,7 @@ struct PrintPayload {
   FORALL_FIELDS(input, count)
 
   std::string serve(CaseRunner &runner) const {
-    if (runner.load(input))
+    if (!runner.loadSteps(input))
       return "";
     if (count == 0)
       return printIR(runner.getSteps().getPayload());

@@ -7,6 +7,17 @@
 
 using namespace forall;
 
+namespace {
+struct NeedsContents {
+  Case input;
+  FORALL_FIELDS(input)
+
+  bool serve(CaseRunner &runner) const {
+    return runner.load(input).has_value();
+  }
+};
+} // namespace
+
 Reducer::Reducer(Sandbox &sandbox, Case input, Outcome outcome, Failure failure,
                  IsKnown isKnown, unsigned budget, bool keepsVerdict)
     : best(std::move(input)), outcome(std::move(outcome)),
@@ -22,7 +33,12 @@ bool Reducer::keep(const std::string &text, const std::string &pipeline) {
       !tried.insert(llvm::xxh3_64bits(text + pipeline) >> 1).second)
     return false;
   --budget;
-  Case candidate{.name = best.name, .text = text, .pipeline = pipeline};
+  Case candidate{.name = best.name,
+                 .text = text,
+                 .pipeline = pipeline,
+                 .flags = best.flags,
+                 .isAsWritten = best.isAsWritten,
+                 .assumesContents = best.assumesContents};
   bool needsSim =
       outcome.isAfterLowering() || failure.outcome.isAfterLowering();
   // A candidate that hangs is of no use, and need not be waited for.
@@ -90,6 +106,10 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
 }
 
 void Reducer::shrinkCase() {
+  // A case that is defined without such contents has to stay so.
+  if (std::exchange(best.assumesContents, false))
+    best.assumesContents = sandbox.ask(NeedsContents{best}).value_or(false);
+
   auto dropPasses = [&] {
     return shrinkPipeline(best.pipeline, [&](const std::string &pipeline) {
       return keep(best.text, pipeline);

@@ -57,15 +57,31 @@ static bool needsOwnTool(StringRef text) {
       [&](StringRef mark) { return text.contains(mark); });
 }
 
+/// `flag` as a RUN line holds it.
+static std::string quoteFlag(StringRef flag) {
+  auto [name, value] = flag.split('=');
+  return value.empty()
+             ? flag.str()
+             : name.str() + "='" +
+                   replaced(replaced(value, "'", "'\\''"), "%", "%%") + "'";
+}
+
 std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
   std::string tool = options.target->stockTool;
   if (tool == "mlir-opt" && needsOwnTool(input.text + input.pipeline))
     tool = "forall-opt";
-  if (input.pipeline.empty())
-    return tool + " %s " + options.target->interpreter;
-  std::string whole = anchorPipeline(input.pipeline);
-  return tool + " %s --pass-pipeline='" +
-         joined(llvm::split(whole, '\''), "'\\''") + "'";
+  SmallVector<std::string> commands;
+  for (StringRef command : splitCommands(input.pipeline)) {
+    std::string text = commands.empty() ? tool + " %s" : tool;
+    for (const std::string &flag : input.flags)
+      text += " " + quoteFlag(flag);
+    for (const std::string &flag :
+         input.pipeline.empty() ? std::vector{options.target->interpreter}
+                                : getToolFlags(command))
+      text += " " + quoteFlag(flag);
+    commands.push_back(std::move(text));
+  }
+  return joined(commands, " | ");
 }
 
 static std::string getRunnerPipeline() {
@@ -230,15 +246,17 @@ static Error runMismatch(StockRun &result, StringRef expected) {
 }
 
 static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
-  Transcript run;
-  if (Error error =
-          runTool("mlir-opt",
-                  {input.pipeline.empty()
-                       ? "--transform-interpreter"
-                       : "--pass-pipeline=" + anchorPipeline(input.pipeline)},
-                  input.text)
-              .moveInto(run))
-    return error;
+  Transcript run{.output = input.text, .code = 0};
+  for (StringRef command : splitCommands(input.pipeline))
+    if (run.code == 0)
+      if (Error error =
+              runTool("mlir-opt",
+                      input.pipeline.empty()
+                          ? std::vector<std::string>{"--transform-interpreter"}
+                          : getToolFlags(command),
+                      run.output)
+                  .moveInto(run))
+        return error;
   // A memory error may show as either a crash or invalid IR.
   result.status = (verdict == Verdict::Hang ? run.code < 0 : run.code != 0)
                       ? "confirmed"

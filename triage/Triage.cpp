@@ -20,15 +20,15 @@ struct PrintInputs {
   FORALL_FIELDS(input)
 
   std::string serve(CaseRunner &runner) const {
-    constexpr size_t kMostCells = 256;
+    constexpr int64_t kMostCells = 256;
     std::string text;
     if (!runner.load(input))
       for (auto [number, argument] :
            llvm::enumerate(runner.getReferences().front().second.arguments))
-        text +=
-            strfmt("argument {0}:\n{1}\n", number,
-                   argument.cells.size() <= kMostCells ? argument.print()
-                                                       : "(too large to show)");
+        text += strfmt("argument {0}:\n{1}\n", number,
+                       countElements(argument.shape) <= kMostCells
+                           ? argument.print()
+                           : "(too large to show)");
     return text;
   }
 };
@@ -60,7 +60,9 @@ static Case addHeader(const Case &input, Verdict verdict,
                ? kFilledComment
                : "") +
           input.withoutDirectives({"RUN", "FORMAT", "EXPECT", "FEATURES"}),
-      .pipeline = input.pipeline};
+      .pipeline = input.pipeline,
+      .flags = input.flags,
+      .assumesContents = true};
 }
 
 static void gatherEvidence(Sandbox &sandbox, const Case &stored,

@@ -172,21 +172,22 @@ static void decodeConstant(Decoder &d, Operation *op) {
   if (!elements)
     return d.emitUnsupported("has no semantics with this kind of value here");
   d.emit([elements, out = d.slot(result)](Worker &w) {
+    if (elements->cells().size() == 1 &&
+        isa<TensorType>(w.getOp()->getResult(0).getType()))
+      return w.give(out, w.allocateUniform(elements->sizes, Buffer::Constant,
+                                           elements->cells().front()));
     ViewPtr value = w.allocate(elements->sizes);
     return value && w.copy(*elements, *value) ? w.give(out, value)
                                               : Flow::Fault;
   });
 }
 
-/// The operand that is not chosen may be poison.
 static void decodeSelect(Decoder &d, arith::SelectOp op) {
   if (!isa<BaseMemRefType>(op.getType()))
-    return emitElementwise(
-        d, op.getOperands(), op, [type = d.elementType(op)](Worker &w, In in) {
-          if (in[0].poison == kAbstract)
-            return w.machine.options.domain->select(w, type, in);
-          return in[0].poison ? in[0] : in[in[0].bits ? 1 : 2];
-        });
+    return emitElementwise(d, op.getOperands(), op,
+                           [type = d.elementType(op)](Worker &w, In in) {
+                             return select(w, type, in);
+                           });
   d.emit([in = d.slots(op.getOperands()), out = d.slot(op)](Worker &w) {
     int64_t condition = 0;
     if (!w.observe(in[0], condition, "an address"))

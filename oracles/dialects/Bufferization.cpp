@@ -21,7 +21,7 @@ static void decodeAllocTensor(Decoder &d, bufferization::AllocTensorOp op) {
     else if (!w.observe(sizeSlots, sizes, "a size"))
       return Flow::Fault;
     ViewPtr result =
-        shared ? w.allocateShared(sizes, w.getOp()) : w.allocate(sizes);
+        shared ? w.allocateShared(sizes, w.getOp()) : w.allocateUniform(sizes);
     if (result && copies)
       w.copy(*w.view(source), *result);
     return w.give(out, result);

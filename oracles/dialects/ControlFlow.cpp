@@ -1,5 +1,6 @@
 // The cf and func dialects.
 
+#include "oracles/Calls.h"
 #include "oracles/Decoder.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -52,9 +53,11 @@ static void decodeAssert(Decoder &d, cf::AssertOp op) {
 static void decodeCall(Decoder &d, func::CallOp op) {
   auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
       op, op.getCalleeAttr());
-  if (!callee || callee.isExternal())
+  if (!callee)
     return d.emitUnsupported("calls @" + op.getCallee() +
-                             ", which has no body");
+                             ", which is not known here");
+  if (callee.isExternal())
+    return emitExternalCall(d, op, callee);
   d.decodeCall(callee, d.slots(op.getOperands()), d.slots(op.getResults()));
 }
 

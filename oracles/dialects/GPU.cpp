@@ -12,6 +12,10 @@
 using namespace mlir;
 using namespace forall;
 
+static int64_t getWarpSize(const Worker &w) {
+  return w.machine.program.warpSize;
+}
+
 static Slots slotsOf(Decoder &d, gpu::KernelDim3 dims) {
   return d.slots(ValueRange{dims.x, dims.y, dims.z});
 }
@@ -50,6 +54,7 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
                      d.newSlot(),
                      sharedBytes ? d.slot(sharedBytes) : d.constant({})};
   llvm::SaveAndRestore outer(d.launch, std::optional(launch));
+  llvm::SaveAndRestore depth(d.numParallelLoops, d.numParallelLoops + 1);
   for (auto [value, slot] :
        llvm::zip(op.getBody().getArguments().drop_front(6),
                  llvm::concat<Slot>(launch.gridSize, launch.blockSize)))
@@ -68,8 +73,9 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
   });
   Label warp = d.outOfLine([&] {
     d.emit([launch, thread](Worker &w) {
-      int64_t first = w.place * kWarpSize;
-      int64_t count = std::min(kWarpSize, w[launch.numThreads].bits - first);
+      int64_t first = w.place * getWarpSize(w);
+      int64_t count =
+          std::min(getWarpSize(w), w[launch.numThreads].bits - first);
       return Team::fork(w, {Level::Thread, {count}, thread, first});
     });
     d.emit(Team::join);
@@ -79,12 +85,12 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
     d.emit([launch, warp](Worker &w) {
       setIds(w, launch.blockId, launch.gridSize, w.place);
       int64_t count =
-          llvm::divideCeilSigned(w[launch.numThreads].bits, kWarpSize);
+          llvm::divideCeilSigned(w[launch.numThreads].bits, getWarpSize(w));
       return Team::fork(w, {Level::Warp, {count}, warp, /*firstIndex=*/-1});
     });
     d.emit(Team::join);
   });
-  d.emit([launch, block](Worker &w) {
+  d.emit([launch, block, maySample = d.canSampleWorkers()](Worker &w) {
     Shape grid, threads;
     if (!w.observe(launch.gridSize, grid, "a launch size") ||
         !w.observe(launch.blockSize, threads, "a launch size"))
@@ -92,7 +98,12 @@ static void decodeLaunch(Decoder &d, gpu::LaunchOp op) {
     if (*llvm::min_element(llvm::concat<int64_t>(grid, threads)) < 0)
       return w.fail(Verdict::Undefined, "'gpu.launch' has a negative size");
     w[launch.numThreads] = {countElements(threads)};
-    return Team::fork(w, {Level::Block, grid, block});
+    // A place is row-major, and x varies fastest.
+    std::ranges::reverse(grid);
+    return Team::fork(w, {.level = Level::Block,
+                          .extents = grid,
+                          .body = block,
+                          .maySample = maySample});
   });
   d.emit(Team::join);
 }
@@ -142,13 +153,13 @@ static void decodeId(Decoder &d, Operation *op, const LaunchSlots &launch) {
 static void decodeDerivedId(Decoder &d, Operation *op,
                             const LaunchSlots &launch) {
   d.emit([op, launch, out = d.slot(op->getResult(0))](Worker &w) {
-    int64_t thread = w[launch.thread].bits, value = kWarpSize;
+    int64_t thread = w[launch.thread].bits, value = getWarpSize(w);
     if (isa<gpu::LaneIdOp>(op))
-      value = thread % kWarpSize;
+      value = thread % getWarpSize(w);
     else if (isa<gpu::SubgroupIdOp>(op))
-      value = thread / kWarpSize;
+      value = thread / getWarpSize(w);
     else if (isa<gpu::NumSubgroupsOp>(op))
-      value = llvm::divideCeilSigned(w[launch.numThreads].bits, kWarpSize);
+      value = llvm::divideCeilSigned(w[launch.numThreads].bits, getWarpSize(w));
     else if (isa<gpu::GlobalIdOp>(op)) {
       size_t dim = getDimension(op);
       value = w[launch.blockId[dim]].bits * w[launch.blockSize[dim]].bits +
@@ -178,9 +189,9 @@ static void emitExchange(Decoder &d, Value value, Slot width,
         Wait wait{kind, getInstance(w, counters)};
         if (!w.observe(width, wait.width, "the width of a shuffle"))
           return Flow::Fault;
-        wait.width = std::min(wait.width, kWarpSize);
+        wait.width = std::min(wait.width, getWarpSize(w));
         if (in.isShaped)
-          llvm::append_range(wait.offer, w.view(in)->cells());
+          llvm::append_range(wait.offer, w.read(in)->cells());
         else
           wait.offer.push_back(w[in]);
         return Team::await(w, std::move(wait));
@@ -204,15 +215,15 @@ static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
   emitExchange(d, op.getValue(), d.slot(op.getWidth()));
   d.emit([in = d.slots(op.getOperands()), out = d.slots(op.getResults()),
           mode = op.getMode()](Worker &w) {
-    int64_t offset = 0, lane = w.place % kWarpSize, first = w.place - lane;
+    int64_t offset = 0, lane = w.place % getWarpSize(w), first = w.place - lane;
     if (!w.observe(in[1], offset, "the offset of a shuffle"))
       return Flow::Fault;
     int64_t source = mode == gpu::ShuffleMode::XOR    ? lane ^ offset
                      : mode == gpu::ShuffleMode::UP   ? lane - offset
                      : mode == gpu::ShuffleMode::DOWN ? lane + offset
                                                       : offset;
-    bool valid = source >= 0 &&
-                 std::max(source, lane) < std::min(w[in[2]].bits, kWarpSize);
+    bool valid = source >= 0 && std::max(source, lane) <
+                                    std::min(w[in[2]].bits, getWarpSize(w));
     w[out[1]] = {valid ? -1 : 0};
     valid &= first + source < int64_t(w.team->exchange.size());
     return giveLike(w, in[0], out[0], [&](size_t i) {
@@ -224,10 +235,10 @@ static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
 
 /// Unless it is `uniform`, it reduces over the lanes that come to it.
 static void decodeSubgroupReduce(Decoder &d, gpu::SubgroupReduceOp op) {
-  emitExchange(d, op.getValue(), d.constant({kWarpSize}),
+  emitExchange(d, op.getValue(), d.constant({d.getWarpSize()}),
                op.getUniform() ? Wait::Exchange : Wait::PartialExchange);
   d.emit([combine = getCombiner(stringifyEnum(op.getOp()), d.elementType(op)),
-          size = int64_t(op.getClusterSize().value_or(kWarpSize)),
+          size = int64_t(op.getClusterSize().value_or(d.getWarpSize())),
           stride = int64_t(op.getClusterStride()), in = d.slot(op.getValue()),
           out = d.slot(op)](Worker &w) {
     int64_t first = w.place - w.place / stride % size * stride;

@@ -3,6 +3,7 @@
 #include "oracles/ScalarKernel.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracles/dialects/Softmax.h"
 
 using namespace mlir;
 using namespace forall;
@@ -11,17 +12,17 @@ static void decodeIndex(Decoder &d, linalg::IndexOp op) {
   d.alias(op, d.linalgIndices[op.getDim()]);
 }
 
-/// Emits an op that sets its init, operand 1, from its input, operand 0.
+/// Emits an op that sets all of its init, operand 1, from its input, operand 0.
+/// `compute` gets that input, and the shape of the init.
 static void
 emitUpdate(Decoder &d, Operation *op,
-           std::function<bool(Worker &, const View &, const View &)> compute) {
+           std::function<ViewPtr(Worker &, const ViewPtr &, ArrayRef<int64_t>)>
+               compute) {
   d.emit([in = d.slot(op->getOperand(0)), init = d.init(op->getOpOperand(1)),
           out = d.slots(op->getResults()),
           compute = std::move(compute)](Worker &w) {
-    ViewPtr source = w.read(in), destination = w.update(init);
-    if (!compute(w, *source, *destination))
-      return Flow::Fault;
-    return out.empty() ? Flow::Next : w.give(out.front(), destination);
+    return w.replace(init, compute(w, w.getValue(in), w.view(init.slot)->sizes),
+                     out);
   });
 }
 
@@ -36,41 +37,49 @@ struct Tiling {
       outerOrder = llvm::to_vector<4>(llvm::seq<int64_t>(int64_t(rank)));
   }
 
-  /// Calls `visit` on each point of `packed` and the point that it stands for.
-  template <typename Fn>
-  bool walk(Worker &w, const View &packed, const View &plain, bool mayPad,
-            Fn visit) const {
-    Shape tiles, covered(plain.rank()), element(plain.rank());
+  /// Sets `tiles`, if they relate the two shapes.
+  bool fit(Worker &w, ArrayRef<int64_t> packed, ArrayRef<int64_t> plain,
+           bool mayPad, Shape &tiles) const {
+    Shape covered(plain.size());
     if (!w.observe(tileSlots, tiles, "a size"))
       return false;
     for (auto [i, dim] : llvm::enumerate(outerOrder))
-      covered[dim] = packed.sizes[i];
-    bool fits =
-        ArrayRef(packed.sizes).take_back(tiles.size()) == ArrayRef(tiles);
+      covered[dim] = packed[i];
+    bool fits = packed.take_back(tiles.size()) == ArrayRef(tiles);
     bool isPack = isa<linalg::PackOp>(w.getOp());
     for (auto [dim, tile] : llvm::zip_equal(tiledDims, tiles)) {
       covered[dim] *= tile;
       // A pack may pad only to complete its last tile.
-      fits &= !isPack || covered[dim] - plain.sizes[dim] < (mayPad ? tile : 1);
+      fits &= !isPack || covered[dim] - plain[dim] < (mayPad ? tile : 1);
     }
-    for (auto [has, needs] : llvm::zip_equal(covered, plain.sizes))
+    for (auto [has, needs] : llvm::zip_equal(covered, plain))
       fits &= has >= needs || (isPack && !w.machine.options.strictShapes);
-    if (!fits && !(packed.empty() && plain.empty())) {
-      w.fail(Verdict::Undefined,
-             strfmt("'{0}' is out of bounds: tiles [{1}] do not relate shape "
-                    "[{2}] to shape [{3}]",
-                    w.getOp()->getName(), joined(tiles), joined(plain.sizes),
-                    joined(packed.sizes)));
-      return false;
+    if (fits || (countElements(packed) == 0 && countElements(plain) == 0))
+      return true;
+    w.fail(Verdict::Undefined, strfmt("'{0}' is out of bounds: tiles [{1}] do "
+                                      "not relate shape [{2}] to shape [{3}]",
+                                      w.getOp()->getName(), joined(tiles),
+                                      joined(plain), joined(packed)));
+    return false;
+  }
+
+  Shape toPlain(ArrayRef<int64_t> point, ArrayRef<int64_t> tiles) const {
+    Shape element(outerOrder.size());
+    for (auto [i, dim] : llvm::enumerate(outerOrder))
+      element[dim] = point[i];
+    for (auto [i, dim] : llvm::enumerate(tiledDims))
+      element[dim] = element[dim] * tiles[i] + point[element.size() + i];
+    return element;
+  }
+  Shape toPacked(ArrayRef<int64_t> element, ArrayRef<int64_t> tiles) const {
+    Shape outer(element), point(element.size());
+    for (auto [dim, tile] : llvm::zip_equal(tiledDims, tiles)) {
+      point.push_back(outer[dim] % tile);
+      outer[dim] /= tile;
     }
-    forEachPoint(packed.sizes, [&](ArrayRef<int64_t> point) {
-      for (auto [i, dim] : llvm::enumerate(outerOrder))
-        element[dim] = point[i];
-      for (auto [i, dim] : llvm::enumerate(tiledDims))
-        element[dim] = element[dim] * tiles[i] + point[plain.rank() + i];
-      visit(point, element);
-    });
-    return true;
+    for (auto [i, dim] : llvm::enumerate(outerOrder))
+      point[i] = outer[dim];
+    return point;
   }
 
   Shape outerOrder, tiledDims;
@@ -79,71 +88,54 @@ struct Tiling {
 } // namespace
 
 static void decodePack(Decoder &d, linalg::PackOp op) {
-  std::optional<Slot> padding;
+  std::optional<Slot> paddingSlot;
   if (op.getPaddingValue())
-    padding = d.slot(op.getPaddingValue());
-  emitUpdate(d, op,
-             [tiling = Tiling(d, op, op.getSourceRank()),
-              padding](Worker &w, const View &plain, const View &packed) {
-               return tiling.walk(
-                   w, packed, plain, padding.has_value(),
-                   [&](auto point, auto &element) {
-                     w.store(*packed.buffer, packed.locate(point),
-                             plain.contains(element) ? plain.at(element)
-                             : padding ? w[*padding]
-                                       : w.makePoison("missing padding"));
-                   });
-             });
+    paddingSlot = d.slot(op.getPaddingValue());
+  emitUpdate(
+      d, op,
+      [tiling = Tiling(d, op, op.getSourceRank()), paddingSlot](
+          Worker &w, const ViewPtr &plain, ArrayRef<int64_t> sizes) -> ViewPtr {
+        Shape tiles;
+        if (!tiling.fit(w, sizes, plain->sizes, paddingSlot.has_value(), tiles))
+          return nullptr;
+        Scalar padding =
+            paddingSlot ? w[*paddingSlot] : w.makePoison("missing padding");
+        return w.define(sizes, [&tiling, plain, tiles,
+                                padding](Worker &w, ArrayRef<int64_t> point) {
+          Shape element = tiling.toPlain(point, tiles);
+          return plain->contains(element) ? w.load(*plain, element) : padding;
+        });
+      });
 }
 
 static void decodeUnpack(Decoder &d, linalg::UnPackOp op) {
-  emitUpdate(d, op,
-             [tiling = Tiling(d, op, op.getDestRank())](
-                 Worker &w, const View &packed, const View &plain) {
-               return tiling.walk(
-                   w, packed, plain, false, [&](auto point, auto &element) {
-                     if (plain.contains(element))
-                       w.store(*plain.buffer, plain.locate(element),
-                               packed.at(point));
-                   });
-             });
-}
-
-static ScalarKernel getExp(ElementType type) {
-  ScalarKernel kernel = getKernel("math.exp", type);
-  kernel.numOperands = 1;
-  return kernel;
+  emitUpdate(
+      d, op,
+      [tiling = Tiling(d, op, op.getDestRank())](
+          Worker &w, const ViewPtr &packed,
+          ArrayRef<int64_t> sizes) -> ViewPtr {
+        Shape tiles;
+        if (!tiling.fit(w, packed->sizes, sizes, /*mayPad=*/false, tiles))
+          return nullptr;
+        return w.define(sizes, [&tiling, packed,
+                                tiles](Worker &w, ArrayRef<int64_t> element) {
+          return w.load(*packed, tiling.toPacked(element, tiles));
+        });
+      });
 }
 
 static void decodeSoftmax(Decoder &d, linalg::SoftmaxOp op) {
   ElementType type = d.elementType(op.getInput());
   if (!type.isFloat())
     return d.emitUnsupported("has no semantics on integers");
-  emitUpdate(d, op,
-             [dim = op.getDimension(), max = getKernel("arith.maxnumf", type),
-              subtract = getKernel("arith.subf", type), exp = getExp(type),
-              add = getCombiner("add", type),
-              divide = getKernel("arith.divf", type)](Worker &w, const View &in,
-                                                      const View &out) {
-               ViewPtr result = w.snapshot(in);
-               Shape rows = in.sizes;
-               rows[dim] = std::min<int64_t>(rows[dim], 1);
-               forEachPoint(rows, [&](ArrayRef<int64_t> first) {
-                 SmallVector<Scalar *> row;
-                 for (int64_t i = 0; i < in.sizes[dim]; ++i)
-                   row.push_back(&result->at(first) + i * result->strides[dim]);
-                 Scalar largest = *row.front(), sum;
-                 for (Scalar *x : row)
-                   largest = max(w, {largest, *x});
-                 for (Scalar *x : row) {
-                   *x = exp(w, {subtract(w, {*x, largest})});
-                   sum = add(w, {sum, *x});
-                 }
-                 for (Scalar *x : row)
-                   *x = divide(w, {*x, sum});
-               });
-               return w.copy(*result, out);
-             });
+  emitUpdate(
+      d, op,
+      [dim = op.getDimension(), softmax = Softmax(type)](
+          Worker &w, const ViewPtr &in, ArrayRef<int64_t> sizes) -> ViewPtr {
+        View expected = *in;
+        expected.sizes = Shape(sizes);
+        return w.checkCopy(*in, expected) ? softmax(w, in, dim) : nullptr;
+      });
 }
 
 void forall::addLinalgOps(Semantics &s) {

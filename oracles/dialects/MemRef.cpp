@@ -20,7 +20,7 @@ static void decodeAlloc(Decoder &d, OpT op) {
     if (!w.observe(sizeSlots, sizes, "a size"))
       return Flow::Fault;
     return w.give(out, shared ? w.allocateShared(sizes, w.getOp())
-                              : w.allocate(sizes, Buffer::Mutable));
+                              : w.allocateUniform(sizes, Buffer::Mutable));
   });
   if (!isa<memref::AllocaOp>(op) ||
       isWorkgroupSpace(op.getType().getMemorySpace()))
@@ -88,7 +88,7 @@ static void decodeMemRefCast(Decoder &d, memref::CastOp op) {
       };
       Shape stated =
           type.getLayout().isIdentity() ? getDenseStrides(view.sizes) : strides;
-      bool isRight = fits(offset, view.offset);
+      bool isRight = view.buffer->hasOtherOrigin || fits(offset, view.offset);
       for (auto [own, size, stride] :
            llvm::zip(stated, view.sizes, view.strides))
         isRight &= size == 1 || fits(own, stride);
@@ -145,10 +145,19 @@ static void decodeTranspose(Decoder &d, memref::TransposeOp op) {
   });
 }
 
+static void requireKnownOrigin(Worker &w, const View &view) {
+  if (view.buffer->hasOtherOrigin)
+    w.stop(
+        Verdict::Unsupported,
+        strfmt("'{0}' has no semantics here on a buffer whose offset was reset",
+               w.getOp()->getName()));
+}
+
 static void decodeMetadata(Decoder &d, memref::ExtractStridedMetadataOp op) {
   d.emit(
       [in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
         const View &source = *w.view(in);
+        requireKnownOrigin(w, source);
         w[out[1]] = {source.offset};
         for (size_t i = 0; i < source.rank(); ++i) {
           w[out[2 + i]] = {source.sizes[i]};
@@ -163,6 +172,7 @@ static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {
           sizes = d.slots(op.getMixedSizes()),
           strides = d.slots(op.getMixedStrides()), in = d.slot(op.getSource()),
           out = d.slot(op)](Worker &w) {
+    requireKnownOrigin(w, *w.view(in));
     ViewPtr view = View::make(w.view(in)->buffer, 0, {}, {});
     if (!w.observe(offsetSlot, view->offset, "an address") ||
         !w.observe(sizes, view->sizes, "a size") ||
@@ -174,7 +184,7 @@ static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {
       if (size < 0)
         first = -1;
     }
-    if (!view->empty() && (first < 0 || last >= view->buffer->cells.size()))
+    if (!view->empty() && (first < 0 || last >= view->buffer->size()))
       return w.fail(Verdict::Undefined,
                     "'memref.reinterpret_cast' is out of bounds");
     return w.give(out, view);
@@ -203,6 +213,8 @@ static void decodeView(Decoder &d, memref::ViewOp op) {
     start += bytes.offset;
 
     Buffer &pool = *bytes.buffer;
+    if (pool.lazy)
+      return w.fail(Verdict::Unsupported, "'memref.view' cannot be sampled");
     if (!pool.parts)
       pool.parts = std::make_unique<std::map<int64_t, Buffer::Part>>();
     auto [entry, isNew] =

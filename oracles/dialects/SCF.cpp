@@ -3,6 +3,7 @@
 #include "oracles/Decoder.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "oracles/sampling/LazyLoops.h"
 
 using namespace mlir;
 using namespace forall;
@@ -10,8 +11,14 @@ using namespace forall;
 static void decodeFor(Decoder &d, scf::ForOp op) {
   if (op.getUnsignedCmp())
     return d.emitUnsupported("has no semantics with unsigned bounds here");
-  d.emitFor(op.getInitsMutable(), d.slot(op.getLowerBound()),
-            d.slot(op.getUpperBound()), d.slot(op.getStep()));
+  auto decodePlain = [&] {
+    d.emitFor(op.getInitsMutable(), d.slot(op.getLowerBound()),
+              d.slot(op.getUpperBound()), d.slot(op.getStep()));
+  };
+  if (d.isForSampling())
+    decodeLazyFor(d, op, decodePlain);
+  else
+    decodePlain();
 }
 
 static void decodeIf(Decoder &d, scf::IfOp op) {
@@ -72,7 +79,7 @@ static void decodeWhile(Decoder &d, scf::WhileOp op) {
   d.emitMoves(std::move(out));
 }
 
-static void decodeForall(Decoder &d, scf::ForallOp op) {
+static void decodePlainForall(Decoder &d, scf::ForallOp op) {
   Level level = getLevel(op);
   Slots shared = d.slots(op.getRegionIterArgs());
   for (auto [operand, slot] : llvm::zip_equal(op.getOutputsMutable(), shared)) {
@@ -106,6 +113,13 @@ static void decodeForall(Decoder &d, scf::ForallOp op) {
     }
     return Flow::Next;
   });
+}
+
+static void decodeForall(Decoder &d, scf::ForallOp op) {
+  if (d.isForSampling())
+    decodeLazyForall(d, op, [&] { decodePlainForall(d, op); });
+  else
+    decodePlainForall(d, op);
 }
 
 /// Whether `reducer` is known to give one result in any order, rounding aside.

@@ -4,6 +4,8 @@
 #include "oracles/Decoder.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "oracles/sampling/Captures.h"
+#include "oracles/sampling/Sample.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -54,6 +56,23 @@ private:
   bool runLinearMaps(Worker &w, ArrayRef<int64_t> ranges, const Accesses &reads,
                      const Accesses &writes) const;
 
+  /// One execution in a run that samples. It computes one cell of each output
+  /// at a time.
+  struct Lazy {
+    SmallVector<Cursor, 3> cursors;
+    Shape ranges;
+    Captures::Values values;
+    /// The position of the instruction.
+    unsigned origin;
+    /// By cell of the first output, where in `kept` the outputs' values are.
+    llvm::DenseMap<int64_t, uint32_t> known;
+    std::vector<Scalar> kept;
+  };
+  /// Gives nothing if the op cannot be put off, or that is not worth it.
+  std::optional<Flow> putOff(Worker &w) const;
+  Scalar computeCell(Worker &w, Lazy &lazy, size_t result, int64_t cell) const;
+  void findOutputLoops(linalg::LinalgOp op);
+
   /// A dimension of an operand that one loop alone indexes.
   struct Extent {
     unsigned operand, dim, loop;
@@ -69,12 +88,23 @@ private:
   bool computes;
   Slots loopIndices, results;
   Label body;
+
+  Captures captures;
+  /// For each output, the loop of each dimension, or -1 for a constant. Empty
+  /// if a cell of an output is not the work of one parallel iteration.
+  SmallVector<Shape, 1> outputLoops;
 };
 } // namespace
 
 StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
     : computes(!llvm::hasSingleElement(*op.getBlock())),
-      results(d.slots(op->getResults())) {
+      results(d.slots(op->getResults())),
+      captures(d, op,
+               llvm::filter_to_vector(op->getOperands(), [](Value value) {
+                 return !isa<ShapedType>(value.getType());
+               })) {
+  if (d.isForSampling())
+    findOutputLoops(op);
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   for (unsigned i = 0; i < maps.front().getNumDims(); ++i)
     loopIndices.push_back(d.newSlot());
@@ -213,7 +243,8 @@ bool StructuredOp::runAnyMaps(Worker &w, ArrayRef<int64_t> ranges,
       if (!locate(w, *operand, *cursor, point, cell))
         return false;
       Buffer &buffer = *cursor->view->buffer;
-      Scalar value = w[operand->yielded], old = buffer.cells[cell];
+      Scalar value = w[operand->yielded],
+             old = operand->mayCollide ? w.peek(buffer, cell) : value;
       // As on any buffer, writes of one value alone do not conflict.
       if (operand->mayCollide &&
           writers.try_emplace({operand, cell}, iteration).first->second !=
@@ -272,7 +303,114 @@ bool StructuredOp::runLinearMaps(Worker &w, ArrayRef<int64_t> ranges,
   });
 }
 
+void StructuredOp::findOutputLoops(linalg::LinalgOp op) {
+  llvm::SmallBitVector all;
+  for (OpOperand &init : op.getDpsInitsMutable()) {
+    AffineMap map = op.getMatchingIndexingMap(&init);
+    llvm::SmallBitVector used = getUnusedDimsBitVector(map).flip();
+    if (!op.hasPureTensorSemantics() ||
+        !map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
+        (!outputLoops.empty() && used != all))
+      return outputLoops.clear();
+    all = used;
+    outputLoops.push_back(
+        llvm::map_to_vector<4>(map.getResults(), [](AffineExpr expr) {
+          auto loop = dyn_cast<AffineDimExpr>(expr);
+          return loop ? int64_t(loop.getPosition()) : -1;
+        }));
+  }
+}
+
+Scalar StructuredOp::computeCell(Worker &w, Lazy &lazy, size_t result,
+                                 int64_t cell) const {
+  size_t numInputs = operands.size() - outputLoops.size();
+  const View &own = *lazy.cursors[numInputs + result].view;
+  Shape point(lazy.ranges.size()), counts = lazy.ranges;
+  for (auto [loop, coordinate] :
+       llvm::zip_equal(outputLoops[result], delinearize(cell, own.sizes))) {
+    if (loop < 0 && coordinate > 0)
+      return w.peek(*own.buffer, cell);
+    if (loop >= 0) {
+      point[loop] = coordinate;
+      counts[loop] = 1;
+    }
+  }
+  int64_t key = lazy.cursors[numInputs].locate(point);
+  if (auto known = lazy.known.find(key); known != lazy.known.end())
+    return lazy.kept[known->second + result];
+
+  llvm::SaveAndRestore asker(w.current, lazy.origin);
+  // The inits come first: they may go back through all iterations of a loop.
+  SmallVector<Scalar, 2> totals;
+  for (size_t i = numInputs; i < operands.size(); ++i)
+    totals.push_back(operands[i].argument
+                         ? w.peek(*lazy.cursors[i].view->buffer,
+                                  lazy.cursors[i].locate(point))
+                         : Scalar());
+  Captures::Scope scope(w, captures, lazy.values);
+  Shape inner = point;
+  forEachPoint(counts, [&](ArrayRef<int64_t> step) {
+    for (size_t loop = 0; loop < point.size(); ++loop)
+      w[loopIndices[loop]].bits = inner[loop] = point[loop] + step[loop];
+    for (auto [i, operand] : llvm::enumerate(operands)) {
+      int64_t from = 0;
+      if (!operand.argument)
+        continue;
+      Worker::require(i >= numInputs ||
+                      locate(w, operand, lazy.cursors[i], inner, from));
+      w[*operand.argument] = i >= numInputs
+                                 ? totals[i - numInputs]
+                                 : w.peek(*lazy.cursors[i].view->buffer, from);
+    }
+    Worker::require(w.call(body));
+    for (auto [total, operand] :
+         llvm::zip_equal(totals, ArrayRef(operands).drop_front(numInputs)))
+      total = w[operand.yielded];
+  });
+  if (computes) {
+    w.spend(kKeptCellSteps * int64_t(totals.size()));
+    lazy.known[key] = lazy.kept.size();
+    llvm::append_range(lazy.kept, totals);
+  }
+  return totals[result];
+}
+
+std::optional<Flow> StructuredOp::putOff(Worker &w) const {
+  auto lazy = std::make_shared<Lazy>();
+  lazy->values = captures.take(w);
+  lazy->origin = w.current;
+  bool readsLazy = false, isConstant = lazy->values.areConstant;
+  for (const Operand &operand : operands)
+    if (ViewPtr &view = lazy->cursors.emplace_back().view;
+        operand.init.slot.isShaped) {
+      view = w.view(operand.init.slot);
+      readsLazy |= bool(view->buffer->lazy);
+      isConstant &=
+          view->buffer->kind == Buffer::Constant && !operand.mayCollide;
+    }
+  if (!isConstant)
+    return std::nullopt;
+  if (!findRanges(w, lazy->cursors, lazy->ranges))
+    return Flow::Fault;
+  if (int64_t count = countElements(lazy->ranges);
+      count == 0 || (count <= kMostPlainCells && !readsLazy))
+    return std::nullopt;
+  for (auto [operand, cursor] : llvm::zip_equal(operands, lazy->cursors))
+    if (operand.isLinear && (operand.argument || operand.isOutput) &&
+        !prepare(w, operand, cursor, lazy->ranges))
+      return Flow::Fault;
+  for (auto [result, cursor] :
+       llvm::enumerate(ArrayRef(lazy->cursors).take_back(results.size())))
+    w.view(results[result]) = w.makeLazy(
+        cursor.view->sizes, [this, lazy, result](Worker &w, int64_t cell) {
+          return computeCell(w, *lazy, result, cell);
+        });
+  return Flow::Next;
+}
+
 Flow StructuredOp::operator()(Worker &w) const {
+  if (std::optional<Flow> flow = outputLoops.empty() ? std::nullopt : putOff(w))
+    return *flow;
   w.machine.stepsLeft -= kShapedSteps * int64_t(operands.size());
   SmallVector<Cursor, 4> cursors;
   cursors.resize_for_overwrite(operands.size());
@@ -292,6 +430,11 @@ Flow StructuredOp::operator()(Worker &w) const {
   Shape ranges;
   if (!findRanges(w, cursors, ranges))
     return Flow::Fault;
+  // Each iteration takes a step at the least.
+  if (countElements(ranges) >
+      w.machine.stepsLeft /
+          (computes && w.machine.options.givesUpEarly ? 3 : 1))
+    return w.failOnSteps();
   bool isEmpty = llvm::is_contained(ranges, 0);
   Accesses reads, writes;
   for (auto [operand, cursor] : llvm::zip_equal(operands, cursors)) {

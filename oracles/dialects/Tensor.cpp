@@ -3,13 +3,18 @@
 #include "oracles/Slices.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "oracles/sampling/Captures.h"
+#include "oracles/sampling/Patches.h"
 
 using namespace mlir;
 using namespace forall;
 
-static ViewPtr allocate(Worker &w, ArrayRef<Slot> sizeSlots) {
+static ViewPtr allocate(Worker &w, ArrayRef<Slot> sizeSlots,
+                        std::optional<Scalar> value = std::nullopt) {
   Shape sizes;
-  return w.observe(sizeSlots, sizes, "a size") ? w.allocate(sizes) : nullptr;
+  return w.observe(sizeSlots, sizes, "a size")
+             ? w.allocateUniform(sizes, Buffer::Constant, value)
+             : nullptr;
 }
 
 static void decodeEmpty(Decoder &d, tensor::EmptyOp op) {
@@ -22,10 +27,7 @@ static void decodeEmpty(Decoder &d, tensor::EmptyOp op) {
 static void decodeSplat(Decoder &d, tensor::SplatOp op) {
   d.emit([sizes = d.sizes(op.getType(), op.getDynamicSizes()),
           in = d.slot(op.getInput()), out = d.slot(op)](Worker &w) {
-    ViewPtr result = allocate(w, sizes);
-    if (result)
-      llvm::fill(result->cells(), w[in]);
-    return w.give(out, result);
+    return w.give(out, allocate(w, sizes, w[in]));
   });
 }
 
@@ -55,8 +57,15 @@ static void decodeTensorInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
   d.emit([slice = Slicer(d, op, op.getSourceType()),
           in = d.slot(op.getSource()), init = d.init(op.getDestMutable()),
           out = d.slot(op)](Worker &w) {
-    ViewPtr whole = w.update(init);
     View part;
+    if (ViewPtr old = w.machine.options.sampling ? w.view(init.slot) : nullptr;
+        old && old->buffer->kind == Buffer::Constant &&
+        (old->buffer->lazy || w.view(in)->buffer->lazy))
+      return slice.locate(w, *old, part) && w.checkCopy(*w.view(in), part)
+                 ? w.give(out,
+                          insertLazily(w, old, slice.getBox(w), w.getValue(in)))
+                 : Flow::Fault;
+    ViewPtr whole = w.update(init);
     return slice.locate(w, *whole, part) && w.copy(*w.view(in), part)
                ? w.give(out, std::move(whole))
                : Flow::Fault;
@@ -84,94 +93,77 @@ static void decodeTensorCollapse(Decoder &d, tensor::CollapseShapeOp op) {
   emitCollapse(d, op, op.getReassociationIndices());
 }
 
-namespace {
-/// A region that computes the element at the indices that it is given.
-class ElementBody {
-public:
-  ElementBody(Decoder &d, Region &region)
-      : indices(d.slots(region.getArguments())),
-        body(d.decodeScalarBody(region, yielded)) {}
-
-  bool compute(Worker &w, const View &result, ArrayRef<int64_t> point) const {
-    for (auto [slot, coordinate] : llvm::zip_equal(indices, point))
-      w[slot] = {coordinate};
-    if (!w.call(body))
-      return false;
-    result.at(point) = w[yielded.front()];
-    return true;
-  }
-
-private:
-  Slots indices, yielded;
-  Label body;
-};
-} // namespace
-
 static void decodeGenerate(Decoder &d, tensor::GenerateOp op) {
-  ElementBody body(d, op.getBody());
-  d.emit([body, sizes = d.sizes(op.getType(), op.getDynamicExtents()),
+  d.emit([region = ScalarRegion(d, op.getBody()),
+          sizeSlots = d.sizes(op.getType(), op.getDynamicExtents()),
           out = d.slot(op)](Worker &w) {
-    ViewPtr result = allocate(w, sizes);
-    if (!result || !allPoints(result->sizes, [&](ArrayRef<int64_t> point) {
-          return body.compute(w, *result, point);
-        }))
+    Shape sizes;
+    if (!w.observe(sizeSlots, sizes, "a size"))
       return Flow::Fault;
-    return w.give(out, result);
+    ScalarRegion::Bound body = region.bind(w);
+    return w.give(
+        out, body.settle(
+                 w, w.define(sizes, [body](Worker &w, ArrayRef<int64_t> point) {
+                   return body.at(w, point).front();
+                 })));
   });
 }
 
 static void decodePad(Decoder &d, tensor::PadOp op) {
-  ElementBody body(d, op.getRegion());
-  d.emit([body, lowSlots = d.slots(op.getMixedLowPad()),
+  d.emit([region = ScalarRegion(d, op.getRegion()),
+          lowSlots = d.slots(op.getMixedLowPad()),
           highSlots = d.slots(op.getMixedHighPad()),
           in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
     Shape low, high;
     if (!w.observe(lowSlots, low, "a size") ||
         !w.observe(highSlots, high, "a size"))
       return Flow::Fault;
-    ViewPtr source = w.read(in);
-    Shape sizes = source->sizes, inner(sizes.size());
+    ViewPtr source = w.getValue(in);
+    Shape sizes = source->sizes;
     for (auto [size, before, after] : llvm::zip_equal(sizes, low, high))
       size += before + after;
-    ViewPtr result = w.allocate(sizes);
-    if (result && !result->empty() && !source->empty() &&
+    if (!source->empty() &&
+        llvm::all_of(sizes, [](int64_t size) { return size > 0; }) &&
         llvm::any_of(llvm::concat<int64_t>(low, high),
                      [](int64_t amount) { return amount < 0; }))
-      return w.fail(Verdict::Undefined,
-                    strfmt("'tensor.pad' has a negative size: low [{0}], high "
-                           "[{1}]",
-                           joined(low), joined(high)));
-    auto setElement = [&](ArrayRef<int64_t> point) {
+      return w.fail(
+          Verdict::Undefined,
+          strfmt("'tensor.pad' has a negative size: low [{0}], high [{1}]",
+                 joined(low), joined(high)));
+    ScalarRegion::Bound body = region.bind(w);
+    auto element = [body, source, low](Worker &w, ArrayRef<int64_t> point) {
+      Shape inner(point);
       for (size_t i = 0; i < point.size(); ++i)
-        inner[i] = point[i] - low[i];
-      if (!source->contains(inner))
-        return body.compute(w, *result, point);
-      result->at(point) = source->at(inner);
-      return true;
+        inner[i] -= low[i];
+      return source->contains(inner) ? w.load(*source, inner)
+                                     : body.at(w, point).front();
     };
-    if (!result || !allPoints(sizes, setElement))
-      return Flow::Fault;
-    return w.give(out, result);
+    return w.give(out, body.settle(w, w.define(sizes, element)));
   });
 }
 
 static void decodeConcat(Decoder &d, tensor::ConcatOp op) {
   d.emit([in = d.slots(op.getInputs()), dim = op.getDim(),
           out = d.slot(op)](Worker &w) {
-    Shape sizes = w.view(in.front())->sizes;
-    for (Slot input : llvm::drop_begin(in))
-      sizes[dim] += w.view(input)->sizes[dim];
-    ViewPtr result = w.allocate(sizes);
-    if (!result)
-      return Flow::Fault;
-    View part = *result;
-    for (Slot input : in) {
-      part.sizes[dim] = w.view(input)->sizes[dim];
-      if (!w.copy(*w.view(input), part))
+    auto parts =
+        llvm::map_to_vector(in, [&](Slot slot) { return w.getValue(slot); });
+    View part = *parts.front();
+    int64_t total = 0;
+    for (const ViewPtr &input : parts) {
+      total += part.sizes[dim] = input->sizes[dim];
+      if (!w.checkCopy(*input, part))
         return Flow::Fault;
-      part.offset += part.sizes[dim] * part.strides[dim];
     }
-    return w.give(out, result);
+    part.sizes[dim] = total;
+    return w.give(
+        out,
+        w.define(part.sizes, [parts, dim](Worker &w, ArrayRef<int64_t> point) {
+          Shape inner(point);
+          const ViewPtr *input = parts.begin();
+          for (; inner[dim] >= (*input)->sizes[dim]; ++input)
+            inner[dim] -= (*input)->sizes[dim];
+          return w.load(**input, inner);
+        }));
   });
 }
 

@@ -343,7 +343,34 @@ static void decodeFma(Decoder &d, vector::FMAOp op) {
   emitElementwise(d, op.getOperands(), op, kernel);
 }
 
+/// An inclusive scan ignores the initial value.
+static void decodeVectorScan(Decoder &d, vector::ScanOp op) {
+  auto scan = [combine = getCombiner(stringifyEnum(op.getKind()),
+                                     d.elementType(op.getSource())),
+               in = d.slots(op.getOperands()), dim = op.getReductionDim(),
+               isInclusive = op.getInclusive()](Worker &w, Point point) {
+    Shape from(point), line(point);
+    line.erase(line.begin() + dim);
+    from[dim] = 0;
+    Scalar total =
+        isInclusive ? elementOf(w, in[0], from) : elementOf(w, in[1], line);
+    for (from[dim] = isInclusive; from[dim] < point[dim] + isInclusive;
+         ++from[dim])
+      total = combine(w, {total, elementOf(w, in[0], from)});
+    return total;
+  };
+  emitGenerated(d, op.getDest(), scan);
+  emitGenerated(d, op.getAccumulatedValue(),
+                [all = d.slot(op.getDest()),
+                 dim = op.getReductionDim()](Worker &w, Point point) {
+                  Shape last(point);
+                  last.insert(last.begin() + dim, w.view(all)->sizes[dim] - 1);
+                  return elementOf(w, all, last);
+                });
+}
+
 void forall::addVectorOps(Semantics &s) {
+  s.add(decodeVectorScan);
   s.add(decodeBroadcast);
   s.add(decodeShapeCast);
   s.add(decodeVectorTranspose);

@@ -1,8 +1,8 @@
-// The iree_gpu and iree_codegen dialects.
+// The iree_gpu dialect.
 
-#include "compiler/IREECodegenOps.h"
 #include "compiler/SharedTensors.h"
 #include "oracles/Slices.h"
+#include "oracles/dialects/Foreign.h"
 
 using namespace mlir;
 using namespace forall;
@@ -66,11 +66,10 @@ static void decodeShuffleTensor(Decoder &d, iree_gpu::ShuffleTensorOp op) {
   });
 }
 
-void forall::addIreeOps(Semantics &s) {
+void forall::addIreeGpuOps(Semantics &s) {
   s.add(decodeValueBarrier);
   s.add(decodeBarrierRegion);
   s.add(decodeShuffleTensor);
-  s.addAll<iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>(
-      [](Decoder &d, Operation *) { d.emitForward(); });
+  addForeign(s, "iree_gpu.buffer_resource_cast", {}, decodeIdentity);
   s.addParts<iree_gpu::YieldOp>();
 }

@@ -1,0 +1,145 @@
+// IREE's flow dialect.
+
+#include "oracles/Slices.h"
+#include "oracles/dialects/Foreign.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace forall;
+
+static void decodeDispatchRegion(Decoder &d, ForeignOp op) {
+  Region &body = op.getBody(0, op->getNumResults());
+  Label end = d.newLabel();
+  d.decodeBranch(body, end);
+  d.bind(end);
+}
+
+/// A body that does not ask which workgroup it is does all the work itself.
+static bool asksForWorkgroup(ForeignOp op) {
+  return op
+      ->walk([](Operation *inner) {
+        return WalkResult(
+            success(!isNamed(inner, "flow.dispatch.workgroup.id")));
+      })
+      .wasInterrupted();
+}
+
+/// The slots of x, y and z.
+static Slots emitWorkgroupCount(Decoder &d, ForeignOp op) {
+  Slots counts(3, d.constant({1}));
+  if (!asksForWorkgroup(op))
+    return counts;
+  ForeignOp::require(
+      op->getNumRegions() == 2 && op->getRegion(1).hasOneBlock() &&
+          op->getRegion(1).getNumArguments() == op.getGroup(0).size(),
+      "does not say how many workgroups it has");
+  d.emitMoves(
+      d.moves(op->getOpOperands(), d.slots(op->getRegion(1).getArguments())));
+  d.decodeRegion(op->getRegion(1), [&](Operation *yield) {
+    llvm::copy(d.slots(yield->getOperands().take_front(3)), counts.begin());
+  });
+  return counts;
+}
+
+/// The body gets a buffer for each tensor operand, and then one for each result
+/// that is not tied to an operand.
+static void decodeDispatchWorkgroups(Decoder &d, ForeignOp op) {
+  ForeignOp::require(op->getNumRegions() && op->getRegion(0).hasOneBlock());
+  OperandRange arguments = op.getGroup(1), dims = op.getGroup(3);
+  Slots inner = d.slots(op->getRegion(0).getArguments()), buffers;
+  ForeignOp::require(inner.size() >= arguments.size());
+  for (auto [from, to] : llvm::zip(d.slots(arguments), inner)) {
+    ForeignOp::require(from.isShaped == to.isShaped);
+    if (!from.isShaped) {
+      d.emitMoves({{from, to}});
+      continue;
+    }
+    d.emit([from = from, to = to](Worker &w) {
+      ViewPtr copy = w.snapshot(*w.view(from));
+      copy->buffer->shape = copy->sizes;
+      w.adopt(*copy->buffer, Buffer::Mutable);
+      return w.give(to, std::move(copy));
+    });
+  }
+  size_t next = arguments.size();
+  for (auto [number, type] : llvm::enumerate(op->getResultTypes())) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    ForeignOp::require(tensor && tensor.getNumDynamicDims() <= dims.size());
+    Slots sizes = d.sizes(type, dims);
+    dims = dims.drop_front(tensor.getNumDynamicDims());
+    auto ties = dyn_cast_if_present<ArrayAttr>(op.find("tied_operands"));
+    auto tie = ties && number < ties.size()
+                   ? dyn_cast<IntegerAttr>(ties[number])
+                   : nullptr;
+    size_t own = tie && tie.getInt() >= 0 ? tie.getInt() : next++;
+    ForeignOp::require(own < inner.size() && inner[own].isShaped);
+    buffers.push_back(inner[own]);
+    if (own >= arguments.size())
+      d.emit([sizes, out = inner[own]](Worker &w) {
+        Shape shape;
+        return w.observe(sizes, shape, "a size")
+                   ? w.give(out, w.allocateUniform(shape, Buffer::Mutable))
+                   : Flow::Fault;
+      });
+  }
+  ForeignOp::require(next == inner.size());
+
+  Slot zero = d.constant({0}), one = d.constant({1});
+  LaunchSlots launch{{d.newSlot(), d.newSlot(), d.newSlot()},
+                     Slots(3, zero),
+                     emitWorkgroupCount(d, op),
+                     Slots(3, one),
+                     zero,
+                     one,
+                     zero};
+  auto decodeBody = [&] {
+    d.decodeRegion(op->getRegion(0), [](Operation *) {});
+  };
+  llvm::SaveAndRestore outer(d.launch, std::optional(launch));
+  if (!asksForWorkgroup(op))
+    decodeBody();
+  else
+    d.emitParallelLoop(Level::Block, launch.blockId, Slots(3, zero),
+                       launch.gridSize, Slots(3, one), decodeBody);
+  for (auto [from, to] : llvm::zip_equal(buffers, d.slots(op->getResults())))
+    d.emit([from = from, to = to](Worker &w) {
+      return w.give(to, w.snapshot(*w.view(from)));
+    });
+}
+
+template <Slots LaunchSlots::*Member>
+static void decodeWorkgroupQuery(Decoder &d, ForeignOp op) {
+  ForeignOp::require(d.launch && uint64_t(op.getInteger("dimension")) < 3,
+                     "has no semantics outside a dispatch");
+  d.alias(op.getResult(), ((*d.launch).*Member)[op.getInteger("dimension")]);
+}
+
+static void decodeFlowReshape(Decoder &d, ForeignOp op) {
+  auto type = dyn_cast<RankedTensorType>(op.getResult().getType());
+  ForeignOp::require(type &&
+                     type.getNumDynamicDims() == op.getGroup(2).size() &&
+                     d.elementType(op[0]) == d.elementType(op.getResult()));
+  d.emit([sizes = d.sizes(type, op.getGroup(2)), in = d.slot(op[0]),
+          out = d.slot(op.getResult())](Worker &w) {
+    Shape shape;
+    return w.observe(sizes, shape, "a size")
+               ? w.give(out, reshape(w, w.view(in), shape))
+               : Flow::Fault;
+  });
+}
+
+void forall::addFlowOps(Semantics &s) {
+  addForeign(s, "flow.dispatch.region", {}, decodeDispatchRegion);
+  addForeign(s, "flow.dispatch.workgroups", {"tied_operands"},
+             decodeDispatchWorkgroups);
+  addForeign(s, "flow.dispatch.workgroup.id", {"dimension"},
+             decodeWorkgroupQuery<&LaunchSlots::blockId>);
+  addForeign(s, "flow.dispatch.workgroup.count", {"dimension"},
+             decodeWorkgroupQuery<&LaunchSlots::gridSize>);
+  addForeign(s, "flow.tensor.reshape", {}, decodeFlowReshape);
+  for (StringRef name : {"flow.dispatch.tie_shape", "flow.tensor.tie_shape",
+                         "flow.tensor.clone"})
+    addForeign(s, name, {}, decodeIdentity);
+  s.add("flow.return", nullptr);
+}

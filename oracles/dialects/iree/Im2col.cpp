@@ -1,0 +1,155 @@
+// `iree_linalg_ext.im2col`, which lays out the windows of a convolution as
+// rows.
+
+#include "oracles/dialects/Foreign.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+using namespace forall;
+
+namespace {
+/// The operands of one execution, or with `Slots`, where to find them.
+template <typename List>
+struct Im2colNumbers {
+  /// By dimension of the output, in the order batch, M, K: where it starts, and
+  /// the sizes of the coordinates that it is made of.
+  List offsets;
+  SmallVector<List> parts;
+  /// Empty, or by dimension of the input and of the output.
+  List inputLow, outputLow, outputHigh;
+};
+
+class Im2col {
+public:
+  Im2col(Decoder &d, ForeignOp op);
+  Flow operator()(Worker &w) const;
+
+private:
+  /// The place in the input, which may be in its padding.
+  Shape findSource(const Im2colNumbers<Shape> &numbers,
+                   ArrayRef<int64_t> point) const;
+
+  ArrayRef<int64_t> strides, dilations, batchDims, mDims, kOrder, outputOrder;
+  size_t inputRank;
+  Im2colNumbers<Slots> slots;
+  Slots padding, results;
+  Slot input;
+  Init init;
+};
+} // namespace
+
+Im2col::Im2col(Decoder &d, ForeignOp op)
+    : strides(op.getList("strides")), dilations(op.getList("dilations")),
+      batchDims(op.getList("batch_pos")), mDims(op.getList("m_pos")),
+      kOrder(op.getList("input_k_perm")),
+      outputOrder(op.getList("output_perm")), inputRank(getRank(op[0])),
+      padding(d.slots(op.getGroup(9))), results(d.slots(op->getResults())),
+      input(d.slot(op[0])), init(d.init(op.getOperand(1))) {
+  auto mix = [&](ArrayRef<int64_t> fixed, ValueRange dynamic) {
+    ForeignOp::require(size_t(llvm::count(fixed, ShapedType::kDynamic)) <=
+                       dynamic.size());
+    return d.slots(fixed, dynamic);
+  };
+  slots = {mix(op.getList("static_offsets"), op.getGroup(3)),
+           {},
+           mix(op.getList("static_input_pad_low"), op.getGroup(5)),
+           mix(op.getList("static_output_pad_low"), op.getGroup(7)),
+           mix(op.getList("static_output_pad_high"), op.getGroup(8))};
+  ValueRange dynamic = op.getGroup(4);
+  size_t numCoordinates = 0;
+  for (Attribute list : op.get<ArrayAttr>("static_output_sizes")) {
+    auto sizes = dyn_cast<DenseI64ArrayAttr>(list);
+    ForeignOp::require(sizes && !sizes.empty());
+    numCoordinates += slots.parts.emplace_back(mix(sizes, dynamic)).size();
+    dynamic = dynamic.drop_front(
+        llvm::count(sizes.asArrayRef(), ShapedType::kDynamic));
+  }
+  size_t rank = getRank(op[1]);
+  ForeignOp::require(
+      llvm::all_equal({rank, slots.offsets.size(), slots.parts.size(),
+                       outputOrder.size()}) &&
+      llvm::all_equal({mDims.size(), strides.size(), dilations.size()}) &&
+      isPermutationVector(kOrder) && isPermutationVector(outputOrder) &&
+      kOrder.size() + batchDims.size() == inputRank &&
+      numCoordinates == inputRank + mDims.size() &&
+      llvm::all_of(llvm::concat<const int64_t>(batchDims, mDims),
+                   [&](int64_t dim) { return uint64_t(dim) < inputRank; }));
+}
+
+Shape Im2col::findSource(const Im2colNumbers<Shape> &numbers,
+                         ArrayRef<int64_t> point) const {
+  Shape positions = numbers.offsets, coordinates;
+  for (auto [dim, coordinate] : llvm::zip_equal(outputOrder, point))
+    positions[dim] += coordinate;
+  for (auto [position, sizes] : llvm::zip_equal(positions, numbers.parts))
+    llvm::append_range(
+        coordinates, mlir::delinearize(position, computeSuffixProduct(sizes)));
+
+  // The K coordinates are a place in the window, or a channel.
+  Shape window(kOrder.size()), place(inputRank);
+  for (auto [dim, coordinate] :
+       llvm::zip_equal(kOrder, ArrayRef(coordinates).take_back(kOrder.size())))
+    window[dim] = coordinate;
+  const int64_t *next = window.begin();
+  Shape steps;
+  for (size_t dim = 0; dim < inputRank; ++dim) {
+    if (llvm::is_contained(mDims, int64_t(dim)))
+      steps.push_back(*next++);
+    else if (!llvm::is_contained(batchDims, int64_t(dim)))
+      place[dim] = *next++;
+  }
+  for (auto [i, dim] : llvm::enumerate(batchDims))
+    place[dim] = coordinates[i];
+  for (auto [i, dim] : llvm::enumerate(mDims))
+    place[dim] = (coordinates[batchDims.size() + i] * strides[i]) +
+                 (steps[i] * dilations[i]);
+  for (auto [coordinate, low] : llvm::zip(place, numbers.inputLow))
+    coordinate -= low;
+  return place;
+}
+
+Flow Im2col::operator()(Worker &w) const {
+  auto read = [&](ArrayRef<Slot> list) {
+    Shape values;
+    Worker::require(w.observe(list, values, "an address"));
+    return values;
+  };
+  Im2colNumbers<Shape> numbers{
+      read(slots.offsets), llvm::map_to_vector(slots.parts, read),
+      read(slots.inputLow), read(slots.outputLow), read(slots.outputHigh)};
+  Shape sizes = w.view(init.slot)->sizes;
+  for (ArrayRef<int64_t> part : numbers.parts)
+    if (*llvm::min_element(part) <= 0 && countElements(sizes) > 0)
+      return w.fail(
+          Verdict::Undefined,
+          "'iree_linalg_ext.im2col' has an output size that is not positive");
+  std::optional<Scalar> pad =
+      padding.empty() ? std::nullopt : std::optional(w[padding.front()]);
+  return w.replace(
+      init,
+      w.define(sizes,
+               [this, numbers, sizes, pad, source = w.getValue(input)](
+                   Worker &w, ArrayRef<int64_t> point) {
+                 w.spend(kKeptCellSteps);
+                 for (auto [coordinate, size, low, high] : llvm::zip(
+                          point, sizes, numbers.outputLow, numbers.outputHigh))
+                   if (pad && (coordinate < low || coordinate >= size - high))
+                     return *pad;
+                 Shape place = findSource(numbers, point);
+                 return pad && !source->contains(place)
+                            ? *pad
+                            : loadChecked(w, *source, place);
+               }),
+      results);
+}
+
+void forall::addIm2colOp(Semantics &s) {
+  addForeign(s, "iree_linalg_ext.im2col",
+             {"strides", "dilations", "static_kernel_size", "static_offsets",
+              "static_output_sizes", "batch_pos", "m_pos", "k_pos",
+              "input_k_perm", "output_perm", "static_input_pad_low",
+              "static_input_pad_high", "static_output_pad_low",
+              "static_output_pad_high"},
+             [](Decoder &d, ForeignOp op) { d.emit(Im2col(d, op)); });
+}

@@ -1,0 +1,322 @@
+#include "sources/RunLines.h"
+#include "core/Pipeline.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace forall;
+
+namespace {
+using Words = std::vector<std::string>;
+
+/// What has been done to the file on its way to some point of a RUN line.
+struct Route {
+  SmallVector<std::string> commands;
+  std::vector<std::string> flags;
+  std::string obstacle;
+};
+
+class RunLineReader {
+public:
+  RunLineReader(const Case &file, const Target &target)
+      : file(file), target(target) {}
+
+  /// Takes a `DEFINE:` or `REDEFINE:` line.
+  void define(StringRef text);
+  /// Adds a `RunLine` for each pipe in `text` that applies passes.
+  void read(StringRef text, int line);
+
+  std::vector<RunLine> lines;
+  /// The first program on a RUN line that reads the file and is no *-opt tool.
+  std::optional<RunLine> otherTool;
+
+private:
+  std::string expand(StringRef text) const;
+  Route follow(StringRef path, const Route &piped) const;
+  void addFlag(StringRef name, std::string value, Route &route,
+               SmallVectorImpl<std::string> &passes) const;
+  Route readOpt(ArrayRef<std::string> words, const Route &piped);
+  void readPipe(ArrayRef<Words> programs, int line);
+
+  const Case &file;
+  const Target &target;
+  /// In the order of their definitions.
+  std::vector<std::pair<std::string, std::string>> substitutions;
+  /// By name, the temporary files that earlier lines have written.
+  std::map<std::string, Route> temporaries;
+};
+} // namespace
+
+void RunLineReader::define(StringRef text) {
+  auto [name, value] = text.split('=');
+  for (auto &[known, old] : substitutions)
+    if (known == name.trim()) {
+      old = value.trim();
+      return;
+    }
+  substitutions.emplace_back(name.trim(), value.trim());
+}
+
+/// As lit does, it expands the latest definition first, and each one once.
+std::string RunLineReader::expand(StringRef text) const {
+  constexpr size_t kLongest = 1 << 16;
+  std::string result = text.str();
+  for (const auto &[name, value] : llvm::reverse(substitutions))
+    if (!name.empty() &&
+        StringRef(result).count(name) * value.size() + result.size() < kLongest)
+      result = replaced(result, name, value);
+  return result;
+}
+
+/// The pipes of a shell's command line, each as its programs.
+static std::vector<std::vector<Words>> splitPipes(StringRef text) {
+  std::vector<std::vector<Words>> pipes(1);
+  size_t start = 0;
+  char quote = 0;
+  for (size_t i = 0; i <= text.size(); ++i) {
+    StringRef rest = text.substr(i);
+    char c = rest.empty() ? ';' : rest.front();
+    if (c == '\\' && quote != '\'' && rest.size() > 1)
+      ++i;
+    else if (quote && !rest.empty())
+      quote = c == quote ? 0 : quote;
+    else if (c == '"' || c == '\'')
+      quote = c;
+    else if (c == '|' || c == ';' || rest.starts_with("&&")) {
+      llvm::BumpPtrAllocator allocator;
+      llvm::StringSaver saver(allocator);
+      SmallVector<const char *> words;
+      llvm::cl::TokenizeGNUCommandLine(text.slice(start, i), saver, words);
+      if (!words.empty())
+        pipes.back().emplace_back(words.begin(), words.end());
+      if (c != '|' || rest.starts_with("||"))
+        pipes.emplace_back();
+      i += c == '&' || rest.starts_with("||") || rest.starts_with("|&");
+      start = i + 1;
+    }
+  }
+  return pipes;
+}
+
+/// Whether the flag `name` is only about what a tool reads, checks or prints.
+static bool isDriverFlag(StringRef name) {
+  constexpr StringRef kStarts[] = {"mlir-",
+                                   "split-input",
+                                   "verify-",
+                                   "allow-unregistered",
+                                   "debug",
+                                   "emit-bytecode",
+                                   "elide-resource",
+                                   "output-split",
+                                   "no-implicit-module",
+                                   "dump-pass-pipeline",
+                                   "color",
+                                   "log-",
+                                   "profile-actions",
+                                   "remark",
+                                   "iree-hal-dump-"};
+  return llvm::any_of(kStarts,
+                      [&](StringRef start) { return name.starts_with(start); });
+}
+
+/// The schedule is taken out of every output anyway.
+static bool onlyDropsSchedule(StringRef pass) {
+  return pass.ends_with("dialect-drop-schedule") ||
+         pass.ends_with("dialect-erase-schedule");
+}
+
+static bool isInterpreter(StringRef pass) {
+  return pass == "transform-interpreter" ||
+         pass == "iree-transform-dialect-interpreter";
+}
+
+Route RunLineReader::follow(StringRef path, const Route &piped) const {
+  if (path == "%s" || path == "-")
+    return path == "-" ? piped : Route();
+  auto known = temporaries.find(path.str());
+  return known != temporaries.end()
+             ? known->second
+             : Route{.obstacle = "reads " + path.str() + ", and not this file"};
+}
+
+/// Puts paths in place of `%s`, `%S` and `%p`. Gives why that fails, if it
+/// does.
+static std::string resolvePaths(std::string &value, StringRef file) {
+  llvm::SmallString<128> path(file);
+  (void)llvm::sys::fs::make_absolute(path);
+  std::string result;
+  for (StringRef rest = value; !rest.empty();) {
+    StringRef plain = rest.take_front(rest.find('%'));
+    result += plain;
+    rest = rest.drop_front(plain.size());
+    if (rest.consume_front("%%")) {
+      result += '%';
+    } else if (rest.consume_front("%s")) {
+      result += path;
+    } else if (rest.consume_front("%S") || rest.consume_front("%p")) {
+      StringRef folder = llvm::sys::path::parent_path(path);
+      std::string named =
+          (folder + rest.take_front(rest.find_first_of(" ,@}\"'"))).str();
+      if (!llvm::sys::fs::exists(named))
+        return "names " + named + ", which does not exist";
+      result += folder;
+    } else if (!rest.empty()) {
+      return "has the substitution " +
+             rest.take_front(rest.find_first_of(" ,/.")).str() +
+             ", which is not known here";
+    }
+  }
+  value = std::move(result);
+  return "";
+}
+
+void RunLineReader::addFlag(StringRef name, std::string value, Route &route,
+                            SmallVectorImpl<std::string> &passes) const {
+  std::string obstacle = name.starts_with("load-")
+                             ? "loads a plugin"
+                             : resolvePaths(value, file.name);
+  if (route.obstacle.empty())
+    route.obstacle = obstacle;
+  if (name == "pass-pipeline")
+    route.commands.push_back(anchorPipeline(value));
+  else if (isInterpreter(name) && value.empty())
+    passes.push_back(name.starts_with("iree") ? target.interpreter.substr(2)
+                                              : name.str());
+  else if (target.hasOption(name))
+    route.flags.push_back("--" + name.str() + (value.empty() ? "" : "=") +
+                          value);
+  else
+    passes.push_back(value.empty() ? name.str()
+                                   : (name + "{" + value + "}").str());
+}
+
+Route RunLineReader::readOpt(ArrayRef<std::string> words, const Route &piped) {
+  Route own;
+  SmallVector<std::string> passes;
+  StringRef input = "-", output;
+  auto isFile = [](StringRef word) {
+    return word.starts_with("%") || word.starts_with("<") || word.contains('>');
+  };
+  for (size_t i = 0; i < words.size(); ++i) {
+    StringRef word = words[i];
+    auto takeValue = [&](StringRef value) {
+      return value.empty() && ++i < words.size() ? StringRef(words[i]) : value;
+    };
+    auto [name, value] = word.ltrim('-').split('=');
+    if (word.consume_front("2>") || word.consume_front("&>"))
+      takeValue(word);
+    else if (word.consume_front(">"))
+      output = takeValue(word);
+    else if (word.consume_front("<"))
+      input = takeValue(word);
+    else if (!word.starts_with("-") || name.empty())
+      input = word;
+    else if (name == "o")
+      output = takeValue(value);
+    else if (!isDriverFlag(name) && !onlyDropsSchedule(name))
+      // A value may be a word of its own.
+      addFlag(name,
+              (i + 1 < words.size() && !isFile(words[i + 1]) &&
+                       !words[i + 1].starts_with("-")
+                   ? takeValue(value)
+                   : value)
+                  .str(),
+              own, passes);
+  }
+  if (!passes.empty())
+    own.commands.push_back(joined(passes, ","));
+
+  Route route = follow(input, piped);
+  llvm::append_range(route.commands, own.commands);
+  for (const std::string &flag : own.flags)
+    if (!llvm::is_contained(route.flags, flag))
+      route.flags.push_back(flag);
+  if (route.obstacle.empty())
+    route.obstacle = own.obstacle;
+  if (!output.empty())
+    temporaries[output.str()] = route;
+  return route;
+}
+
+void RunLineReader::readPipe(ArrayRef<Words> programs, int line) {
+  Route piped{.obstacle = "has no input"}, last;
+  for (ArrayRef<std::string> words : programs) {
+    words = words.drop_while([](StringRef word) {
+      return llvm::is_contained({"not", "--crash", "env"}, word) ||
+             word.contains('=');
+    });
+    if (words.empty())
+      continue;
+    StringRef tool = llvm::sys::path::filename(words.front());
+    if (tool.contains("-opt") || tool.contains("_opt")) {
+      last = piped = readOpt(words.drop_front(), piped);
+    } else if (tool == "cat" && words.size() == 2) {
+      piped = follow(words.back(), piped);
+    } else {
+      piped = {.obstacle = "takes its input from '" + tool.str() + "'"};
+      if (!otherTool && !tool.starts_with("FileCheck") &&
+          llvm::is_contained(words, "%s"))
+        otherTool = {.line = line,
+                     .obstacle =
+                         "runs '" + tool.str() + "', which is no *-opt tool"};
+    }
+  }
+  if (last.commands.empty())
+    return;
+  std::string pipeline = joined(last.commands, " | ");
+  lines.push_back({line, isInterpreter(pipeline) ? "" : pipeline, last.flags,
+                   last.obstacle});
+}
+
+void RunLineReader::read(StringRef text, int line) {
+  for (const std::vector<Words> &pipe : splitPipes(expand(text)))
+    readPipe(pipe, line);
+}
+
+Expected<std::vector<RunLine>> forall::findRunLines(const Case &file,
+                                                    const Target &target) {
+  RunLineReader reader(file, target);
+  llvm::StringSet<> seen;
+  std::string text;
+  int number = 0, first = 0;
+  for (StringRef line : llvm::split(file.text, '\n')) {
+    ++number;
+    if (!(line = line.trim()).starts_with("//"))
+      continue;
+    auto [keyword, rest] = line.ltrim("/ \t").split(':');
+    if (!llvm::is_contained({"RUN", "DEFINE", "REDEFINE"}, keyword))
+      continue;
+    if (text.empty())
+      first = number;
+    bool goesOn = rest.consume_back("\\");
+    text += " " + rest.trim().str();
+    if (goesOn)
+      continue;
+    if (keyword != "RUN") {
+      reader.define(text);
+      seen.clear();
+    } else if (seen.insert(text).second) {
+      reader.read(text, first);
+    }
+    text.clear();
+    if (reader.lines.size() > kMostRunLines)
+      return makeError(
+          strfmt("{0} has more than the limit of {1} different RUN lines",
+                 file.name, kMostRunLines));
+  }
+  if (!text.empty())
+    reader.read(text, first);
+
+  std::vector<RunLine> lines = std::move(reader.lines);
+  bool hasSchedule = StringRef(file.text).contains("__transform_main");
+  if (hasSchedule && llvm::none_of(lines, [](const RunLine &run) {
+        return run.pipeline.empty() || interpretsSchedule(run.pipeline) ||
+               !run.flags.empty();
+      }))
+    lines.insert(lines.begin(), RunLine());
+  if (lines.empty())
+    lines.push_back(reader.otherTool.value_or(RunLine()));
+  return lines;
+}
