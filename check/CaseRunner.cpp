@@ -87,8 +87,11 @@ std::optional<Outcome> CaseRunner::load(const Case &input, unsigned firstStep) {
   if (loaded && loaded->first == input && loaded->second == firstStep)
     return std::nullopt;
   Expected<Directives> directives = input.parseDirectives();
-  if (!directives)
+  if (!directives) {
+    steps = nullptr;
+    loaded.reset();
     return badInput(toString(directives.takeError()));
+  }
   context.allowUnregisteredDialects(false);
   if (std::optional<Outcome> problem = parse(input))
     return problem;
@@ -103,7 +106,7 @@ std::optional<Outcome> CaseRunner::load(const Case &input, unsigned firstStep) {
   ChildProcess::enterStage(Stage::Reference);
   runnable = needsPreparation(original) ? original.clone() : nullptr;
   if (runnable)
-    makeRunnable(*runnable);
+    prepare(*runnable, nullptr);
   if (std::optional<Outcome> problem =
           references.run(getRunnable(), *directives,
                          {options.limits, options.fillsEmpty,
@@ -170,9 +173,13 @@ CaseRunner::findLoweringObstacle(ModuleOp version) const {
   return std::nullopt;
 }
 
-void CaseRunner::prepare(ModuleOp version) const {
-  if (runnable || needsPreparation(version))
-    makeRunnable(version, getRunnable());
+void CaseRunner::prepare(ModuleOp version, ModuleOp like) const {
+  if (!runnable && !needsPreparation(version))
+    return;
+  replaceSinksByCalls(version, [&](StringRef dialect) {
+    return options.target->lacksDialect(dialect);
+  });
+  makeRunnable(version, like);
 }
 
 OwningOpRef<ModuleOp> CaseRunner::cloneLowered() const {
@@ -235,7 +242,7 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
   bool isRestructured = differInStructure(original, *version);
   // From here on, a crash is not the compiler's.
   ChildProcess::enterStage(Stage::Interp);
-  prepare(*version);
+  prepare(*version, getRunnable());
   std::optional<Outcome> unchecked = references.findUnchecked(*version);
   Outcome outcome = Outcome::make(Verdict::Pass, "").at(Stage::Interp);
   if (!executors.interp) {
@@ -289,7 +296,7 @@ Outcome CaseRunner::judgeResult(Transformed result, bool isLast) {
   }
   OwningOpRef<ModuleOp> echo;
   auto differs = [&] {
-    prepare(*echo);
+    prepare(*echo, getRunnable());
     return interpret(*echo).has_value();
   };
   if (isFailure(outcome.verdict) && result.getEcho &&
@@ -315,12 +322,18 @@ Outcome CaseRunner::checkCompilerAlone(const Case &input, StepRange range,
             .message = problem.message,
             .isRefusal = true};
   bool expectsError = StringRef(input.text).contains("expected-error");
-  if (problem.stage != Stage::Reference || steps->isMissing() ||
+  if (!steps || range.begin || steps->isMissing() ||
       (problem.verdict != Verdict::Unsupported && !expectsError))
     return problem;
   Transformed result = options.target->apply(steps->takeFirst(range.end));
-  if (!result.stop)
-    return problem;
+  if (!result.stop) {
+    // A program that gives nothing has no other verdict to earn.
+    bool isIdle =
+        problem.missing == kNoOutputs && !references.findLeftOut() &&
+        (result.isUnchanged || isSameProgram(original, *result.module));
+    result.refusal.function = problem.function;
+    return isIdle ? result.refusal : problem;
+  }
   // Broken use lists make even the destruction of the IR unsafe.
   if (result.stop->verdict == Verdict::InvalidIR)
     (void)result.module.release();

@@ -77,8 +77,8 @@ private:
   /// running.
   Outcome checkCompilerAlone(const Case &input, StepRange range,
                              Outcome problem);
-  /// Makes `version` runnable, with the arguments of the original.
-  void prepare(mlir::ModuleOp version) const;
+  /// Makes `version` runnable, with the arguments of `like` if that is given.
+  void prepare(mlir::ModuleOp version, mlir::ModuleOp like) const;
   /// Why `version` is not lowered, if it is not.
   std::optional<std::string> findLoweringObstacle(mlir::ModuleOp version) const;
   mlir::OwningOpRef<mlir::ModuleOp>

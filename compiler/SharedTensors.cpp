@@ -33,7 +33,25 @@ static tensor::ExtractSliceOp getSliceBehind(Value value) {
   return value.getDefiningOp<tensor::ExtractSliceOp>();
 }
 
+bool forall::leadsToScatter(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (llvm::is_contained({"iree_linalg_ext.scatter",
+                          "iree_linalg_ext.map_store",
+                          "iree_linalg_ext.map_scatter"},
+                         user->getName().getStringRef()))
+    return use.getOperandNumber() + 1 == user->getNumOperands();
+  Value next;
+  if (auto loop = dyn_cast<LoopLikeOpInterface>(user))
+    next = loop.getTiedLoopRegionIterArg(&use);
+  else if (isa<tensor::ExtractSliceOp, tensor::CastOp>(user))
+    next = user->getResult(0);
+  return next && llvm::any_of(next.getUses(), leadsToScatter);
+}
+
 bool forall::writesInPlace(OpOperand &destination) {
+  if (destination.getOwner()->getContext()->allowsUnregisteredDialects() &&
+      leadsToScatter(destination))
+    return true;
   tensor::ExtractSliceOp slice = getSliceBehind(destination.get());
   if (!slice)
     return true;
@@ -54,7 +72,8 @@ bool forall::writesInPlace(OpOperand &destination) {
       return false;
     if (auto insert = dyn_cast<tensor::InsertSliceOp>(use->getOwner()))
       return Slice::of(insert) == Slice::of(slice);
-    return isa<iree_gpu::IREEGPUDialect>(use->getOwner()->getDialect()) &&
+    return isa_and_present<iree_gpu::IREEGPUDialect>(
+               use->getOwner()->getDialect()) &&
            !isa<iree_gpu::ShuffleTensorOp>(use->getOwner());
   }
 }

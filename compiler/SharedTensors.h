@@ -21,6 +21,13 @@ bool isWorkgroupSpace(mlir::Attribute space);
 /// is copied, as bufferization would.
 bool writesInPlace(mlir::OpOperand &destination);
 
+/// Whether the tensor of `use` is on its way to being the destination of one of
+/// IREE's scatters. When IREE tiles such an op, every tile updates all of the
+/// destination and inserts all of it, which has a meaning only in place. So a
+/// parallel loop makes such an output one mutable buffer, as a workgroup tensor
+/// is.
+bool leadsToScatter(mlir::OpOperand &use);
+
 /// Whether `region` yields, as `value`, a slice that it took itself.
 bool yieldsOwnSlice(iree_gpu::BarrierRegionOp region, mlir::Value value);
 

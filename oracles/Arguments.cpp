@@ -1,6 +1,7 @@
 #include "oracles/Arguments.h"
 
 #include "core/Choices.h"
+#include "oracles/SizeEquations.h"
 #include "oracles/entry/Ports.h"
 #include "oracles/sampling/Sample.h"
 
@@ -194,23 +195,29 @@ std::optional<Outcome> forall::makeArguments(ArrayRef<Parameter> parameters,
         size = choose(/*isSize=*/true);
         hasDrawn = true;
       }
-  if (hasDrawn)
+  for (auto [parameter, tensor] :
+       llvm::zip_equal(parameters, reference.arguments)) {
+    if (parameter.value)
+      tensor.cells = {*parameter.value};
+    if (parameter.isShaped || !parameter.isOpen())
+      continue;
+    int64_t chosen = parameter.assumption.pick(choose(/*isSize=*/false));
+    tensor.cells = {
+        tensor.type.fromInteger(tensor.type.width == 1 ? chosen != 0 : chosen)};
+  }
+  if (reference.solvesSizes)
+    solveSizes(reference.function, parameters, reference.arguments);
+  else if (hasDrawn)
     fitShapes(reference.function, parameters, reference.arguments);
 
   int64_t position = 0;
   for (auto [number, parameter, tensor] :
        llvm::enumerate(parameters, reference.arguments)) {
-    if (std::optional<Outcome> problem =
-            fill(parameter, number, limits, position, reference))
+    if (!tensor.cells.empty())
+      ++position;
+    else if (std::optional<Outcome> problem =
+                 fill(parameter, number, limits, position, reference))
       return problem;
-    if (parameter.isShaped)
-      continue;
-    if (parameter.isOpen()) {
-      int64_t chosen = parameter.assumption.pick(choose(/*isSize=*/false));
-      tensor.cells.front() = tensor.type.fromInteger(
-          tensor.type.width == 1 ? chosen != 0 : chosen);
-    }
-    tensor.cells.front() = parameter.value.value_or(tensor.cells.front());
   }
   if (llvm::any_of(parameters, std::mem_fn(&Parameter::isMeasured)))
     measureBindings(parameters, limits, reference);

@@ -21,6 +21,7 @@ forall_library(ForallOracles
     Ranges.cpp
     Refinement.cpp
     ScalarKernel.cpp
+    SizeEquations.cpp
     Sizes.cpp
     Slices.cpp
     Teams.cpp
@@ -60,6 +61,7 @@ forall_library(ForallOracles
     entry/LaunchConfig.cpp
     entry/Ports.cpp
     entry/Runnable.cpp
+    entry/Scalable.cpp
     kernels/Codegen.cpp
     kernels/Fibers.cpp
     kernels/Host.cpp

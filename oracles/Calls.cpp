@@ -1,5 +1,6 @@
 #include "oracles/Calls.h"
 
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/xxhash.h"
 
@@ -68,9 +69,9 @@ static std::string describeArguments(Worker &w, func::FuncOp callee,
     }
     Tensor value = readArgument(w, slot, type);
     if (llvm::any_of(value.cells, std::mem_fn(&Scalar::poison)))
-      w.stop(Verdict::Unsupported, strfmt("a parallel loop passes an undefined "
-                                          "value to @{0}, which has no body",
-                                          callee.getName()));
+      w.stop(Verdict::Unsupported,
+             strfmt("an undefined value is passed to @{0}, which has no body",
+                    callee.getName()));
     words.push_back(replaced(value.print(), "\n", ""));
   }
   return "(" + joined(words) + ")";
@@ -85,20 +86,35 @@ void forall::emitExternalCall(Decoder &d, func::CallOp call,
                              ", which has no body, in a large program or for a "
                              "result of unknown rank");
   d.ruleOutProof(call);
-  d.noteExternalCall();
+  CallRules &rules = d.getCallRules();
+  if (call.getNumResults() && call->getParentOfType<linalg::LinalgOp>()) {
+    rules.pure.insert(callee.getName());
+    d.assume(strfmt("@{0}, which has no body and is called in a linalg op, has "
+                    "no side effect",
+                    callee.getName()));
+  } else {
+    rules.hasEvents = true;
+    rules.isParallel |=
+        d.numParallelLoops > 0 || call->getParentOfType<linalg::LinalgOp>();
+  }
   d.emit([callee, in = d.slots(call.getOperands()),
           out = d.slots(call.getResults())](Worker &w) {
     func::FuncOp function = callee;
     Call event{w.getOp(), function.getName(), w.strand};
     std::string key = strfmt("call {0} of @{1}",
                              ++w.machine.numCalls[event.callee], event.callee);
-    if (w.machine.options.callsInParallel)
+    const CallRules &rules = w.machine.options.callRules
+                                 ? *w.machine.options.callRules
+                                 : w.machine.program.callRules;
+    bool isPure = rules.pure.contains(event.callee);
+    if (isPure || rules.isParallel)
       key = event.callee.str() +
             (event.arguments = describeArguments(w, function, in));
     else
       passArguments(w, function, in, key);
     w.spend(kCallSteps);
-    w.machine.calls.push_back(std::move(event));
+    if (!isPure)
+      w.machine.calls.push_back(std::move(event));
 
     for (auto [slot, type] : llvm::zip_equal(out, function.getResultTypes())) {
       key += "+";
@@ -156,7 +172,12 @@ std::optional<Outcome> forall::compareCalls(const Execution &expected,
          ++earlier) {
       const Call &first = actual.calls[positions[earlier]],
                  &second = actual.calls[positions[later]];
-      if (!expected.history.areConcurrent(expected.calls[earlier].strand,
+      bool isOneOp =
+          call.op->getParentOfType<linalg::LinalgOp>() &&
+          call.op->getParentOfType<linalg::LinalgOp>() ==
+              expected.calls[earlier].op->getParentOfType<linalg::LinalgOp>();
+      if (!isOneOp &&
+          !expected.history.areConcurrent(expected.calls[earlier].strand,
                                           call.strand,
                                           /*inWorkgroupMemory=*/false) &&
           (positions[earlier] > positions[later] ||

@@ -4,7 +4,8 @@
 // Where the original makes its calls one after another, each sees the memory
 // that it is given, and then overwrites it. Where it makes some in a parallel
 // loop, they cannot all do that, so calls are told apart only by their
-// arguments.
+// arguments. A function that the body of a linalg op takes a value from is
+// taken to be pure, as linalg's transforms do.
 
 #ifndef FORALL_ORACLES_CALLS_H
 #define FORALL_ORACLES_CALLS_H

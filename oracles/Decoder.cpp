@@ -294,7 +294,8 @@ void Decoder::decodeRegion(Region &region, OnExit onExit) {
   for (Block &block : region) {
     if (!block.isEntryBlock())
       bind(labelOf(&block));
-    for (Operation &inner : block.without_terminator())
+    // MLIR does not take an op that is not registered for a terminator.
+    for (Operation &inner : llvm::drop_end(block))
       decodeOp(&inner);
     if (block.back().getNumSuccessors()) {
       decodeOp(&block.back());

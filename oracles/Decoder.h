@@ -143,11 +143,8 @@ public:
   void ruleOutProof(mlir::Operation *culprit) { program.foreignOp = culprit; }
   /// Says what the semantics of this op take for granted.
   void assume(StringRef words) { program.assumes.emplace_back(words); }
-  /// Says that this op calls a function that has no body.
-  void noteExternalCall() {
-    program.hasCalls = true;
-    program.callsInParallel |= numParallelLoops > 0;
-  }
+  CallRules &getCallRules() { return program.callRules; }
+  void noteMadeUpResults() { program.madeUp = op->getName().getStringRef(); }
   /// Says that this op may be computed at any precision.
   void noteOpenPrecision() {
     program.imprecise.insert(op->getName().getStringRef());

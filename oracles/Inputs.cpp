@@ -5,6 +5,8 @@
 #include "oracles/dialects/Foreign.h"
 #include "oracles/sampling/Sample.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace mlir;
 using namespace forall;
 
@@ -25,7 +27,7 @@ static Outcome explainNoOutput(const Execution &execution, PoisonId poison) {
   Outcome problem = Outcome::make(
       Verdict::BadInput, "the original program defines no output element");
   if (execution.outputs.empty())
-    return Outcome::lacking("a function with an output",
+    return Outcome::lacking(kNoOutputs,
                             {"there is nothing to compare: the function has no "
                              "result and no memref argument"});
   if (!poison)
@@ -80,7 +82,7 @@ double Reference::getDefinedShare() const {
 /// Numbers that the function mentions are likely to fit it.
 static SmallVector<int64_t> collectHints(func::FuncOp function,
                                          int64_t largest) {
-  llvm::SetVector<int64_t> hints;
+  llvm::SetVector<int64_t> hints, bounds;
   hints.insert_range(ArrayRef<int64_t>{6, 8, 4, 12, 16, 3, 2, 5, 1});
   function.walk([&](Operation *op) {
     for (Type type :
@@ -90,11 +92,14 @@ static SmallVector<int64_t> collectHints(func::FuncOp function,
         hints.insert_range(shaped.getShape());
     if (auto number = op->getAttrOfType<IntegerAttr>("value"))
       hints.insert(number.getValue().trySExtValue().value_or(0));
+    if (auto loop = dyn_cast<scf::ForallOp>(op))
+      bounds.insert_range(loop.getStaticUpperBound());
     if (isNamed(op, "util.assume.int"))
       for (const AssumptionRow &row : readAssumptions(op))
         for (const Assumption &assumption : row)
           hints.insert(assumption.pick(1));
   });
+  hints.insert_range(bounds);
   return llvm::filter_to_vector(
       hints, [&](int64_t hint) { return hint > 0 && hint <= largest; });
 }
@@ -130,6 +135,7 @@ private:
   int64_t stepsLeft;
   std::optional<Reference> best;
   unsigned numTried = 0;
+  bool solvesSizes = false;
   int64_t largestTried = 0;
 };
 } // namespace
@@ -191,8 +197,10 @@ static bool isHollow(const Execution &execution) {
 
 Reference Search::runWith(Chooser choose, const Limits &limits,
                           IntegerData integers) {
-  Reference reference{
-      .function = function, .interpreter = interpreter, .integers = integers};
+  Reference reference{.function = function,
+                      .interpreter = interpreter,
+                      .integers = integers,
+                      .solvesSizes = solvesSizes};
   if ((reference.problem =
            makeArguments(parameters, limits, choose, reference)))
     return reference;
@@ -236,7 +244,9 @@ Reference Search::runOnce(Chooser choose, const Limits &limits) {
     Reference other =
         runWith([&, next = chosen.begin()](bool) mutable { return *next++; },
                 limits, integers);
-    if (other.getDefinedShare() > best.getDefinedShare())
+    if (other.getDefinedShare() > best.getDefinedShare() ||
+        (best.problem && other.problem &&
+         other.problem->verdict == Verdict::Unsupported))
       best = std::move(other);
   }
   return best;
@@ -302,17 +312,30 @@ void Search::tryHints() {
   constexpr int kNumMixtures = 2000;
   constexpr int64_t kLargestMixed = 512, kLargest = 1 << 20;
   SmallVector<int64_t> hints = collectHints(function, kLargestMixed);
-  llvm::SetVector<int64_t> all(llvm::from_range, hints);
-  all.insert_range(collectHints(function, kLargest));
-  for (int64_t size : all)
-    if (!attempt([&](bool) { return size; })) {
-      if (best->getDefinedShare() == 1)
-        trySmallerScalars(size);
-      return;
-    }
+  auto tryEach = [&](ArrayRef<int64_t> sizes) {
+    stepsLeft = getBudget();
+    for (int64_t size : sizes)
+      if (!attempt([&](bool) { return size; })) {
+        if (best->getDefinedShare() == 1)
+          trySmallerScalars(size);
+        return best->getDefinedShare() == 1 || stepsLeft > 0;
+      }
+    return false;
+  };
+  if (tryEach(hints))
+    return;
+  if (llvm::SaveAndRestore solving(solvesSizes, true);
+      best->problem && tryEach({3, 2, 4, 6, 12, 1}))
+    return;
+  if (best->problem && tryEach(llvm::filter_to_vector(
+                           collectHints(function, kLargest),
+                           [](int64_t size) { return size > kLargestMixed; })))
+    return;
+  if (best->problem)
+    stepsLeft = getBudget();
   SmallVector<int64_t> scalars = hints;
   scalars.push_back(0);
-  for (int round = 0; round < kNumMixtures; ++round) {
+  for (int round = 0; round < kNumMixtures && stepsLeft > 0; ++round) {
     Choices choices = Choices::fromSeed(0, round);
     // A few distinct sizes make it likely that those which must agree do.
     SmallVector<int64_t> sizes(1 + round % 3);

@@ -36,12 +36,14 @@ struct Reference {
   /// sample.
   bool isSampled = false;
   IntegerData integers = IntegerData::Varied;
+  /// Whether its sizes come from `solveSizes`.
+  bool solvesSizes = false;
 
   /// How it ran, as its versions must too.
   RunOptions getRunOptions(const Limits &limits) const {
     return {.limits = limits,
             .fillsEmpty = isFilled,
-            .callsInParallel = interpreter->getProgram().callsInParallel};
+            .callRules = &interpreter->getProgram().callRules};
   }
 
   /// The share of the outputs' elements that it defines.
@@ -65,6 +67,9 @@ struct SearchOptions {
 Reference runReference(mlir::func::FuncOp function,
                        const std::optional<std::vector<std::string>> &args,
                        const SearchOptions &options);
+
+/// What is missing where a function gives nothing to compare.
+constexpr llvm::StringLiteral kNoOutputs = "a function with an output";
 
 /// The outcome for an original program whose run ends with `fault`.
 Outcome blameOriginal(Outcome fault);

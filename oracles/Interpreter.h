@@ -68,8 +68,9 @@ struct RunOptions {
   const Sampling *sampling = nullptr;
   /// Whether it ends as soon as it is likely to run out of steps.
   bool givesUpEarly = false;
-  /// See Calls.h.
-  bool callsInParallel = false;
+  /// How the original treats functions without a body, as its versions must
+  /// too.
+  const CallRules *callRules = nullptr;
 };
 
 /// A result of a function, or what a memref argument or a public global holds

@@ -61,6 +61,8 @@ struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
   Kind kind = Constant;
   Lifetime lifetime = Heap;
   bool inWorkgroupMemory = false;
+  /// Whether it is a tensor that workers scatter into; see `leadsToScatter`.
+  bool isScatteredInto = false;
   /// Whether the program counts the offsets of some view from another cell than
   /// the first.
   bool hasOtherOrigin = false;

@@ -42,6 +42,14 @@ struct Frame {
   std::vector<ViewPtr> views;
 };
 
+/// How a program calls functions that have no body. See Calls.h.
+struct CallRules {
+  /// Whether any call is an event, and whether a parallel loop makes one.
+  bool hasEvents = false, isParallel = false;
+  /// The functions that the body of a structured op takes values from.
+  std::set<StringRef> pure;
+};
+
 struct Program {
   struct Instruction {
     Step step;
@@ -59,11 +67,12 @@ struct Program {
   mlir::Operation *foreignOp = nullptr;
   /// The lanes of a warp.
   int64_t warpSize = kWarpSize;
-  /// Whether it calls a function that has no body, and does so in a parallel
-  /// loop.
-  bool hasCalls = false, callsInParallel = false;
+  CallRules callRules;
   /// The names of its ops whose definitions do not say how they round.
   std::set<StringRef> imprecise;
+  /// The name of an op whose results are made up, so that a difference shows
+  /// nothing.
+  StringRef madeUp;
   /// What its semantics take for granted, in words.
   std::vector<std::string> assumes;
 };

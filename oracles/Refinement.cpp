@@ -108,7 +108,7 @@ std::optional<Outcome> RefinementCheck::compareWhole(ArrayRef<Tensor> arguments,
   RunOptions hasty = how;
   hasty.givesUpEarly = true;
   Execution actual = version.run(arguments, hasty);
-  if (actual.isTooLarge && !original.getProgram().hasCalls)
+  if (actual.isTooLarge && !running.callRules->hasEvents)
     return compareSample(arguments, how, /*isNegative=*/false);
   std::optional<Outcome> found = compare(expected, actual);
   if (!found || !llvm::is_contained({Verdict::Mismatch, Verdict::Undefined},
@@ -174,6 +174,13 @@ std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
   if (!found || !isFailure(found->verdict))
     return found;
 
+  for (StringRef op :
+       {original.getProgram().madeUp, version.getProgram().madeUp})
+    if (found->verdict == Verdict::Mismatch && !op.empty())
+      return Outcome::lacking(op,
+                              {strfmt("the programs differ in how they use "
+                                      "'{0}', whose results are not known here",
+                                      op)});
   for (StringRef op : original.getProgram().imprecise)
     if (found->verdict == Verdict::Mismatch &&
         !version.getProgram().imprecise.contains(op))
@@ -317,7 +324,8 @@ std::optional<Outcome> RefinementCheck::searchSizes() {
        listAssignments(parameters, reference.arguments, landmarks)) {
     Reference other{.function = reference.function,
                     .interpreter = reference.interpreter,
-                    .integers = reference.integers};
+                    .integers = reference.integers,
+                    .solvesSizes = reference.solvesSizes};
     const int64_t *next = assignment.begin();
     if (budget <= 0 || numRun == kMostSizes)
       break;
@@ -355,7 +363,8 @@ std::optional<Outcome> RefinementCheck::sampleMore() {
        listAssignments(parameters, reference.arguments, landmarks)) {
     Reference other{.function = reference.function,
                     .interpreter = reference.interpreter,
-                    .integers = reference.integers};
+                    .integers = reference.integers,
+                    .solvesSizes = reference.solvesSizes};
     // Where sizes have to agree, one number for all of them is the safe choice.
     if (tried.size() > kMostOtherSizes || !llvm::all_equal(assignment) ||
         assignment.front() == 0 ||
@@ -414,8 +423,8 @@ std::optional<Outcome> RefinementCheck::run() {
   for (const Interpreter *program : {&original, &std::as_const(version)})
     for (const std::string &words : program->getProgram().assumes)
       basis.assume(words);
-  if (original.getProgram().hasCalls)
-    basis.assume(running.callsInParallel
+  if (running.callRules->hasEvents)
+    basis.assume(running.callRules->isParallel
                      ? "a function without a body leaves memory alone, as a "
                        "parallel loop calls one"
                      : "a function without a body touches only the memory that "

@@ -1,5 +1,7 @@
 #include "oracles/Slices.h"
 
+#include "mlir/IR/DialectResourceBlobManager.h"
+
 using namespace mlir;
 using namespace forall;
 
@@ -253,6 +255,16 @@ void forall::emitStore(Decoder &d, Value value, OpOperand &destination,
 }
 
 ViewPtr forall::makeConstant(Attribute attribute) {
+  if (auto resource =
+          dyn_cast_if_present<DenseResourceElementsAttr>(attribute)) {
+    AsmResourceBlob *blob = resource.getRawHandle().getBlob();
+    bool isSplat = false;
+    if (!blob || !DenseElementsAttr::isValidRawBuffer(resource.getType(),
+                                                      blob->getData(), isSplat))
+      return nullptr;
+    attribute = DenseElementsAttr::getFromRawBuffer(resource.getType(),
+                                                    blob->getData());
+  }
   auto dense = dyn_cast_if_present<DenseIntOrFPElementsAttr>(attribute);
   std::optional<ElementType> type =
       dense ? ElementType::get(dense.getType()) : std::nullopt;

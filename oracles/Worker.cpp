@@ -119,10 +119,8 @@ Scalar Worker::makePoison(llvm::StringLiteral what) {
 bool Worker::checkBounds(const View &view, ArrayRef<int64_t> point) {
   if (view.contains(point))
     return true;
-  // The device gives such an access a meaning, which depends on its model.
-  if (llvm::any_of(getOp()->getOperandTypes(), [](mlir::Type type) {
-        return StringRef(strfmt("{0}", type)).contains("fat_raw_buffer");
-      }))
+  // The device gives such an access a meaning, which only vector ops have here.
+  if (llvm::any_of(getOp()->getOperandTypes(), isRawBuffer))
     stop(
         Verdict::Unsupported,
         strfmt(
@@ -450,7 +448,7 @@ ViewPtr Worker::getValue(Slot slot) {
 
 static bool updatesInPlace(Init init, const Buffer &buffer) {
   return buffer.kind == Buffer::Mutable && init.inPlace &&
-         (!init.isTensor || buffer.inWorkgroupMemory);
+         (!init.isTensor || buffer.inWorkgroupMemory || buffer.isScatteredInto);
 }
 
 Flow Worker::replace(Init init, ViewPtr value, ArrayRef<Slot> out) {

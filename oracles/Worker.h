@@ -24,6 +24,9 @@ struct RunStopped : std::exception {};
 /// Gives the element of a tensor at a point.
 using ElementFn = std::function<Scalar(Worker &, ArrayRef<int64_t> point)>;
 
+/// Whether `type` is a memref in one of AMD's fat raw buffers.
+bool isRawBuffer(mlir::Type type);
+
 /// What all workers of a run share.
 struct Machine {
   const Program &program;

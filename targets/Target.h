@@ -77,6 +77,8 @@ public:
   /// Whether its tool has the flag `name`, and that is no pass.
   virtual bool hasOption(StringRef name) const { return false; }
 
+  /// Whether it is known not to have the dialect `name`.
+  virtual bool lacksDialect(StringRef name) const { return false; }
   /// The outcome for a pipeline that the target does not take, for `reason`.
   Outcome refusePipeline(StringRef pipeline, StringRef reason) const;
 

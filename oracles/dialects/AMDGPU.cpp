@@ -8,6 +8,12 @@
 using namespace mlir;
 using namespace forall;
 
+bool forall::isRawBuffer(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref &&
+         isa_and_present<amdgpu::AddressSpaceAttr>(memref.getMemorySpace());
+}
+
 static void decodeFatCast(Decoder &d, ForeignOp foreign) {
   auto op = cast<amdgpu::FatRawBufferCastOp>(foreign.get());
   ForeignOp::require(!op.getValidBytes(),

@@ -2,10 +2,12 @@
 
 #include "oracles/ScalarKernel.h"
 #include "oracles/Slices.h"
+#include "oracles/sampling/Sample.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 
 #include <cmath>
 
@@ -168,6 +170,15 @@ static void decodeConstant(Decoder &d, Operation *op) {
     return d.alias(result,
                    d.constant(type.decode(
                        real.getValue().bitcastToAPInt().getZExtValue())));
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute);
+      resource && resource.getRawHandle().getKey().starts_with("__elided__")) {
+    d.assume("a constant whose data is elided may hold any numbers");
+    d.ruleOutProof(op);
+    return d.emit([like = Tensor{type, Shape(resource.getType().getShape())},
+                   out = d.slot(result)](Worker &w) {
+      return w.give(out, makeUpTensor(w, like));
+    });
+  }
   ViewPtr elements = makeConstant(attribute);
   if (!elements)
     return d.emitUnsupported("has no semantics with this kind of value here");

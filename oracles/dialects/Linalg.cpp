@@ -54,7 +54,8 @@ struct Tiling {
     }
     for (auto [has, needs] : llvm::zip_equal(covered, plain))
       fits &= has >= needs || (isPack && !w.machine.options.strictShapes);
-    if (fits || (countElements(packed) == 0 && countElements(plain) == 0))
+    if (fits || (!w.machine.options.strictShapes &&
+                 countElements(packed) == 0 && countElements(plain) == 0))
       return true;
     w.fail(Verdict::Undefined, strfmt("'{0}' is out of bounds: tiles [{1}] do "
                                       "not relate shape [{2}] to shape [{3}]",

@@ -2,6 +2,7 @@
 
 #include "oracles/Decoder.h"
 
+#include "compiler/SharedTensors.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "oracles/sampling/LazyLoops.h"
 
@@ -85,12 +86,16 @@ static void decodePlainForall(Decoder &d, scf::ForallOp op) {
   for (auto [operand, slot] : llvm::zip_equal(op.getOutputsMutable(), shared)) {
     Init init = d.init(operand);
     // Blocks do not share workgroup memory.
-    init.inPlace &= level != Level::Block;
-    d.emit([init, out = slot](Worker &w) {
+    bool scatters = op->getContext()->allowsUnregisteredDialects() &&
+                    leadsToScatter(operand);
+    init.inPlace &= level != Level::Block || scatters;
+    d.emit([init, scatters, out = slot](Worker &w) {
       ViewPtr output = w.update(init);
       if (output->buffer->kind == Buffer::Constant) {
         output->buffer->shape = output->sizes;
-        w.adopt(*output->buffer, Buffer::SharedOutput);
+        w.adopt(*output->buffer,
+                scatters ? Buffer::Mutable : Buffer::SharedOutput);
+        output->buffer->isScatteredInto = scatters;
       }
       return w.give(out, std::move(output));
     });
@@ -107,8 +112,10 @@ static void decodePlainForall(Decoder &d, scf::ForallOp op) {
       });
   d.emit([shared, results = d.slots(op.getResults())](Worker &w) {
     for (auto [from, to] : llvm::zip_equal(shared, results)) {
-      if (w.view(from)->buffer->kind == Buffer::SharedOutput)
-        w.view(from)->buffer->kind = Buffer::Constant;
+      Buffer &buffer = *w.view(from)->buffer;
+      if (buffer.kind == Buffer::SharedOutput ||
+          (buffer.isScatteredInto && buffer.owner == w.id))
+        buffer.kind = Buffer::Constant;
       w.view(to) = std::move(w.view(from));
     }
     return Flow::Next;

@@ -1,7 +1,7 @@
 // Linalg's structured ops, which all run through their indexing maps and body.
 
 #include "oracles/AffineFunction.h"
-#include "oracles/Decoder.h"
+#include "oracles/ScalarKernel.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "oracles/sampling/Captures.h"
@@ -27,6 +27,8 @@ private:
     Slot yielded;
     /// Whether it is an output that two parallel iterations may both write.
     bool mayCollide = false;
+    /// For an output that is a sum of floats, its addition.
+    std::shared_ptr<ScalarKernel> sum;
   };
   /// An operand of one execution. With a linear map, the cell at a point is
   /// `base` plus the point times `steps`.
@@ -138,6 +140,13 @@ StructuredOp::StructuredOp(Decoder &d, linalg::LinalgOp op)
     else if (!argument.use_empty())
       entry.argument = d.slot(argument);
   }
+  for (auto [entry, value] :
+       llvm::zip(llvm::drop_begin(operands, op.getNumDpsInputs()),
+                 op.getBlock()->getTerminator()->getOperands()))
+    if (auto add = value.getDefiningOp<arith::AddFOp>();
+        add && add->getParentOp() == op && KernelFlags::of(add).isCombiner)
+      entry.sum = std::make_shared<ScalarKernel>(
+          getCombiner("add", d.elementType(add)));
   llvm::SaveAndRestore outer(d.linalgIndices, loopIndices);
   Slots yielded;
   body = d.decodeScalarBody(op->getRegion(0), yielded);
@@ -436,6 +445,17 @@ Flow StructuredOp::operator()(Worker &w) const {
           (computes && w.machine.options.givesUpEarly ? 3 : 1))
     return w.failOnSteps();
   bool isEmpty = llvm::is_contained(ranges, 0);
+  if (isEmpty && w.machine.options.domain)
+    for (auto [operand, cursor] : llvm::zip_equal(operands, cursors))
+      if (operand.sum)
+        // A sum of nothing has the liberties of any other. Adding -0 changes no
+        // number.
+        forEachCell(*cursor.view, [&](int64_t cell) {
+          Buffer &buffer = *cursor.view->buffer;
+          w.store(
+              buffer, cell,
+              (*operand.sum)(w, {w.load(buffer, cell), Scalar::ofFloat(-0.0)}));
+        });
   Accesses reads, writes;
   for (auto [operand, cursor] : llvm::zip_equal(operands, cursors)) {
     // Tiling takes slices even of an operand that the body ignores.

@@ -3,6 +3,7 @@
 #include "oracles/Slices.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "oracles/sampling/Captures.h"
 #include "oracles/sampling/Patches.h"
 
@@ -110,7 +111,7 @@ static void decodeGenerate(Decoder &d, tensor::GenerateOp op) {
 }
 
 static void decodePad(Decoder &d, tensor::PadOp op) {
-  d.emit([region = ScalarRegion(d, op.getRegion()),
+  d.emit([region = ScalarRegion(d, op.getRegion()), type = op.getResultType(),
           lowSlots = d.slots(op.getMixedLowPad()),
           highSlots = d.slots(op.getMixedHighPad()),
           in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
@@ -130,6 +131,10 @@ static void decodePad(Decoder &d, tensor::PadOp op) {
           Verdict::Undefined,
           strfmt("'tensor.pad' has a negative size: low [{0}], high [{1}]",
                  joined(low), joined(high)));
+    if (failed(verifyCompatibleShape(sizes, type.getShape())))
+      return w.fail(Verdict::Undefined,
+                    strfmt("'tensor.pad' cannot make {0}: it gives shape [{1}]",
+                           type, joined(sizes)));
     ScalarRegion::Bound body = region.bind(w);
     auto element = [body, source, low](Worker &w, ArrayRef<int64_t> point) {
       Shape inner(point);

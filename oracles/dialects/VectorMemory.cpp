@@ -23,13 +23,16 @@ public:
     return *this;
   }
 
-  enum class Lane : uint8_t { Active, Masked, Outside };
+  enum class Lane : uint8_t { Active, Masked, Outside, PastBuffer };
 
   /// Calls `visit` on each lane with its state and, if active, its cell.
   bool walk(Worker &w, const View &memory,
             function_ref<void(ArrayRef<int64_t>, Lane, int64_t)> visit) const;
 
   ArrayRef<int64_t> shape;
+  /// Whether only the address counts, as in AMD's raw buffers. Past the end,
+  /// those read zero and write nothing.
+  bool isRaw = false;
 
 private:
   Slots indices;
@@ -106,7 +109,10 @@ bool Transfer::walk(
           return element[dim] < 0 || element[dim] >= memory.sizes[dim];
         }))
       state = Lane::Outside;
-    if (state == Lane::Active && !w.checkBounds(memory, element))
+    if (state == Lane::Active && isRaw &&
+        uint64_t(memory.locate(element)) >= uint64_t(memory.buffer->size()))
+      state = Lane::PastBuffer;
+    if (state == Lane::Active && !isRaw && !w.checkBounds(memory, element))
       return false;
     visit(lane, state, state == Lane::Active ? memory.locate(element) : 0);
     return true;
@@ -114,8 +120,9 @@ bool Transfer::walk(
 }
 
 /// Lanes that are not read take `passThrough` if masked, and else `padding`.
-static void emitRead(Decoder &d, const Transfer &transfer, Value base,
-                     Value result, Value padding, Value passThrough) {
+static void emitRead(Decoder &d, Transfer transfer, Value base, Value result,
+                     Value padding, Value passThrough) {
+  transfer.isRaw = isRawBuffer(base.getType());
   d.emit([transfer, in = d.slot(base), out = d.slot(result),
           pad = padding ? d.slot(padding) : Slot(),
           rest = passThrough ? d.slot(passThrough) : d.passThrough](Worker &w) {
@@ -125,6 +132,8 @@ static void emitRead(Decoder &d, const Transfer &transfer, Value base,
         !transfer.walk(w, memory, [&](auto lane, auto state, int64_t cell) {
           if (state == Transfer::Lane::Active)
             vector->at(lane) = w.load(*memory.buffer, cell);
+          else if (state == Transfer::Lane::PastBuffer)
+            vector->at(lane) = Scalar();
           else if (state == Transfer::Lane::Masked && rest)
             vector->at(lane) = w.view(*rest)->at(lane);
           else
@@ -135,8 +144,9 @@ static void emitRead(Decoder &d, const Transfer &transfer, Value base,
   });
 }
 
-static void emitWrite(Decoder &d, const Transfer &transfer, OpOperand &base,
+static void emitWrite(Decoder &d, Transfer transfer, OpOperand &base,
                       Value vector) {
+  transfer.isRaw = isRawBuffer(base.get().getType());
   d.emit([transfer, init = d.init(base), in = d.slot(vector),
           out = d.slots(base.getOwner()->getResults())](Worker &w) {
     ViewPtr memory = w.update(init);

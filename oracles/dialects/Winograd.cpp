@@ -130,12 +130,16 @@ static void decodeInputTransform(Decoder &d,
       d, op,
       [](Worker &w, const WinogradCode &code, const ViewPtr &in,
          const ViewPtr &init) {
-        ViewPtr tiles = w.define(
-            init->sizes, [in, step = int64_t(code.minimal.output.size())](
-                             Worker &w, ArrayRef<int64_t> p) {
+        auto getStep = [&](size_t dim) {
+          return init->sizes[dim] == 1 ? 1
+                                       : int64_t(code.minimal.output.size());
+        };
+        ViewPtr tiles =
+            w.define(init->sizes, [in, down = getStep(0), across = getStep(1)](
+                                      Worker &w, ArrayRef<int64_t> p) {
               return loadChecked(
                   w, *in,
-                  {p[4], (p[2] * step) + p[0], (p[3] * step) + p[1], p[5]});
+                  {p[4], (p[2] * down) + p[0], (p[3] * across) + p[1], p[5]});
             });
         return code.transform(w,
                               code.transform(w, tiles, 0, code.minimal.input),

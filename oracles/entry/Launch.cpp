@@ -53,6 +53,7 @@ private:
   std::optional<Triple> findGrid();
   std::optional<Triple> findWorkgroupSize();
   void inlineGridLoop(Value id);
+  void pickOneWorkgroup();
   void keepResults(gpu::LaunchOp launch, const Triple &threads);
 
   func::FuncOp function, like;
@@ -249,6 +250,19 @@ void LaunchBuilder::inlineGridLoop(Value id) {
   rewriter.eraseOp(loop);
 }
 
+/// Workgroups that return values have nothing to do with each other, so any
+/// will do.
+void LaunchBuilder::pickOneWorkgroup() {
+  for (auto [op, query] : queries)
+    if (Value id = query == Query::BlockId
+                       ? ports.get(strfmt("id {0}", "xyz"[getAxis(op)]),
+                                   builder.getIndexType())
+                       : nullptr) {
+      op->replaceAllUsesWith(ValueRange(id));
+      op->erase();
+    }
+}
+
 /// Makes each result a buffer with what every thread returns.
 void LaunchBuilder::keepResults(gpu::LaunchOp launch, const Triple &threads) {
   Operation *exit = function.front().getTerminator();
@@ -281,6 +295,12 @@ static bool canBeKept(Type type) {
 void LaunchBuilder::run() {
   survey();
   int64_t lanes = config.subgroupSize > 0 ? config.subgroupSize : matrixLanes;
+  // Without a stated size, a subgroup is as wide as the original's loops need.
+  if (!lanes && like)
+    like.walk([&](scf::ForallOp loop) {
+      if (getLevel(loop) == Level::Lane && getStaticCount(loop) > kWarpSize)
+        lanes = 2 * kWarpSize;
+    });
   if (lanes && lanes != kWarpSize && (matrixLanes || asks(Query::Lanes)))
     function->setAttr(kSubgroupSize, builder.getIndexAttr(lanes));
 
@@ -295,9 +315,11 @@ void LaunchBuilder::run() {
                         ports.find(kLaunchPort.str() + "count x");
   if (hasLaunch || (!isPerThread && !isPerWorkgroup && !asks(Query::BlockSize)))
     return;
-  if (hasResults && (!isPerThread || isPerWorkgroup || !gridLoops.empty() ||
-                     (like && !wasPerThread) ||
-                     !llvm::all_of(function.getResultTypes(), canBeKept)))
+  if (hasResults && !isPerThread)
+    return pickOneWorkgroup();
+  if (hasResults &&
+      (isPerWorkgroup || !gridLoops.empty() || (like && !wasPerThread) ||
+       !llvm::all_of(function.getResultTypes(), canBeKept)))
     return;
   if (!gridLoops.empty() && (isPerWorkgroup || gridLoops.size() > 1 ||
                              gridLoops.front().getNumResults() ||

@@ -37,7 +37,7 @@ static void readWorkgroupSize(Attribute list, LaunchConfig &config) {
 static bool computesGrid(Region &region) {
   return region.hasOneBlock() && !region.front().empty() &&
          region.front().back().getNumOperands() == 3 &&
-         llvm::all_of(region.front().without_terminator(), [](Operation &op) {
+         llvm::all_of(llvm::drop_end(region.front()), [](Operation &op) {
            return op.isRegistered() || isNamed(&op, "util.assume.int");
          });
 }

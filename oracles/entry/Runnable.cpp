@@ -2,6 +2,7 @@
 
 #include "oracles/dialects/Foreign.h"
 #include "oracles/entry/Launch.h"
+#include "oracles/entry/Scalable.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -19,7 +20,8 @@ bool forall::needsPreparation(ModuleOp module) {
         // Comparing the dialect first keeps this quick for generated cases.
         bool mayBeKernel = llvm::is_contained(
             {"gpu", "amdgpu", "nvgpu"}, op->getName().getDialectNamespace());
-        return !op->isRegistered() || (mayBeKernel && belongsInKernel(op))
+        return !op->isRegistered() || isScalable(op) ||
+                       (mayBeKernel && belongsInKernel(op))
                    ? WalkResult::interrupt()
                    : WalkResult::advance();
       })
@@ -69,6 +71,29 @@ static void replaceUtilOp(Operation *op) {
   }
   op->replaceAllUsesWith(replacement);
   op->erase();
+}
+
+void forall::replaceSinksByCalls(ModuleOp module,
+                                 function_ref<bool(StringRef)> lacks) {
+  module.walk([&](Operation *op) {
+    if (op->isRegistered() || op->getNumResults() || op->getNumRegions() ||
+        !op->getNextNode() || isa<ModuleOp>(op->getParentOp()) ||
+        !lacks(op->getName().getDialectNamespace()))
+      return;
+    auto parent = op->getParentOfType<ModuleOp>();
+    OpBuilder builder(op);
+    std::string name =
+        strfmt("{0}({1})", op->getName(), joined(op->getOperandTypes()));
+    if (!parent.lookupSymbol(name)) {
+      OpBuilder outer = OpBuilder::atBlockBegin(parent.getBody());
+      func::FuncOp::create(outer, op->getLoc(), name,
+                           builder.getFunctionType(op->getOperandTypes(), {}))
+          .setPrivate();
+    }
+    func::CallOp::create(builder, op->getLoc(), name, TypeRange(),
+                         op->getOperands());
+    op->erase();
+  });
 }
 
 /// Makes `value` a memref if it is a dispatch tensor, whose type reads such as
@@ -141,9 +166,8 @@ void forall::makeRunnable(ModuleOp module, ModuleOp original) {
                             unmatched = listBodies(original);
   bool isOnly = functions.size() == 1 && unmatched.size() == 1;
   for (func::FuncOp function : functions) {
-    function.setType(FunctionType::get(module.getContext(),
-                                       function.front().getArgumentTypes(),
-                                       function.getResultTypes()));
+    // This also gives it the types that its arguments have now.
+    fixVectorScale(function);
     auto *same = llvm::find_if(unmatched, [&](func::FuncOp other) {
       return isOnly || other.getName() == function.getName();
     });

@@ -216,8 +216,9 @@ void forall::decodeLazyForall(Decoder &d, scf::ForallOp op,
        (outer = outer->getParentOfType<scf::ForallOp>());)
     ++level;
   llvm::DenseSet<Operation *> placing = findPlacingOps(op);
-  if (level >= kMostLevels || !hasPlainInserts(op) ||
-      !canBePutOff(op, getLevel(op) == Level::Block) ||
+  if (level >= kMostLevels ||
+      llvm::any_of(op.getOutputsMutable(), leadsToScatter) ||
+      !hasPlainInserts(op) || !canBePutOff(op, getLevel(op) == Level::Block) ||
       llvm::any_of(placing, [](Operation *own) {
         return llvm::any_of(own->getOperandTypes(),
                             llvm::IsaPred<BaseMemRefType>);

@@ -77,6 +77,17 @@ ViewPtr forall::makeLazyArgument(Worker &w, const Tensor &argument,
   });
 }
 
+ViewPtr forall::makeUpTensor(Worker &w, const Tensor &like, uint64_t seed) {
+  constexpr int64_t kLargest = 3;
+  return w.define(like.shape, [type = like.type,
+                               seed](Worker &, ArrayRef<int64_t> point) {
+    uint64_t drawn = seed;
+    for (int64_t coordinate : point)
+      drawn = scramble(drawn, coordinate);
+    return type.fromInteger(int64_t(drawn % ((2 * kLargest) + 1)) - kLargest);
+  });
+}
+
 /// The strand that last wrote `cell`, or 0.
 static StrandId findWriter(const Buffer &buffer, int64_t cell) {
   Shadow shadow = buffer.lazy             ? buffer.lazy->shadow.lookup(cell)

@@ -25,6 +25,10 @@ std::vector<int64_t> listSample(ArrayRef<int64_t> shape,
 /// Argument number `number`, with the shape and type of `argument`.
 ViewPtr makeLazyArgument(Worker &w, const Tensor &argument, unsigned number);
 
+/// A tensor with the shape and type of `like`, whose cells depend only on
+/// `seed`.
+ViewPtr makeUpTensor(Worker &w, const Tensor &like, uint64_t seed = 0);
+
 /// Fills in the samples of `outputs`, which are `views`.
 void takeSamples(Worker &host, llvm::MutableArrayRef<Output> outputs,
                  ArrayRef<ViewPtr> views);

@@ -3,6 +3,7 @@
 #include "compiler/IREECodegenOps.h"
 #include "oracles/dialects/Foreign.h"
 #include "oracles/dialects/MatrixProduct.h"
+#include "oracles/sampling/Sample.h"
 
 using namespace mlir;
 using namespace forall;
@@ -47,6 +48,38 @@ static void decodeInnerTiled(Decoder &d, ForeignOp op) {
   emitMatrixProduct(d, op.get(), product);
 }
 
+/// A microkernel has no body here, so its results are made up from a digest of
+/// its name and operands. Two programs then agree only if they call it alike.
+static void decodeMicrokernel(Decoder &d, ForeignOp op) {
+  ForeignOp::require(
+      llvm::none_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>) &&
+          op->getNumResults() == op.getGroup(1).size() &&
+          llvm::equal(op->getResultTypes(), op.getGroup(1).getTypes()) &&
+          llvm::all_of(op->getResultTypes(), llvm::IsaPred<RankedTensorType>),
+      "has semantics here only where it gives tensors");
+  d.ruleOutProof(op.get());
+  d.noteMadeUpResults();
+  d.assume("what a microkernel gives depends only on its operands");
+  d.emit([name = op.getText("u_kernel_fn_name"),
+          in = d.slots(op->getOperands()), inits = d.slots(op.getGroup(1)),
+          out = d.slots(op->getResults())](Worker &w) {
+    llvm::hash_code digest = llvm::hash_value(name);
+    for (Slot slot : in) {
+      ViewPtr tensor = slot.isShaped ? w.read(slot) : nullptr;
+      for (Scalar cell : tensor ? tensor->cells() : ArrayRef(w[slot]))
+        digest = llvm::hash_combine(digest, cell.poison ? 0 : cell.bits,
+                                    cell.poison != 0);
+    }
+    for (auto [init, slot, type] :
+         llvm::zip_equal(inits, out, w.getOp()->getResultTypes()))
+      if (w.give(slot, makeUpTensor(
+                           w, {*ElementType::get(type), w.view(init)->sizes},
+                           digest = llvm::hash_combine(digest))) == Flow::Fault)
+        return Flow::Fault;
+    return Flow::Next;
+  });
+}
+
 void forall::addIreeCodegenOps(Semantics &s) {
   s.addAll<iree_codegen::FusionBarrierOp, iree_codegen::SwizzleHintOp>(
       [](Decoder &d, Operation *) { d.emitForward(); });
@@ -57,6 +90,9 @@ void forall::addIreeCodegenOps(Semantics &s) {
       s, "iree_codegen.inner_tiled",
       {"indexing_maps", "iterator_types", "kind", "semantics", "permutations"},
       decodeInnerTiled);
+  addForeign(s, "iree_codegen.ukernel.generic",
+             {"u_kernel_fn_name", "fn_def_attrs", "strided_dims"},
+             decodeMicrokernel);
   // It is about the grid, which `makeRunnable` has settled.
   addForeign(s, "iree_codegen.workgroup_count_hint", {"static_sizes"},
              decodeIdentity);
