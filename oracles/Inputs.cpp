@@ -135,6 +135,8 @@ private:
   int64_t stepsLeft;
   std::optional<Reference> best;
   unsigned numTried = 0;
+  /// The messages of the runs that ended because shapes did not fit.
+  llvm::StringSet<> misfits;
   bool solvesSizes = false;
   int64_t largestTried = 0;
 };
@@ -152,7 +154,8 @@ void Search::execute(Reference &reference, const Limits &limits) {
   if (!reference.isSampled) {
     reference.execution = interpreter->run(reference.arguments, running);
     stepsLeft -= reference.execution.steps;
-    reference.isSampled = maySample && reference.execution.isTooLarge;
+    reference.isSampled = maySample && reference.execution.isTooLarge &&
+                          gainsFromSampling(function);
   } else if (!maySample) {
     reference.execution.fault = Outcome::make(
         Verdict::Unsupported, "the arguments are " + limits.describeExcess(0));
@@ -180,6 +183,9 @@ static bool scatters(func::FuncOp function) {
 /// Whether all that the run computes comes from memory that nothing has
 /// written.
 static bool isHollow(const Execution &execution) {
+  if (execution.fault)
+    return StringRef(execution.fault->message.text)
+        .ends_with("uninitialized value from 'tensor.empty'");
   auto isFresh = [&](Scalar cell) {
     return cell.poison && !History::isRace(cell.poison) &&
            givesFreshMemory(execution.history.getOrigin(cell.poison));
@@ -254,6 +260,14 @@ Reference Search::runOnce(Chooser choose, const Limits &limits) {
 
 bool Search::attempt(Chooser choose) {
   Reference reference = runOnce(choose, options.limits);
+  if (reference.problem &&
+      llvm::any_of(
+          ArrayRef<StringRef>{"disagree on loop", "cannot make",
+                              "do not relate"},
+          [&](StringRef words) {
+            return StringRef(reference.problem->message.text).contains(words);
+          }))
+    misfits.insert(reference.problem->message.text);
   double share = reference.getDefinedShare(),
          bestShare = best ? best->getDefinedShare() : 0;
   bool hopeless =
@@ -363,6 +377,12 @@ Reference Search::run() {
         "with the arguments {0}; {1} sets were tried, with sizes and scalars "
         "up to {2}, and none did better, so give them in an ARGS line",
         best->args, numTried, largestTried)});
+  // That operands do not fit each other may be the fault of the search.
+  if (best->problem && best->problem->verdict == Verdict::BadInput &&
+      misfits.size() > 1 && misfits.contains(best->problem->message.text)) {
+    best->problem->verdict = Verdict::Unsupported;
+    best->problem->missing = "sizes that fit";
+  }
   return std::move(*best);
 }
 
@@ -387,7 +407,13 @@ forall::runReference(func::FuncOp function,
   if (std::optional<Outcome> problem =
           parseParameters(function, args, parameters))
     return {.problem = std::move(problem)};
-  Reference reference = Search(function, parameters, options).run();
+  // Sizes at which the function computes something come before made-up
+  // contents.
+  SearchOptions plain = options;
+  plain.mayAssumeContents = false;
+  Reference reference = Search(function, parameters, plain).run();
+  if (options.mayAssumeContents && isHollow(reference.execution))
+    reference = Search(function, parameters, options).run();
   reference.givenArgs = args;
   return reference;
 }

@@ -108,7 +108,8 @@ std::optional<Outcome> RefinementCheck::compareWhole(ArrayRef<Tensor> arguments,
   RunOptions hasty = how;
   hasty.givesUpEarly = true;
   Execution actual = version.run(arguments, hasty);
-  if (actual.isTooLarge && !running.callRules->hasEvents)
+  if (actual.isTooLarge && gainsFromSampling(function) &&
+      !running.callRules->hasEvents)
     return compareSample(arguments, how, /*isNegative=*/false);
   std::optional<Outcome> found = compare(expected, actual);
   if (!found || !llvm::is_contained({Verdict::Mismatch, Verdict::Undefined},
@@ -193,9 +194,11 @@ std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
   // Only what shows without those contents is the compiler's fault.
   RunOptions plain = running;
   plain.fillsEmpty = false;
-  std::optional<Outcome> own =
-      expected ? compareWhole(arguments, original.run(arguments, plain), plain)
-               : compareSample(arguments, plain, isNegative);
+  std::optional<Outcome> own;
+  if (!expected)
+    own = compareSample(arguments, plain, isNegative);
+  else if (Execution unfilled = original.run(arguments, plain); !unfilled.fault)
+    own = compareWhole(arguments, unfilled, plain);
   if (own && isFailure(own->verdict) &&
       !StringRef(own->message.text).contains("an uninitialized value"))
     return own;

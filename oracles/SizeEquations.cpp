@@ -154,6 +154,17 @@ void SizeEquations::add(Operation *op) {
           equate(getSize(own, dim), get(size));
         addReshape(own.getSrc(), own, own.getReassociationIndices());
       })
+      .Case([&](tensor::ConcatOp own) {
+        Equation total{Equation::Sum, getSize(own, own.getDim())};
+        for (Value input : own.getInputs())
+          for (size_t dim : llvm::seq(countDims(input))) {
+            if (dim == own.getDim())
+              total.parts.push_back(getSize(input, dim));
+            else
+              equate(getSize(input, dim), getSize(own, dim));
+          }
+        equations.push_back(total);
+      })
       .Case([&](tensor::EmptyOp own) {
         for (auto [dim, size] : llvm::enumerate(own.getMixedSizes()))
           equate(getSize(own, dim), get(size));

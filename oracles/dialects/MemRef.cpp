@@ -52,7 +52,8 @@ static void decodeDealloc(Decoder &d, memref::DeallocOp op) {
 void forall::emitGlobal(Decoder &d, Operation *op, Slot out) {
   auto global = cast<memref::GlobalOp>(op);
   ViewPtr contents = makeConstant(global.getInitialValueAttr());
-  if (!contents && !global.isUninitialized())
+  if (!contents && !global.isUninitialized() &&
+      !isWorkgroupSpace(global.getType().getMemorySpace()))
     return d.emitUnsupported("names a global whose contents are not known");
   d.emit([op, type = global.getType(), isConstant = global.getConstant(),
           contents, out](Worker &w) {

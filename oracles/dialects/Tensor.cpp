@@ -110,8 +110,17 @@ static void decodeGenerate(Decoder &d, tensor::GenerateOp op) {
   });
 }
 
+/// The type of a result may state sizes that the operands leave open.
+static void requireResultShape(Worker &w, ArrayRef<int64_t> sizes) {
+  auto type = cast<ShapedType>(w.getOp()->getResult(0).getType());
+  if (failed(verifyCompatibleShape(sizes, type.getShape())))
+    w.stop(Verdict::Undefined,
+           strfmt("'{0}' cannot make {1}: it gives shape [{2}]",
+                  w.getOp()->getName(), type, joined(sizes)));
+}
+
 static void decodePad(Decoder &d, tensor::PadOp op) {
-  d.emit([region = ScalarRegion(d, op.getRegion()), type = op.getResultType(),
+  d.emit([region = ScalarRegion(d, op.getRegion()),
           lowSlots = d.slots(op.getMixedLowPad()),
           highSlots = d.slots(op.getMixedHighPad()),
           in = d.slot(op.getSource()), out = d.slot(op)](Worker &w) {
@@ -131,10 +140,7 @@ static void decodePad(Decoder &d, tensor::PadOp op) {
           Verdict::Undefined,
           strfmt("'tensor.pad' has a negative size: low [{0}], high [{1}]",
                  joined(low), joined(high)));
-    if (failed(verifyCompatibleShape(sizes, type.getShape())))
-      return w.fail(Verdict::Undefined,
-                    strfmt("'tensor.pad' cannot make {0}: it gives shape [{1}]",
-                           type, joined(sizes)));
+    requireResultShape(w, sizes);
     ScalarRegion::Bound body = region.bind(w);
     auto element = [body, source, low](Worker &w, ArrayRef<int64_t> point) {
       Shape inner(point);
@@ -160,6 +166,7 @@ static void decodeConcat(Decoder &d, tensor::ConcatOp op) {
         return Flow::Fault;
     }
     part.sizes[dim] = total;
+    requireResultShape(w, part.sizes);
     return w.give(
         out,
         w.define(part.sizes, [parts, dim](Worker &w, ArrayRef<int64_t> point) {

@@ -65,7 +65,8 @@ private:
   /// The loops that are mapped to workgroups, and whether any are to threads.
   SmallVector<scf::ForallOp> gridLoops;
   bool hasThreadLoops = false, hasLaunch = false;
-  int64_t matrixLanes = 0;
+  /// The width of a warp that some op needs, or 0.
+  int64_t neededLanes = 0;
   IRMapping copies;
 };
 } // namespace
@@ -95,7 +96,8 @@ static size_t getAxis(Operation *op) {
 }
 
 bool forall::belongsInKernel(Operation *op) {
-  return getQuery(op) != Query::None || countMatrixLanes(op);
+  return getQuery(op) != Query::None || isa<gpu::WarpExecuteOnLane0Op>(op) ||
+         countMatrixLanes(op);
 }
 
 LaunchBuilder::LaunchBuilder(func::FuncOp function, const LaunchConfig &config,
@@ -113,7 +115,9 @@ void LaunchBuilder::survey() {
     }
     if (Query query = getQuery(op); query != Query::None)
       queries.emplace_back(op, query);
-    matrixLanes = std::max(matrixLanes, countMatrixLanes(op));
+    neededLanes = std::max(neededLanes, countMatrixLanes(op));
+    if (auto warp = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
+      neededLanes = int64_t(warp.getWarpSize());
     if (auto loop = dyn_cast<scf::ForallOp>(op)) {
       hasThreadLoops |= isWithinWorkgroup(getLevel(loop));
       if (getLevel(loop) == Level::Block)
@@ -214,17 +218,16 @@ std::optional<Triple> LaunchBuilder::findWorkgroupSize() {
         config.workgroupSize, [&](int64_t size) { return getConstant(size); });
   bool isOneWarp =
       like ? like->getAttr(kPerThread) == builder.getStringAttr("warp")
-           : asks(Query::Lanes) || matrixLanes;
+           : asks(Query::Lanes) || neededLanes;
   if (!isOneWarp)
     return asks(Query::Lanes)
                ? std::nullopt
                : findOpenSizes("size", Query::ThreadId, Query::BlockSize);
   function->setAttr(kPerThread, builder.getStringAttr("warp"));
   addAssumption(function, "a workgroup is one warp, as no size is given");
-  return Triple{getConstant(matrixLanes           ? matrixLanes
-                            : config.subgroupSize ? config.subgroupSize
-                                                  : kWarpSize),
-                getConstant(1), getConstant(1)};
+  auto size = function->getAttrOfType<IntegerAttr>(kSubgroupSize);
+  return Triple{getConstant(size ? size.getInt() : kWarpSize), getConstant(1),
+                getConstant(1)};
 }
 
 /// Each workgroup runs all of the function, and one iteration of the loop.
@@ -294,14 +297,18 @@ static bool canBeKept(Type type) {
 
 void LaunchBuilder::run() {
   survey();
-  int64_t lanes = config.subgroupSize > 0 ? config.subgroupSize : matrixLanes;
+  int64_t lanes = config.subgroupSize > 0 ? config.subgroupSize : neededLanes;
   // Without a stated size, a subgroup is as wide as the original's loops need.
+  if (auto size =
+          like ? like->getAttrOfType<IntegerAttr>(kSubgroupSize) : nullptr;
+      size && !lanes)
+    lanes = size.getInt();
   if (!lanes && like)
     like.walk([&](scf::ForallOp loop) {
       if (getLevel(loop) == Level::Lane && getStaticCount(loop) > kWarpSize)
         lanes = 2 * kWarpSize;
     });
-  if (lanes && lanes != kWarpSize && (matrixLanes || asks(Query::Lanes)))
+  if (lanes && lanes != kWarpSize && (neededLanes || asks(Query::Lanes)))
     function->setAttr(kSubgroupSize, builder.getIndexAttr(lanes));
 
   bool hasResults = function.getNumResults(),
@@ -310,7 +317,7 @@ void LaunchBuilder::run() {
       !hasThreadLoops &&
       (asks(Query::ThreadId) || asks(Query::Lanes) || wasPerThread ||
        (!hasResults && !config.workgroupSize.empty() &&
-        (asks(Query::Barrier) || matrixLanes)));
+        (asks(Query::Barrier) || neededLanes)));
   bool isPerWorkgroup = asks(Query::BlockId) || asks(Query::GridSize) ||
                         ports.find(kLaunchPort.str() + "count x");
   if (hasLaunch || (!isPerThread && !isPerWorkgroup && !asks(Query::BlockSize)))
@@ -375,6 +382,27 @@ void LaunchBuilder::run() {
   keepResults(launch, own);
 }
 
+/// Code for one lane may take the lane's number as an argument.
+static void bindLaneArgument(func::FuncOp function, func::FuncOp like) {
+  constexpr StringLiteral kLaneArgument = "forall.lane_argument";
+  OpBuilder builder = OpBuilder::atBlockBegin(&function.front());
+  IntegerAttr number =
+      like ? like->getAttrOfType<IntegerAttr>(kLaneArgument) : nullptr;
+  if (!like)
+    function.walk([&](gpu::WarpExecuteOnLane0Op op) {
+      if (auto lane = dyn_cast<BlockArgument>(op.getLaneid());
+          lane && lane.getOwner() == &function.front())
+        number = builder.getIndexAttr(lane.getArgNumber());
+    });
+  if (!number || number.getInt() >= function.getNumArguments() ||
+      !function.getArgument(number.getInt()).getType().isIndex())
+    return;
+  function->setAttr(kLaneArgument, number);
+  function.getArgument(number.getInt())
+      .replaceAllUsesWith(
+          gpu::LaneIdOp::create(builder, function.getLoc(), IntegerAttr()));
+}
+
 /// Puts the blocks of `function` in a region, so that it has one.
 static void gatherBlocks(func::FuncOp function) {
   Region &body = function.getBody();
@@ -402,6 +430,7 @@ void forall::wrapInLaunch(func::FuncOp function, const LaunchConfig &config,
                           Ports &ports, func::FuncOp like) {
   if (!function.getBody().hasOneBlock())
     gatherBlocks(function);
+  bindLaneArgument(function, like);
   LaunchBuilder(function, config, ports, like).run();
 }
 

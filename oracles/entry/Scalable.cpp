@@ -24,9 +24,10 @@ static Type fixScale(Type type) {
 }
 
 bool forall::isScalable(Operation *op) {
+  auto grows = [](Type type) { return fixScale(type) != type; };
   return isa<vector::VectorScaleOp>(op) ||
-         llvm::any_of(op->getResultTypes(),
-                      [](Type type) { return fixScale(type) != type; });
+         llvm::any_of(op->getResultTypes(), grows) ||
+         (isa<vector::MaskOp>(op) && grows(op->getOperand(0).getType()));
 }
 
 void forall::fixVectorScale(func::FuncOp function) {

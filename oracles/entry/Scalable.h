@@ -7,7 +7,7 @@
 
 namespace forall {
 
-/// Whether `op` is `vector.vscale`, or gives a scalable vector.
+/// Whether `op` is `vector.vscale`, or gives or masks with a scalable vector.
 bool isScalable(mlir::Operation *op);
 
 /// Makes the body of `function` one for hardware with one length of vectors.

@@ -198,6 +198,19 @@ bool forall::canLeaveOutWorkers(Operation *op, Operation *function) {
             }).wasInterrupted();
 }
 
+bool forall::gainsFromSampling(Operation *function) {
+  return function
+      ->walk([&](Operation *op) {
+        bool gains =
+            llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+            isa<memref::AllocOp>(op) ||
+            (op != function && op->getNumRegions() &&
+             canLeaveOutWorkers(op, function));
+        return WalkResult(success(!gains));
+      })
+      .wasInterrupted();
+}
+
 void forall::keepCells(Output &output, function_ref<bool(size_t)> keeps) {
   size_t count = 0;
   for (size_t i = 0; i < output.value.cells.size(); ++i)

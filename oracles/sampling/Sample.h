@@ -37,6 +37,9 @@ void takeSamples(Worker &host, llvm::MutableArrayRef<Output> outputs,
 /// change to what the others write: it is the last thing that `function` does.
 bool canLeaveOutWorkers(mlir::Operation *op, mlir::Operation *function);
 
+/// Whether a run of `function` that samples may do less than one that does not.
+bool gainsFromSampling(mlir::Operation *function);
+
 /// Leaves in each output of both runs only the cells that both have.
 void keepCommonCells(Execution &lhs, Execution &rhs);
 /// Leaves in `output` the cells for whose index `keeps` is true.
