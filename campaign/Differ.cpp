@@ -9,15 +9,20 @@
 
 using namespace forall;
 
-static CheckOptions getBaselineOptions(const GateOptions &options) {
+static CheckOptions getSide(const GateOptions &options, bool isBaseline) {
   CheckOptions check = options.campaign.check;
-  check.target = options.baseline;
+  check.peer = options.baseline;
+  if (isBaseline)
+    std::swap(check.target, check.peer);
   return check;
 }
 
 Differ::Differ(mlir::MLIRContext &context, const GateOptions &options)
-    : options(options), baseline(context, getBaselineOptions(options)),
-      candidate(context, options.campaign.check) {}
+    : options(options),
+      baseline(context, getSide(options, /*isBaseline=*/true)),
+      candidate(context, getSide(options, /*isBaseline=*/false)) {
+  baseline.mayLoadLibrary = candidate.mayLoadLibrary = true;
+}
 
 static Outcome runAfresh(Sandbox &sandbox, const Case &input,
                          bool poisonFreedMemory) {
@@ -48,58 +53,102 @@ static bool isDamaged(const Case &input, const Outcome &outcome) {
          (outcome.verdict == Verdict::BadInput && isCutShort(input));
 }
 
+/// Runs both sides on `inputs`, and completes the comparison of each.
+static void judgeBoth(Differ &differ, ArrayRef<Case> inputs,
+                      ArrayRef<Comparison *> comparisons, bool isStored) {
+  auto &[options, baseline, candidate] = differ;
+  baseline.effort = candidate.effort = Effort::Full;
+  std::vector<Outcome> olds = baseline.probeAll(inputs),
+                       news = candidate.probeAll(inputs);
+  std::vector<Case> suspects;
+  bool hasSeenLoss = false;
+  for (auto [input, before, after, comparison] :
+       llvm::zip_equal(inputs, olds, news, comparisons)) {
+    Change change = comparison->change =
+        classifyWithCare(differ, input, before, after, hasSeenLoss);
+    comparison->baseline = before.verdict;
+    comparison->isChanged |= before.verdict != after.verdict;
+    const Outcome &telling =
+        change == Change::Fix || (getExitCode(before.verdict) == ExitTrouble &&
+                                  !before.lacksStep)
+            ? before
+            : after;
+    if (change != Change::None)
+      comparison->detail = telling.message.text;
+    // A stored case may be meant to be bad input, but a generated one never is.
+    comparison->candidate.setOutcome(after);
+    comparison->candidate.message.clear();
+    for (const Outcome *outcome : {&before, &after})
+      if (isStored ? isDamaged(input, *outcome) : outcome->isTrouble())
+        comparison->candidate.message =
+            (isStored ? input.getLabel() + ": " : "") + summarize(*outcome) +
+            ": " + outcome->message.text;
+    if (change == Change::Suspect && after.verdict != Verdict::Hang)
+      suspects.push_back(input);
+  }
+
+  candidate.prefetch(suspects, /*forBlame=*/true);
+  // To blame a hang takes as long again, so one stands for all of its batch.
+  std::optional<Signature> hang;
+  for (auto [input, after, comparison] :
+       llvm::zip_equal(inputs, news, comparisons)) {
+    if (comparison->change != Change::Suspect)
+      continue;
+    comparison->candidate.failures = {
+        hang && after.verdict == Verdict::Hang
+            ? *hang
+            : blame(candidate, input, after).back().signature};
+    if (after.verdict == Verdict::Hang)
+      hang = comparison->candidate.failures.back();
+  }
+}
+
 std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
   auto &[options, baseline, candidate] = differ;
-  std::vector<SourcedCase> cases =
-      options.getAll(llvm::to_vector(llvm::seq(first, end)));
+  std::vector<SourcedCase> cases = options.getAll(numbers);
   bool isStored = !cases.front().origin;
   double limit = options.campaign.check.timeout;
   baseline.timeout = candidate.timeout =
       isStored ? limit : std::min(limit, kQuickTimeout);
   baseline.effort = candidate.effort =
       isStored ? Effort::Full : Effort::Sampled;
-  std::vector<Case> inputs = getInputs(cases), suspects;
-  std::vector<Outcome> olds = baseline.probeAll(inputs),
-                       news = candidate.probeAll(inputs);
+  std::vector<Case> inputs = getInputs(cases), wanted;
+  std::vector<Product> olds = baseline.compileAll(inputs),
+                       news = candidate.compileAll(inputs);
+
   std::vector<Comparison> comparisons;
-  bool hasSeenLoss = false;
-  for (auto [i, input, before, after] : llvm::enumerate(inputs, olds, news)) {
-    Change change = classifyWithCare(differ, input, before, after, hasSeenLoss);
-    Comparison &comparison = comparisons.emplace_back(
-        change, before.verdict, CaseRecord::of(int64_t(first + i), cases[i]));
-    const Outcome &telling =
-        change == Change::Fix || getExitCode(before.verdict) == ExitTrouble
-            ? before
-            : after;
-    if (change != Change::None)
-      comparison.detail = telling.message.text;
-    // A stored case may be meant to be bad input, but a generated one never is.
-    comparison.candidate.setOutcome(after);
-    comparison.candidate.message.clear();
-    for (const Outcome *outcome : {&before, &after})
-      if (isStored ? isDamaged(input, *outcome) : outcome->isTrouble())
-        comparison.candidate.message =
-            (isStored ? input.getLabel() + ": " : "") + summarize(*outcome) +
-            ": " + outcome->message.text;
-    if (change == Change::Suspect)
-      suspects.push_back(input);
+  comparisons.reserve(cases.size());
+  SmallVector<Comparison *> judged;
+  for (auto [number, subject, before, after] :
+       llvm::zip_equal(numbers, cases, olds, news)) {
+    if (!before.wasRun || !after.wasRun)
+      continue;
+    Comparison &comparison = comparisons.emplace_back();
+    comparison.candidate = CaseRecord::of(int64_t(number), subject);
+    comparison.isChanged = before.digest != after.digest;
+    if (!isStored && !comparison.isChanged && !after.digest.empty()) {
+      comparison.transformsAlike = after.isTransformed;
+      continue;
+    }
+    wanted.push_back(subject.input);
+    judged.push_back(&comparison);
   }
-  candidate.prefetch(suspects, /*forBlame=*/true);
-  for (auto [input, after, comparison] :
-       llvm::zip_equal(inputs, news, comparisons))
-    if (comparison.change == Change::Suspect)
-      comparison.candidate.failures = {
-          blame(candidate, input, after).back().signature};
+  judgeBoth(differ, wanted, judged, isStored);
   return comparisons;
 }
 
-static bool confirmRegression(Differ &differ, const Case &input) {
+/// Sets `first` to what the candidate gives on an ordinary heap.
+static bool confirmRegression(Differ &differ, const Case &input,
+                              Outcome &first) {
   differ.baseline.timeout = differ.candidate.timeout =
       differ.options.campaign.check.timeout;
   return isRegression(
       [&](bool poisons) { return runAfresh(differ.baseline, input, poisons); },
       [&](bool poisons) {
-        return runAfresh(differ.candidate, input, poisons);
+        Outcome outcome = runAfresh(differ.candidate, input, poisons);
+        if (!poisons)
+          first = outcome;
+        return outcome;
       });
 }
 
@@ -108,20 +157,28 @@ std::optional<Finding> ExamineSuspect::serve(Differ &differ) const {
   baseline.effort = candidate.effort = Effort::Full;
   SourcedCase subject = options.get(number);
   const Case &input = subject.input;
-  if (!confirmRegression(differ, input))
+  Outcome first;
+  if (!confirmRegression(differ, input, first))
     return std::nullopt;
+  bool hangs = first.verdict == Verdict::Hang;
   TriageOptions triaging{
       .budget = getDefaultBudget(*candidate.getOptions().target),
       .origin = subject.origin ? &*subject.origin : nullptr,
-      .mustHold = [&](const Case &smaller) {
-        baseline.timeout = std::min(baseline.timeout, kQuickTimeout);
-        return getExitCode(baseline.probe(smaller).verdict) == ExitOk;
-      }};
+      .mustHold =
+          [&](const Case &smaller) {
+            baseline.timeout = std::min(baseline.timeout, kQuickTimeout);
+            Outcome outcome = baseline.probe(smaller);
+            return outcome.lacksStep || getExitCode(outcome.verdict) == ExitOk;
+          },
+      .seconds = options.campaign.getSecondsToReduce()};
   // What fails only where freed memory is overwritten is reduced there.
   llvm::SaveAndRestore heap(candidate.poisonFreedMemory,
-                            !isFailure(candidate.probeAfresh(input).verdict));
+                            !isFailure(first.verdict));
   Triaged result = triage(candidate, input, triaging);
-  if (!result.finding || !confirmRegression(differ, result.reduced)) {
+  // Triage has just waited for the reduced case to hang.
+  if (!result.finding ||
+      (!(hangs && result.finding->outcome.verdict == Verdict::Hang) &&
+       !confirmRegression(differ, result.reduced, first))) {
     triaging.budget = 0;
     result = triage(candidate, input, triaging);
   }

@@ -16,7 +16,12 @@ struct Comparison {
   CaseRecord candidate;
   /// What the side said that makes the change.
   std::string detail;
-  FORALL_FIELDS(change, baseline, candidate, detail)
+  /// Whether the two sides make something different of the case.
+  bool isChanged = false;
+  /// If not, a generated case is not run. Then this says whether it was
+  /// transformed.
+  std::optional<bool> transformsAlike;
+  FORALL_FIELDS(change, baseline, candidate, detail, isChanged, transformsAlike)
 };
 
 /// The workspace of a gate's job.
@@ -27,12 +32,10 @@ struct Differ {
   Sandbox baseline, candidate;
 };
 
-/// Compares the cases with numbers from `first` up to `end`, which are either
-/// all stored or all generated.
+/// Compares cases that are either all stored or all generated.
 struct CompareBatch {
-  uint64_t first = 0, end = 0;
-  FORALL_FIELDS(first, end)
-
+  SmallVector<uint64_t> numbers;
+  FORALL_FIELDS(numbers)
   std::vector<Comparison> serve(Differ &differ) const;
 };
 

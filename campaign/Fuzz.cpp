@@ -32,6 +32,7 @@ struct FuzzJob {
   const CampaignOptions &options;
   FamilySource source;
   Sandbox sandbox;
+  Evidence evidence;
 };
 
 /// Checks cases, and blames those that fail.
@@ -71,8 +72,13 @@ public:
   FuzzPolicy(mlir::MLIRContext &context, const CampaignOptions &options,
              FuzzRun &run)
       : options(options), run(run),
-        job{options, {options.source, options.cases}, {context, options.check}},
-        scheduler(options.jobs, job), next(run.summary.next) {}
+        job{options,
+            {options.source, options.cases},
+            {context, options.check},
+            {context, options.check, options.reference, options.known}},
+        scheduler(options.jobs, job), next(run.summary.next) {
+    job.sandbox.mayLoadLibrary = true;
+  }
   Error runCases(Progress &progress);
 
   /// Makes `runCases` end ahead of the first case that fails.
@@ -139,8 +145,9 @@ std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
         records.emplace_back(CaseRecord::of(int64_t(number), subject));
     if (isFailure(outcome.verdict))
       for (const Failure &failure : blame(job.sandbox, subject.input, outcome,
-                                          [&](const Signature &own) {
-                                            return job.options.known.find(own);
+                                          [&](const Case &input, Failure &own) {
+                                            return job.evidence.examine(input,
+                                                                        own);
                                           }))
         record.failures.push_back(failure.signature);
     record.triageSeconds = secondsSince(std::exchange(start, Clock::now()));
@@ -156,7 +163,8 @@ TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   job.sandbox.timeout = job.options.check.timeout;
   Triaged result = triage(job.sandbox, subject.input,
                           {budget, subject.origin ? &*subject.origin : nullptr,
-                           job.options.source.fault, &job.options.known});
+                           job.options.source.fault, &job.evidence, nullptr,
+                           job.options.getSecondsToReduce()});
   Reply reply{CaseRecord::of(int64_t(number), subject), result.finding};
   if (reply.finding)
     addBugReport(*reply.finding);
@@ -279,7 +287,12 @@ Error FuzzPolicy::runCases(Progress &progress) {
       },
       [&] {
         progress.update([&] { return run.describeProgress(); });
-        return !hasStopped;
+        // Once the run is red, what is left to examine gets only so long.
+        constexpr double kLeastOvertime = 30;
+        return !hasStopped &&
+               !(run.hasFindings() &&
+                 run.getSeconds() > options.seconds + std::max(options.seconds,
+                                                               kLeastOvertime));
       });
 }
 
@@ -292,7 +305,8 @@ static void catchInterrupts() {
     sigaction(signal, &action, nullptr);
 }
 
-/// An entry whose bug is surely gone could only hide another bug.
+/// An entry holds where its reproducer fails, whatever the version. Any other
+/// could only hide a new bug.
 static void dropStaleIssues(mlir::MLIRContext &context,
                             CampaignOptions &options, FuzzRun &run) {
   Sandbox sandbox(context,
@@ -304,16 +318,23 @@ static void dropStaleIssues(mlir::MLIRContext &context,
       reproducers[issue.id] = std::move(*input);
     else
       unreadable[issue.id] = toString(input.takeError());
-  sandbox.prefetch(llvm::to_vector(llvm::make_second_range(reproducers)),
-                   /*forBlame=*/true);
+  // A memory error is not blamed: it may show in any way.
+  for (bool isBlamed : {false, true}) {
+    std::vector<Case> inputs;
+    for (const KnownIssue &issue : options.known.issues)
+      if (reproducers.contains(issue.id) && issue.dependsOnHeap() != isBlamed)
+        inputs.push_back(reproducers[issue.id]);
+    sandbox.prefetch(inputs, isBlamed);
+  }
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     std::optional<std::string> reason =
         unreadable.contains(issue.id)
             ? unreadable[issue.id]
             : issue.findStaleness(sandbox, reproducers[issue.id]);
-    if (reason)
+    bool isListed = issue.affects(options.check.target->version);
+    if (reason && isListed)
       run.addStale(issue, *reason);
-    return reason && !issue.dependsOnHeap();
+    return reason && !(isListed && issue.dependsOnHeap());
   });
 }
 
@@ -328,7 +349,10 @@ static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
         error || !untilFailure.hasStopped)
       return error;
   }
+  Clock::time_point start = Clock::now();
   dropStaleIssues(context, options, run);
+  // `--time` is for the search.
+  options.seconds += secondsSince(start);
   run.dropAcceptedFindings();
   return FuzzPolicy(context, options, run).runCases(progress);
 }
@@ -336,9 +360,7 @@ static Error runCases(mlir::MLIRContext &context, CampaignOptions &options,
 Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Progress progress;
-  llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
-    return !issue.affects(options.check.target->version);
-  });
+
   FuzzRun run(options, progress);
   if (Error error = run.open())
     return error;

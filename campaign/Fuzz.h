@@ -22,11 +22,15 @@ struct CampaignOptions {
   unsigned jobs = 1;
   std::string out;
   KnownIssues known;
+  /// See `Evidence`. It may be null.
+  std::shared_ptr<Target> reference;
   /// Print the summary as JSON.
   bool json = false;
 
   /// The summary of such a run before its first case.
   Summary describe() const;
+  /// How long one failure may be reduced.
+  double getSecondsToReduce() const { return std::max(seconds / 2, 10.0); }
 };
 
 /// Runs, or resumes, until the budget is spent or the user interrupts. Results

@@ -16,6 +16,10 @@
 using namespace forall;
 
 constexpr uint64_t kBatchSize = 64;
+/// After so many of its cases in a row have come out alike on both sides, a
+/// family gets only one in `kQuietInterval` of its cases, provided that another
+/// differs.
+constexpr int64_t kQuietCases = 150, kQuietInterval = 8;
 /// Suspects of one signature that are examined before it is taken as unstable.
 constexpr int kMostTries = 3;
 /// Once there is a regression, the rest get this long, or as long as comparing
@@ -27,7 +31,8 @@ class Gate {
 public:
   explicit Gate(const GateOptions &options)
       : result{options.campaign.describe(), options.baseline,
-               options.campaign.check.target, options.failsOnLost},
+               options.campaign.check.target, options.failsOnLost,
+               options.failsOnUnchanged},
         regressions(options.campaign.out), options(options),
         differ(*context, options), scheduler(options.campaign.jobs, differ) {
     // A gate is neither resumed nor merged.
@@ -49,6 +54,7 @@ private:
     size_t tries = 0;
   };
   Error add(const Comparison &comparison);
+  bool isWorthComparing(uint64_t number) const;
   Error examine(ArrayRef<Suspects *> wave);
 
   const GateOptions &options;
@@ -56,15 +62,26 @@ private:
   Differ differ;
   Scheduler<Differ> scheduler;
   std::vector<Suspects> suspects;
+  /// By family, how many of its latest cases came out alike.
+  llvm::StringMap<int64_t> alike;
 };
 } // namespace
 
 Error Gate::add(const Comparison &comparison) {
   const CaseRecord &record = comparison.candidate;
   Change change = comparison.change;
+  result.changed += comparison.isChanged;
+  alike[record.family] = comparison.isChanged ? 0 : alike[record.family] + 1;
+  if (comparison.transformsAlike) {
+    ++result.run.counts.total.cases;
+    ++result.run.counts.families[record.family].cases;
+    result.tested += *comparison.transformsAlike;
+    return Error::success();
+  }
   result.run.counts.add(record);
-  result.tested +=
-      change != Change::NotCompared && record.verdict != Verdict::Declined;
+  result.tested += change != Change::NotCompared &&
+                   change != Change::Unjudged &&
+                   record.verdict != Verdict::Declined;
   if (!record.message.empty() && result.run.counts.troubles <= kMostTries)
     progress.say(
         strfmt("error in case {0}: {1}", record.index, record.message));
@@ -103,6 +120,16 @@ Error Gate::add(const Comparison &comparison) {
   return Error::success();
 }
 
+bool Gate::isWorthComparing(uint64_t number) const {
+  // A given number of cases are the same in every run.
+  if (number < options.stored.size() || options.campaign.cases != UINT64_MAX ||
+      result.changed == 0 || number % kQuietInterval == 0)
+    return true;
+  return alike.lookup(
+             options.campaign.source.getFamily(number - options.stored.size())
+                 .name) < kQuietCases;
+}
+
 Error Gate::compareAll() {
   uint64_t numStored = options.stored.size(), next = 0;
   return scheduler.runInOrder<CompareBatch>(
@@ -112,18 +139,22 @@ Error Gate::compareAll() {
             (next > numStored &&
              secondsSince(start) >= options.campaign.seconds))
           return std::nullopt;
-        uint64_t end = std::min(next + kBatchSize,
-                                next < numStored ? numStored : options.size());
-        return CompareBatch{std::exchange(next, end), end};
+        CompareBatch batch;
+        for (uint64_t end = next < numStored ? numStored : options.size();
+             next < end && batch.numbers.size() < kBatchSize; ++next)
+          if (isWorthComparing(next))
+            batch.numbers.push_back(next);
+        return batch;
       },
       [&](std::vector<Comparison> &comparisons) -> Error {
         for (const Comparison &comparison : comparisons)
           if (Error error = add(comparison))
             return error;
         progress.update([&] {
-          return strfmt("{0:f0} s: {1} cases, {2} kinds of suspect",
-                        secondsSince(start), result.run.counts.total.cases,
-                        suspects.size());
+          return strfmt(
+              "{0:f0} s: {1} cases, {2} changed, {3} kinds of suspect",
+              secondsSince(start), result.run.counts.total.cases,
+              result.changed, suspects.size());
         });
         return Error::success();
       });

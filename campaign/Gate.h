@@ -16,6 +16,8 @@ struct GateOptions : CaseSource {
   FileSource stored;
   /// Whether a fusion that the candidate no longer does fails the gate.
   bool failsOnLost = false;
+  /// See `GateResult`.
+  bool failsOnUnchanged = false;
 
   uint64_t size() const override {
     return stored.size() + std::min<uint64_t>(campaign.cases, INT64_MAX / 2);

@@ -2,10 +2,12 @@
 
 #include "compiler/lowering/Lowering.h"
 #include "core/ChildProcess.h"
+#include "core/Files.h"
 #include "oracles/entry/Runnable.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -36,6 +38,24 @@ Compilation CaseRunner::requestEcho(const Case &input) const {
           .written = input};
 }
 
+/// A compiler may treat a named op otherwise than its generic form, so if one
+/// side needs that form, both get it.
+static void generalizeForBoth(ModuleOp module, const Target &own,
+                              const Target &peer) {
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](linalg::LinalgOp op) {
+    if (!own.needsGeneralized(op) && !peer.needsGeneralized(op))
+      return;
+    op->removeDiscardableAttr(
+        linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
+    DictionaryAttr marks = op->getDiscardableAttrDictionary();
+    rewriter.setInsertionPoint(op);
+    if (std::optional<linalg::GenericOp> generic =
+            linalg::generalizeNamedOp(rewriter, op))
+      (*generic)->setDiscardableAttrs(marks);
+  });
+}
+
 std::optional<Outcome> CaseRunner::parse(const Case &input) {
   ChildProcess::enterStage(Stage::Input);
   loaded.reset();
@@ -48,7 +68,11 @@ std::optional<Outcome> CaseRunner::parse(const Case &input) {
         .at(Stage::Input);
   Outcome problem;
   OwningOpRef<ModuleOp> module = parseText(input, problem);
-  if ((input.isAsWritten || !module) && targetMayRead(input)) {
+  const std::shared_ptr<Target> &peer = options.peer;
+  bool isAsWritten =
+      input.isAsWritten && !(module && peer && peer->capabilities.readsText &&
+                             peer->apply(requestEcho(input)).stop);
+  if ((isAsWritten || !module) && targetMayRead(input)) {
     Transformed echo = options.target->apply(requestEcho(input));
     ChildProcess::enterStage(Stage::Input);
     if (!echo.stop) {
@@ -59,6 +83,7 @@ std::optional<Outcome> CaseRunner::parse(const Case &input) {
     }
     // What only the linked MLIR can read is in its spelling, and is translated.
     problem = std::move(*echo.stop);
+    isAsWritten = false;
   }
   if (!module)
     return problem;
@@ -79,6 +104,8 @@ std::optional<Outcome> CaseRunner::parse(const Case &input) {
                               strfmt("'{0}' is in the schedule, but is no "
                                      "transform op that is known here",
                                      stray->getName()))};
+  if (peer && !isAsWritten)
+    generalizeForBoth(*module, *options.target, *peer);
   steps = Steps::create(std::move(module), input);
   return std::nullopt;
 }
@@ -127,6 +154,8 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
   for (const Case &input : inputs)
     if (input.isAsWritten && targetMayRead(input))
       wanted.push_back(requestEcho(input));
+  if (options.peer)
+    options.peer->prefetch(wanted);
   options.target->prefetch(std::exchange(wanted, {}));
   for (const Case &input : inputs) {
     if (parse(input) || steps->isMissing())
@@ -140,6 +169,32 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
     }
   }
   options.target->prefetch(wanted);
+}
+
+Product CaseRunner::compileOnly(const Case &input) {
+  if (std::optional<Outcome> problem = parse(input);
+      problem || steps->isMissing())
+    return {};
+  SmallVector<unsigned> counts = steps->getCheckpoints();
+  counts.push_back(kAllSteps);
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  bool isTransformed = false;
+  for (unsigned count : counts) {
+    Transformed result = options.target->apply(steps->takeFirst(count));
+    if (result.stop && result.stop->verdict == Verdict::InvalidIR)
+      (void)result.module.release();
+    if (result.stop && result.stop->verdict != Verdict::Declined)
+      return {.wasRun = result.stop->skipped["target"] != "hangs"};
+    isTransformed = !result.stop && !result.isUnchanged &&
+                    !isSameProgram(steps->getPayload(), *result.module);
+    // The custom form of a named op leaves out its body.
+    if (isTransformed)
+      result.module->print(
+          os, OpPrintingFlags().printGenericOpForm().useLocalScope());
+    os << "\n";
+  }
+  return {digest(text), isTransformed};
 }
 
 /// Lowers `version` in place. What cannot be lowered is `unsupported`.
@@ -255,7 +310,8 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
                            {options.limits, isLast ? effort : Effort::OneRun,
                             effort == Effort::Sampled
                                 ? llvm::xxh3_64bits(loaded->first.text)
-                                : 0},
+                                : 0,
+                            options.target->capabilities.isSlowToStart},
                            basis)
                   .value_or(outcome)
                   .at(Stage::Interp);

@@ -18,6 +18,17 @@ struct StepRange {
   FORALL_FIELDS(begin, end)
 };
 
+/// What a compiler makes of a case, as far as it takes to tell two results
+/// apart.
+struct Product {
+  /// Empty if the compiler failed, or the case could not be given to it.
+  std::string digest;
+  bool isTransformed = false;
+  /// See `Target::mayGiveUp`.
+  bool wasRun = true;
+  FORALL_FIELDS(digest, isTransformed, wasRun)
+};
+
 /// Holds one original program, and judges other versions of it. The compiler
 /// under test may crash or hang in here; `Sandbox` is the safe way in.
 class CaseRunner {
@@ -28,6 +39,8 @@ public:
   /// Applies the steps and judges the result.
   Outcome check(const Case &input, StepRange range = {});
   Outcome compare(const Case &before, const Case &after);
+  /// Applies the steps, and runs nothing.
+  Product compileOnly(const Case &input);
   /// Whether the original program alone gets through `sim` unharmed.
   Outcome checkOriginalUnderSim(const Case &input);
 

@@ -30,6 +30,8 @@ struct Executors {
 struct CheckOptions {
   Executors executors;
   std::shared_ptr<Target> target = getLinkedTarget();
+  /// The other side of a gate. Both get the program in a form that both take.
+  std::shared_ptr<Target> peer;
   Limits limits;
   /// The bytes of one input file, and how deeply its brackets may nest.
   int64_t maxFileSize = kMaxFileSize;

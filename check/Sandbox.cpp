@@ -2,6 +2,8 @@
 
 #include "targets/Diagnostics.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace forall;
 
 /// A context never frees the types and attributes that it has seen.
@@ -35,6 +37,17 @@ struct JudgeEach {
     runner.skipsSim = false;
     for (const Case &input : inputs)
       if (!ChildProcess::addToJournal(toWire(runner.check(input))))
+        break;
+    return {};
+  }
+};
+
+struct CompileEach {
+  std::vector<Case> inputs;
+  FORALL_FIELDS(inputs)
+  Done serve(CaseRunner &runner) const {
+    for (const Case &input : inputs)
+      if (!ChildProcess::addToJournal(toWire(runner.compileOnly(input))))
         break;
     return {};
   }
@@ -83,8 +96,8 @@ static bool isCompilerStage(Stage stage) {
 
 static Outcome explainDeath(const ChildProcess::Reply &reply, double timeout) {
   bool hung = reply.status == ChildProcess::Reply::TimedOut;
-  Outcome outcome =
-      explainCompilerDeath(hung, timeout, reply.text, reply.frames);
+  Outcome outcome = explainCompilerDeath(hung, timeout, reply.text,
+                                         reply.frames, reply.printed);
   if (outcome.verdict == Verdict::InvalidIR && isCompilerStage(reply.stage) &&
       reply.stage != Stage::Lower)
     return outcome;
@@ -177,6 +190,7 @@ Outcome Sandbox::probe(const Case &input, StepRange range, bool withSim) {
 }
 
 Outcome Sandbox::probeAfresh(const Case &input) {
+  llvm::SaveAndRestore plainTool(mayLoadLibrary, false);
   restart();
   Outcome outcome = probe(input);
   restart();
@@ -189,7 +203,10 @@ Outcome Sandbox::compare(const Case &before, const Case &after) {
 }
 
 void Sandbox::prefetch(ArrayRef<Case> inputs, bool forBlame) {
-  if (options.target->capabilities.isSlowToStart && !inputs.empty())
+  const auto &target = options.target->capabilities;
+  bool usesLibrary = target.hasLibrary && mayLoadLibrary &&
+                     llvm::none_of(inputs, std::mem_fn(&Case::isAsWritten));
+  if (target.isSlowToStart && !usesLibrary && !inputs.empty())
     ask(Prefetch{inputs, forBlame});
 }
 
@@ -230,4 +247,18 @@ std::vector<Outcome> Sandbox::probeAll(ArrayRef<Case> inputs) {
   while (outcomes.size() < inputs.size())
     probeSome(inputs.drop_front(outcomes.size()), outcomes);
   return outcomes;
+}
+
+std::vector<Product> Sandbox::compileAll(ArrayRef<Case> inputs) {
+  prefetch(inputs, /*forBlame=*/false);
+  std::vector<Product> products;
+  while (products.size() < inputs.size()) {
+    ask(CompileEach{inputs.drop_front(products.size())});
+    numServed += isFresh() ? 0 : journal.size();
+    for (const std::string &entry : journal)
+      products.push_back(fromWire<Product>(entry).value_or(Product()));
+    // The next one is what the child died of.
+    products.resize(std::min(products.size() + 1, inputs.size()));
+  }
+  return products;
 }

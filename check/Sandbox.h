@@ -30,6 +30,8 @@ public:
   /// As `probe` of each, but faster: they share a request, a start of the
   /// compiler, or a module of kernels.
   std::vector<Outcome> probeAll(ArrayRef<Case> inputs);
+  /// `CaseRunner::compileOnly` of each.
+  std::vector<Product> compileAll(ArrayRef<Case> inputs);
   /// Beyond how many cases at once that gains little.
   size_t getBatchSize() const {
     return options.target->capabilities.isSlowToStart ? 128 : 32;
@@ -51,7 +53,7 @@ public:
     if (!std::is_same_v<Request, CompileKernels>)
       retireOldChild();
     child.post(WithSettings<Request>{std::move(request), effort, timeout,
-                                     poisonFreedMemory});
+                                     poisonFreedMemory, mayLoadLibrary});
     std::optional<ReplyTo<Request, CaseRunner>> reply;
     await(
         [&](StringRef bytes) {
@@ -75,6 +77,8 @@ public:
   Effort effort = Effort::Full;
   /// See `Target::poisonFreedMemory`.
   bool poisonFreedMemory = false;
+  /// See `Target::mayLoadLibrary`. It does not hold for `probeAfresh`.
+  bool mayLoadLibrary = false;
 
 private:
   template <typename Request>
@@ -82,12 +86,14 @@ private:
     Request request;
     Effort effort = Effort::Full;
     double timeout = 0;
-    bool poisonFreedMemory = false;
-    FORALL_FIELDS(request, effort, timeout, poisonFreedMemory)
+    bool poisonFreedMemory = false, mayLoadLibrary = false;
+    FORALL_FIELDS(request, effort, timeout, poisonFreedMemory, mayLoadLibrary)
 
     auto serve(CaseRunner &runner) const {
       runner.getOptions().target->timeout = timeout;
       runner.getOptions().target->poisonFreedMemory = poisonFreedMemory;
+      runner.getOptions().target->mayGiveUp = effort == Effort::Sampled;
+      runner.getOptions().target->mayLoadLibrary = mayLoadLibrary;
       runner.effort = effort;
       return request.serve(runner);
     }

@@ -160,7 +160,7 @@ ChildProcess::receive(function_ref<double(Stage)> limitFor) {
     return {.status = Reply::Died, .text = startError};
   constexpr double kWallFactor = 10;
   WorkTimer timer(process);
-  for (uint64_t stageCount = 0; !channel.waitForInput(0.05);) {
+  for (uint64_t stageCount = 0; !channel.waitForInput(0.02);) {
     if (!limitFor)
       continue;
     uint64_t count = lastWords->stageCount;

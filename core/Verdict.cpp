@@ -155,6 +155,8 @@ json::Value forall::toJSON(const Outcome &outcome) {
     object["function"] = jsonText(outcome.function);
   if (!outcome.missing.empty())
     object["missing"] = jsonText(outcome.missing);
+  if (!outcome.assertion.empty())
+    object["assertion"] = jsonText(outcome.assertion);
   if (outcome.isRestructured)
     object["restructured"] = true;
   if (!outcome.skipped.empty())
@@ -218,6 +220,7 @@ bool forall::fromJSON(const json::Value &value, Outcome &outcome,
          fields.map("executed", outcome.executed) &&
          fields.mapOptional("args", outcome.args) &&
          fields.mapOptional("function", outcome.function) &&
+         fields.mapOptional("assertion", outcome.assertion) &&
          fields.mapOptional("runs", outcome.basis.runs) &&
          fields.mapOptional("restructured", outcome.isRestructured) &&
          fields.mapOptional("skipped", outcome.skipped) &&

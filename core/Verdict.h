@@ -35,8 +35,13 @@ StringRef getName(Verdict verdict);
 std::string joinNames(ArrayRef<Verdict> verdicts, StringRef separator = ", ");
 std::optional<Verdict> parseVerdict(StringRef name);
 
-/// The exit codes of every command.
-enum ExitCode : uint8_t { ExitOk = 0, ExitFailure = 1, ExitTrouble = 2 };
+/// The exit codes of every command. The last is only for `git bisect run`.
+enum ExitCode : uint8_t {
+  ExitOk = 0,
+  ExitFailure = 1,
+  ExitTrouble = 2,
+  ExitSkip = 125
+};
 
 ExitCode getExitCode(Verdict verdict);
 /// The exit code of several results together: a failure outranks trouble.
@@ -154,9 +159,13 @@ struct Outcome {
   std::string function;
   /// For `unsupported`: the op, dialect or pass that this tool lacks.
   std::string missing;
-  FORALL_FIELDS(verdict, stage, message, notes, executed, skipped, warnings,
-                isRestructured, isRefusal, args, inputs, basis, notesGiveArgs,
-                frames, output, function, missing)
+  /// Whether the compiler does not take a pass, or an option of one.
+  bool lacksStep = false;
+  /// For a crash: the text of the assertion that failed, if one did.
+  std::string assertion;
+  FORALL_FIELDS(lacksStep, assertion, verdict, stage, message, notes, executed,
+                skipped, warnings, isRestructured, isRefusal, args, inputs,
+                basis, notesGiveArgs, frames, output, function, missing)
 
   static Outcome make(Verdict verdict, const Twine &message) {
     return {.verdict = verdict, .message = {message.str()}};

@@ -77,8 +77,8 @@ Harness::Harness(Flags given)
 bool Harness::isExplained(const Case &input, const Outcome &outcome) {
   const KnownIssue *issue = nullptr;
   for (const Failure &failure :
-       blame(sandbox, input, outcome, [&](const Signature &signature) {
-         return known.find(signature);
+       blame(sandbox, input, outcome, [&](const Case &, const Failure &own) {
+         return known.find(own.signature);
        })) {
     feedback.count("failure " + failure.signature.describe());
     if ((issue = known.find(failure.signature)))

@@ -100,12 +100,16 @@ std::vector<const Family *> Source::dropUnsupported() {
   return dropped;
 }
 
-Generated Source::generate(uint64_t index) const {
+const Family &Source::getFamily(uint64_t index) const {
   // The family has a stream of its own, so that a case's choices do not depend
   // on which other families run.
   unsigned picked =
       Choices::fromSeed(~seed, index)
           .weighted(llvm::map_to_vector(
               families, [](const Family *family) { return family->weight; }));
-  return draw(*this, *families[picked], index);
+  return *families[picked];
+}
+
+Generated Source::generate(uint64_t index) const {
+  return draw(*this, getFamily(index), index);
 }

@@ -63,6 +63,7 @@ struct Source {
   /// Removes the families that have next to no allowed case, and returns them.
   std::vector<const Family *> dropUnsupported();
 
+  const Family &getFamily(uint64_t index) const;
   /// Case number `index`, from one of `families`.
   Generated generate(uint64_t index) const;
 };

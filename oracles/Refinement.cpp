@@ -389,15 +389,15 @@ std::optional<Outcome> RefinementCheck::sampleMore() {
 /// Also finds the landmarks.
 bool RefinementCheck::deservesMore() {
   bool isSampled = options.effort == Effort::Sampled;
+  uint64_t seed = options.seed * (options.isGenerous ? 4 : 1);
   if (options.effort == Effort::OneRun ||
-      (isSampled && (options.seed % kComparingInterval ||
+      (isSampled && (seed % kComparingInterval ||
                      reference.execution.steps > kMostSampledSteps)))
     return false;
   // The tiles are mostly in the version, so it comes first.
   landmarks.add(function);
   landmarks.add(reference.function);
-  return !isSampled || landmarks.comparesData ||
-         options.seed % kOtherInterval == 0;
+  return !isSampled || landmarks.comparesData || seed % kOtherInterval == 0;
 }
 
 void RefinementCheck::noteWhatWasNotVaried() {

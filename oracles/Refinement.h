@@ -24,6 +24,9 @@ struct RefinementOptions {
   Limits limits;
   Effort effort = Effort::OneRun;
   uint64_t seed = 0;
+  /// Whether `Sampled` takes more of the cases, as where compiling costs the
+  /// most.
+  bool isGenerous = false;
 };
 
 /// Gives the first failure, or why `version` cannot be judged. Adds what the

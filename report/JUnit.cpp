@@ -38,7 +38,8 @@ std::string forall::toJUnit(const GateResult &gate) {
     for (const GateResult::Group &group : gate.groups)
       if (group.change == section.change)
         suite.add(section.key, group.describe(),
-                  group.change == Change::Fix ? ""
+                  group.change == Change::Fix        ? ""
+                  : group.change == Change::Unjudged ? "error"
                   : group.change == Change::Lost && gate.failsOnLost
                       ? "failure"
                       : "skipped",

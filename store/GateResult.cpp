@@ -5,9 +5,14 @@
 using namespace forall;
 namespace json = llvm::json;
 
+static constexpr StringRef kNotExercised =
+    "the patch was not exercised: both sides make the same of every case";
+
 ArrayRef<ChangeSection> forall::getChangeSections() {
   static constexpr ChangeSection kSections[] = {
       {Change::Lost, "lost", "Fusions that the candidate declines"},
+      {Change::Unjudged, "unjudged",
+       "Output of the candidate that was not judged"},
       {Change::Fix, "fixes", "Fixes"},
       {Change::Common, "common", "Failures common to both"},
       {Change::NotCompared, "not_compared", "Not compared"}};
@@ -29,12 +34,19 @@ std::optional<std::string> GateResult::findTrouble() const {
   constexpr int64_t kLeastPercent = 10;
   if (run.counts.troubles)
     return strfmt("the harness could not judge {0} cases", run.counts.troubles);
+  if (int64_t number = count(Change::Unjudged))
+    return strfmt("the candidate's output could not be judged in {0} cases "
+                  "that the baseline passes",
+                  number);
   if (tested == 0 || tested * 100 < run.counts.total.cases * kLeastPercent)
     return strfmt(
         "next to nothing was tested: the candidate transformed {0} of "
         "{1} cases on which both sides could be judged",
         tested, run.counts.total.cases);
-  return run.findIdleExecutor();
+  if (changed == 0 && failsOnUnchanged)
+    return kNotExercised.str();
+  return run.counts.total.getTransformed() ? run.findIdleExecutor()
+                                           : std::nullopt;
 }
 
 ExitCode GateResult::getExitCode() const {
@@ -50,14 +62,17 @@ std::string GateResult::getHeadline() const {
     return strfmt("no regression, but fusions were lost in {0} cases",
                   count(Change::Lost));
   std::optional<std::string> trouble = findTrouble();
-  return trouble ? "no verdict: " + *trouble : "no regression";
+  if (trouble)
+    return "no verdict: " + *trouble;
+  return changed ? "no regression"
+                 : "no regression, but " + kNotExercised.str();
 }
 
 std::string GateResult::describeRun() const {
   std::string text =
-      strfmt("{0} cases in {1:f0} s, seed {2}; {3} were transformed by the "
-             "candidate and judged on both sides. Executed: {4}.",
-             run.counts.total.cases, run.seconds, run.seed, tested,
+      strfmt("{0} cases in {1:f0} s, seed {2}; the candidate transformed {3}, "
+             "and differs from the baseline in {4}. Executed: {5}.",
+             run.counts.total.cases, run.seconds, run.seed, tested, changed,
              run.counts.describeExecuted(run.device));
   text += " " + run.counts.total.describeProved() + ".";
   if (run.unconfirmed)
@@ -77,7 +92,9 @@ json::Value GateResult::toJSON() const {
   for (const ChangeSection &section : getChangeSections()) {
     json::Array items;
     for (const Group &group : groups)
-      if (group.change == section.change)
+      if (group.change == section.change ||
+          (group.change == Change::Unjudged &&
+           section.change == Change::NotCompared))
         items.push_back(json::Object{{"name", jsonText(group.name)},
                                      {"baseline", group.baseline},
                                      {"candidate", group.candidate},
@@ -90,6 +107,7 @@ json::Value GateResult::toJSON() const {
   gate["baseline"] = jsonText(baseline->name);
   gate["baseline_version"] = baseline->version;
   gate["tested"] = tested;
+  gate["changed"] = changed;
   gate["unexamined"] = unexamined;
   gate["exit_code"] = int(getExitCode());
   gate["headline"] = getHeadline();

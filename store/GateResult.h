@@ -48,7 +48,13 @@ struct GateResult {
   std::shared_ptr<Target> baseline, candidate;
   /// Whether a fusion that the candidate no longer does fails the gate.
   bool failsOnLost = false;
-  /// The cases that both sides were judged on, and the candidate transformed.
+  /// Whether it is trouble if both sides make the same of every case.
+  bool failsOnUnchanged = false;
+  /// The cases of which the two sides make something different.
+  int64_t changed = 0;
+  /// The cases that the candidate transformed, and either just as the baseline
+  /// does,
+  /// or so that both sides were judged.
   int64_t tested = 0;
   /// Suspects for which time ran out after another had been confirmed.
   int64_t unexamined = 0;

@@ -8,6 +8,7 @@ forall_library(ForallTargets
     external/Drift.cpp
     external/Exchange.cpp
     external/External.cpp
+    external/IreeLibrary.cpp
     external/Probe.cpp
     external/Tool.cpp
   LINK ForallCore ForallCompiler)

@@ -64,12 +64,27 @@ void forall::shorten(Remark &refusal) {
     text = text.substr(0, end) + "...";
 }
 
+/// What `assert` or `llvm_unreachable` has printed, without its place, which
+/// moves with each patch.
+static std::string findAssertion(StringRef log) {
+  if (StringRef rest = log.split("Assertion `").second.split('\n').first;
+      rest.contains("' failed"))
+    return rest.rsplit("' failed").first.str();
+  auto [before, after] = log.split("UNREACHABLE executed");
+  if (after.empty())
+    return "";
+  before = before.rtrim();
+  return "unreachable: " + before.substr(before.rfind('\n') + 1).str();
+}
+
 Outcome forall::explainCompilerDeath(bool hung, double timeout, StringRef end,
-                                     ArrayRef<std::string> frames) {
+                                     ArrayRef<std::string> frames,
+                                     StringRef log) {
+  std::string assertion = hung ? "" : findAssertion(log);
   constexpr size_t kNumFrames = 8;
   // Whether the verifier reports a dangling operand or dies of it depends on
   // what the heap holds.
-  if (!hung && llvm::is_contained(frames, "mlir::verify"))
+  if (!hung && assertion.empty() && llvm::is_contained(frames, "mlir::verify"))
     return {Verdict::InvalidIR,
             Stage::Verify,
             {(kDanglingMessage + ": the verifier dies of " + end).str()}};
@@ -81,6 +96,9 @@ Outcome forall::explainCompilerDeath(bool hung, double timeout, StringRef end,
            : Outcome::make(Verdict::Crash, "the compiler died of " + end);
   outcome.stage = Stage::Transform;
   outcome.frames = frames.take_front(kNumFrames);
+  if (!assertion.empty())
+    outcome.message.text += ", as an assertion failed: " + assertion;
+  outcome.assertion = std::move(assertion);
   return outcome;
 }
 

@@ -38,9 +38,10 @@ Outcome explainUnreadable(Remark message);
 /// Cuts a refusal down to a line. Some print the whole loop.
 void shorten(Remark &refusal);
 
-/// The outcome for a compiler that hung, or died of `end`, inside `frames`.
+/// The outcome for a compiler that hung, or died of `end`, inside `frames`,
+/// after it had printed `log`.
 Outcome explainCompilerDeath(bool hung, double timeout, StringRef end,
-                             ArrayRef<std::string> frames);
+                             ArrayRef<std::string> frames, StringRef log);
 
 /// Whether two programs are the same, perhaps but for discardable attributes.
 bool isSameProgram(mlir::Operation *lhs, mlir::Operation *rhs,

@@ -18,18 +18,20 @@ std::string Target::describe() const {
 }
 
 Outcome Target::refusePipeline(StringRef pipeline, StringRef reason) const {
+  Outcome refusal =
+      Outcome::make(Verdict::BadInput, "bad pass pipeline: " + reason);
   // A pass of another tool is no mistake of the user's.
   for (const PipelinePass &pass : splitPipeline(pipeline))
     if (StringRef own = pass.name;
         reason.contains(own) &&
         ((own.starts_with("iree-") && stockTool != "iree-opt") ||
          (own.starts_with("test-") && program.empty())))
-      return Outcome::lacking(own, {strfmt("{0} lacks the pass '{1}'; name a "
-                                           "tool that has it with --target",
-                                           describe(), own)})
-          .at(Stage::Input);
-  return Outcome::make(Verdict::BadInput, "bad pass pipeline: " + reason)
-      .at(Stage::Input);
+      refusal =
+          Outcome::lacking(own, {strfmt("{0} lacks the pass '{1}'; name a "
+                                        "tool that has it with --target",
+                                        describe(), own)});
+  refusal.lacksStep = true;
+  return std::move(refusal).at(Stage::Input);
 }
 
 std::string Target::getBuild() const {

@@ -58,6 +58,8 @@ struct Capabilities {
   bool pausesAtCheckpoints = false;
   /// Whether it has a parser of its own. See `Compilation::written`.
   bool readsText = false;
+  /// Whether `Target::mayLoadLibrary` makes it quick to start.
+  bool hasLibrary = false;
 };
 
 class Target {
@@ -77,6 +79,8 @@ public:
   /// Whether its tool has the flag `name`, and that is no pass.
   virtual bool hasOption(StringRef name) const { return false; }
 
+  /// Whether it has to be given the named op `op` as a `linalg.generic`.
+  virtual bool needsGeneralized(mlir::Operation *op) const { return false; }
   /// Whether it is known not to have the dialect `name`.
   virtual bool lacksDialect(StringRef name) const { return false; }
   /// The outcome for a pipeline that the target does not take, for `reason`.
@@ -106,6 +110,10 @@ public:
   double timeout = 10;
   /// Whether freed memory is overwritten, which brings out its use.
   bool poisonFreedMemory = false;
+  /// Whether it may skip the rest of a batch in which cases hang.
+  bool mayGiveUp = false;
+  /// Whether it may use the library behind its tool, which is faster.
+  bool mayLoadLibrary = false;
 };
 
 /// The MLIR that this program is linked with, and its version.

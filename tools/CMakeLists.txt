@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 forall_library(ForallCommands
   SOURCES
+    BisectCommand.cpp
     CheckCommands.cpp
     Driver.cpp
     Flags.cpp

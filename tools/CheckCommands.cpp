@@ -24,6 +24,7 @@ Action forall::addCheck(CLI::App &command) {
   struct Flags : CheckFlags {
     std::vector<std::string> paths;
     CheckFilesOptions files;
+    bool isForGit = false;
   };
   auto flags = std::make_shared<Flags>();
   command.add_option("PATH", flags->paths, "Case files, folders of them, or -")
@@ -33,11 +34,14 @@ Action forall::addCheck(CLI::App &command) {
   command.add_option(
       "--out", flags->files.out,
       "Also write findings, junit.xml and report.html to this folder");
+  command.add_flag(
+      "--git-bisect", flags->isForGit,
+      "Exit 125 in place of 2, so that `git bisect run` skips the commit");
   addJobs(command, flags->files.jobs);
   flags->addSchedule(command);
   flags->addFillEmpty(command);
   flags->addAll(command);
-  return [flags]() -> Expected<ExitCode> {
+  Action check = [flags]() -> Expected<ExitCode> {
     CheckFilesOptions &options = flags->files;
     std::vector<std::string> files;
     if (Error error = flags->get().moveInto(options.check))
@@ -47,6 +51,14 @@ Action forall::addCheck(CLI::App &command) {
     options.reading = flags->getFileOptions(options.check);
     options.json = flags->json;
     return checkFiles(files, options);
+  };
+  return [flags, check]() -> Expected<ExitCode> {
+    Expected<ExitCode> code = check();
+    if (!flags->isForGit || (code && *code != ExitTrouble))
+      return code;
+    if (!code)
+      consoleErr() << "error: " << toString(code.takeError()) << "\n";
+    return ExitSkip;
   };
 }
 

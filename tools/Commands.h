@@ -20,6 +20,7 @@ Action addRun(CLI::App &command);
 Action addGen(CLI::App &command);
 Action addFuzz(CLI::App &command);
 Action addGate(CLI::App &command);
+Action addBisect(CLI::App &command);
 Action addMerge(CLI::App &command);
 Action addDecode(CLI::App &command);
 Action addReduce(CLI::App &command);

@@ -137,7 +137,7 @@ Expected<CampaignOptions> RunFlags::get(const Target *baseline) const {
 
 Action forall::addFuzz(CLI::App &command) {
   struct Flags : RunFlags {
-    std::string shard = "0/1", known = findShippedKnownIssues();
+    std::string shard = "0/1", known = findShippedKnownIssues(), reference;
     bool noKnown = false;
   };
   auto flags = std::make_shared<Flags>();
@@ -152,6 +152,10 @@ Action forall::addFuzz(CLI::App &command) {
       .add_flag("--no-known", flags->noKnown,
                 "Report known issues as findings too")
       ->excludes(known);
+  command.add_option(
+      "--reference", flags->reference,
+      "A build without your change: a known issue has to show there too. By "
+      "default linked, for a target of that version");
   flags->check.addAll(command);
   return [flags]() -> Expected<ExitCode> {
     CampaignOptions options;
@@ -163,6 +167,15 @@ Action forall::addFuzz(CLI::App &command) {
       if (Error error = loadKnownIssues(flags->known, options.check.maxFileSize)
                             .moveInto(options.known))
         return error;
+    const Target &target = *options.check.target;
+    if (!flags->reference.empty()) {
+      if (Error error =
+              openTarget(flags->reference).moveInto(options.reference))
+        return error;
+    } else if (!target.capabilities.isOwnMlir &&
+               target.version == getLinkedVersion()) {
+      options.reference = getLinkedTarget();
+    }
     return runCampaign(std::move(options));
   };
 }
@@ -171,7 +184,7 @@ Action forall::addGate(CLI::App &command) {
   struct Flags : RunFlags {
     std::string baseline;
     std::vector<std::string> paths;
-    bool failsOnLost = false;
+    bool failsOnLost = false, failsOnUnchanged = false;
   };
   auto flags = std::make_shared<Flags>();
   flags->out = "forall-gate-out";
@@ -186,6 +199,8 @@ Action forall::addGate(CLI::App &command) {
   command.add_flag(
       "--fail-on-lost", flags->failsOnLost,
       "Also fail if the candidate declines what the baseline does");
+  command.add_flag("--fail-on-unchanged", flags->failsOnUnchanged,
+                   "Exit 2 if both sides make the same of every case");
   flags->add(command, /*leastCases=*/0);
   flags->check.addBasic(command);
   flags->check.addTimeout(command);
@@ -193,6 +208,7 @@ Action forall::addGate(CLI::App &command) {
   return [flags]() -> Expected<ExitCode> {
     GateOptions options;
     options.failsOnLost = flags->failsOnLost;
+    options.failsOnUnchanged = flags->failsOnUnchanged;
     std::vector<std::string> files;
     if (Error error = openTarget(flags->baseline).moveInto(options.baseline))
       return error;

@@ -121,8 +121,9 @@ SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
                           .value_or(std::vector{kUnknownTraits.str()}));
 
     base = failure.step + 1;
-    if (base == steps.size() || failure.outcome.executed.empty() || !isKnown ||
-        !isKnown(failure.signature))
+    failure.isKnown = isKnown && isKnown(input, failure);
+    if (!failure.isKnown || base == steps.size() ||
+        failure.outcome.executed.empty())
       return failures;
     rest = sandbox.probe(input, {base});
     if (!isFailure(rest.verdict))

@@ -18,6 +18,7 @@ struct Failure {
   /// The outcome of the steps up to and including that one.
   Outcome outcome;
   Signature signature;
+  bool isKnown = false;
 };
 
 /// The outcome of the first `count` steps.
@@ -28,8 +29,9 @@ using ProbePrefix = function_ref<Outcome(unsigned count)>;
 Failure findWrongStep(ArrayRef<StepInfo> steps, unsigned base,
                       const Outcome &whole, ProbePrefix probe);
 
-/// Whether a failure has a cause that is already on record.
-using IsKnown = function_ref<bool(const Signature &)>;
+/// Whether a failure of a case has a cause that is already on record. It may
+/// add to the signature what it has found out.
+using IsKnown = function_ref<bool(const Case &, Failure &)>;
 
 /// Blames the first wrong step of `input`, whose steps together gave the
 /// failure `outcome`. If that is a known bug and leaves a defined program, goes

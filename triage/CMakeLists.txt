@@ -3,6 +3,7 @@ forall_library(ForallTriage
     Blame.cpp
     Cause.cpp
     Confirm.cpp
+    Evidence.cpp
     Finding.cpp
     Grouping.cpp
     KnownIssues.cpp

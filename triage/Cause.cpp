@@ -7,6 +7,7 @@
 using namespace mlir;
 using namespace forall;
 
+#include "triage/Traits.h"
 #include "triage/shared-causes.yaml.inc"
 
 namespace {
@@ -161,6 +162,8 @@ std::string forall::findCause(Sandbox &sandbox, const Case &reduced,
   llvm::SaveAndRestore effort(sandbox.effort, Effort::OneRun);
   // A script would take the place of the plain tilings' own schedules.
   if (!llvm::is_contained(shared.exempt, own.step) &&
+      failure.outcome.assertion.empty() &&
+      !llvm::is_contained(own.traits, kUnlikeReference) &&
       reduced.pipeline.empty() && !sandbox.getOptions().script)
     for (const CauseRule &rule : shared.rules)
       if (std::string trait = findTilingFault(sandbox, reduced, own, rule);

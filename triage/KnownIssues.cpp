@@ -2,6 +2,7 @@
 
 #include "triage/Blame.h"
 #include "triage/Confirm.h"
+#include "triage/Traits.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -35,11 +36,15 @@ std::string KnownIssues::getPathOf(const KnownIssue &issue) const {
 }
 
 const KnownIssue *KnownIssues::find(const Signature &failure) const {
+  auto isUnlike = [](const Signature &own) {
+    return llvm::is_contained(own.traits, kUnlikeReference);
+  };
   const KnownIssue *best = nullptr;
   size_t most = 0;
   for (const KnownIssue &issue : issues)
     for (const Signature &signature : issue.signatures)
       if (signature.matches(failure) &&
+          isUnlike(signature) == isUnlike(failure) &&
           (!best || signature.traits.size() > most)) {
         best = &issue;
         most = signature.traits.size();
@@ -53,22 +58,26 @@ Expected<Case> KnownIssues::loadReproducer(const KnownIssue &issue) const {
 
 std::optional<std::string> KnownIssue::findStaleness(Sandbox &sandbox,
                                                      const Case &input) const {
-  Outcome outcome = sandbox.getOptions().target->capabilities.isolatesCases
-                        ? sandbox.probe(input)
-                        : checkCase(sandbox, input);
-  if (!isFailure(outcome.verdict) && dependsOnHeap()) {
-    llvm::SaveAndRestore poisoning(sandbox.poisonFreedMemory, true);
-    outcome = confirm(sandbox, input, /*numRuns=*/1).outcome;
+  // A fresh child would lose what has been prefetched.
+  bool isolates = sandbox.getOptions().target->capabilities.isolatesCases;
+  Outcome outcome = isolates ? sandbox.probe(input) : checkCase(sandbox, input);
+  llvm::SaveAndRestore poisoning(sandbox.poisonFreedMemory);
+  if (getExitCode(outcome.verdict) == ExitOk && dependsOnHeap()) {
+    sandbox.poisonFreedMemory = true;
+    outcome = isolates ? sandbox.probe(input) : sandbox.probeAfresh(input);
   }
   if (!isFailure(outcome.verdict))
     return "its reproducer now gets the verdict " +
            getName(outcome.verdict).str();
-  Signature signature =
-      blame(sandbox, input, outcome,
-            [&](const Signature &failure) { return !matches(failure); })
-          .back()
-          .signature;
-  if (matches(signature) || dependsOnHeap())
+  if (dependsOnHeap())
+    return std::nullopt;
+  Signature signature = blame(sandbox, input, outcome,
+                              [&](const Case &, const Failure &failure) {
+                                return !matches(failure.signature);
+                              })
+                            .back()
+                            .signature;
+  if (matches(signature))
     return std::nullopt;
   return "its reproducer now fails otherwise: " + signature.describe();
 }

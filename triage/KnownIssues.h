@@ -10,7 +10,8 @@ namespace forall {
 
 struct KnownIssue {
   std::string id, title;
-  /// The versions that have the bug. "22.1" stands for every 22.1.x.
+  /// The versions that are known to have the bug. It holds for any other on
+  /// which its reproducer fails. "22.1" stands for every 22.1.x.
   std::vector<std::string> versions;
   /// A link to the upstream report, if there is one.
   std::string upstream;

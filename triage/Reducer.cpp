@@ -22,13 +22,15 @@ Reducer::Reducer(Sandbox &sandbox, Case input, Outcome outcome, Failure failure,
                  IsKnown isKnown, unsigned budget, bool keepsVerdict)
     : best(std::move(input)), outcome(std::move(outcome)),
       failure(std::move(failure)), sandbox(sandbox), isKnown(isKnown),
-      // Each candidate that still hangs takes the whole time limit.
-      budget(this->outcome.verdict == Verdict::Hang
-                 ? std::min(budget, unsigned(20 / sandbox.timeout) + 1)
-                 : budget),
-      keepsVerdict(keepsVerdict) {}
+      budget(budget), keepsVerdict(keepsVerdict) {}
 
 bool Reducer::keep(const std::string &text, const std::string &pipeline) {
+  // Each candidate that still hangs takes the whole time limit.
+  constexpr double kHangSeconds = 15;
+  if (secondsSince(start) > std::min(seconds, outcome.verdict == Verdict::Hang
+                                                  ? kHangSeconds
+                                                  : seconds))
+    budget = 0;
   if (budget == 0 || (text == best.text && pipeline == best.pipeline) ||
       !tried.insert(llvm::xxh3_64bits(text + pipeline) >> 1).second)
     return false;
@@ -56,9 +58,14 @@ bool Reducer::keep(const std::string &text, const std::string &pipeline) {
       }))
     return false;
   Failure found =
-      blame(sandbox, candidate, result, [&](const Signature &signature) {
-        return failure.base && isKnown(signature);
+      blame(sandbox, candidate, result, [&](const Case &own, Failure &earlier) {
+        return failure.base && isKnown(own, earlier);
       }).back();
+  if (!failure.base)
+    found.isKnown = isKnown(candidate, found);
+  // A new bug must not drift into a known one.
+  if (found.isKnown && !failure.isKnown)
+    return false;
   Signature pattern = failure.signature;
   pattern.traits = found.signature.traits;
   if (!pattern.matches(found.signature) ||

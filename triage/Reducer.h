@@ -34,6 +34,8 @@ public:
   Failure failure;
   /// If set, a further condition that a smaller case has to meet.
   std::function<bool(const Case &)> mustHold;
+  /// A limit besides the budget, for a run that has to end on time.
+  double seconds = INFINITY;
 
 private:
   bool keep(const std::string &text) { return keep(text, best.pipeline); }
@@ -44,6 +46,7 @@ private:
   unsigned budget;
   bool keepsVerdict;
   llvm::DenseSet<uint64_t> tried;
+  Clock::time_point start = Clock::now();
 };
 
 } // namespace forall

@@ -13,8 +13,11 @@ static bool isLost(const Outcome &before, const Outcome &after) {
 
 Change forall::classifyChange(const Outcome &baseline,
                               const Outcome &candidate) {
-  ExitCode old = getExitCode(baseline.verdict),
+  // Where the baseline lacks the pass, the candidate is judged alone.
+  ExitCode old = baseline.lacksStep ? ExitOk : getExitCode(baseline.verdict),
            now = getExitCode(candidate.verdict);
+  if (baseline.verdict == Verdict::Pass && now == ExitTrouble)
+    return Change::Unjudged;
   if (old == ExitTrouble || now == ExitTrouble)
     return Change::NotCompared;
   if (old == ExitFailure)
@@ -27,7 +30,13 @@ Change forall::classifyChange(const Outcome &baseline,
 bool forall::isRegression(GateRun baseline, GateRun candidate) {
   constexpr unsigned kCandidateRuns = 4, kBaselineRuns = 8;
   auto repeat = [](GateRun side, bool poisons, unsigned numRuns) {
-    return confirm([&] { return side(poisons); }, numRuns);
+    return confirm(
+        [&] {
+          Outcome outcome = side(poisons);
+          return outcome.lacksStep ? Outcome::make(Verdict::Declined, "")
+                                   : outcome;
+        },
+        numRuns);
   };
   // The one run that most often clears a suspect comes first.
   return repeat(baseline, true, 1).isAlwaysOk &&

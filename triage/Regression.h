@@ -18,7 +18,9 @@ enum class Change : uint8_t {
   Common,
   /// The candidate no longer transforms the case.
   Lost,
-  /// One side could not be judged.
+  /// The baseline passes, and what the candidate makes could not be judged.
+  Unjudged,
+  /// One side could not be judged, for another reason.
   NotCompared,
   Last = NotCompared,
 };

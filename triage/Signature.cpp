@@ -34,6 +34,7 @@ static constexpr StringRef kFreedIR = "freed IR",
                            kMemoryError = "memory error",
                            kUseBeforeDef = "use before definition",
                            kWrongRank = "wrong rank",
+                           kAssertion = "assertion: ",
                            kAfterLowering = "only after lowering",
                            kSpecialValues = "only with NaN, an infinity or -0";
 
@@ -104,6 +105,8 @@ Signature Signature::of(StringRef stepName, const Outcome &outcome,
       getStepKind(stepName), {outcome.verdict}, "", std::move(traits)};
   if (outcome.verdict == Verdict::InvalidIR)
     signature.symptom = normalizeMessage(outcome.message.text);
+  else if (!outcome.assertion.empty())
+    signature.symptom = kAssertion.str() + outcome.assertion;
   else if (hasDanglingHandle(outcome))
     signature.symptom = kDanglingHandle;
   else if (outcome.verdict == Verdict::Crash)
@@ -137,7 +140,9 @@ Signature Signature::widen() const {
   Signature wide = *this;
   if (llvm::is_contained(wrongValues, verdicts.front()))
     wide.verdicts = wrongValues;
-  if (isMemoryError(*this) && !traits.empty()) {
+  if (StringRef(symptom).starts_with(kAssertion)) {
+    wide.traits.clear();
+  } else if (isMemoryError(*this) && !traits.empty()) {
     wide.verdicts = {Verdict::Crash, Verdict::Hang, Verdict::InvalidIR};
     wide.symptom = kMemoryError;
   }
@@ -145,6 +150,8 @@ Signature Signature::widen() const {
 }
 
 std::string Signature::getCause() const {
+  if (StringRef(symptom).starts_with(kAssertion))
+    return symptom;
   Verdict verdict = verdicts.front();
   bool breaks = verdict == Verdict::InvalidIR || isMemoryError(*this);
   bool miscompiles = widen().verdicts.front() == Verdict::Mismatch;

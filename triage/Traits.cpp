@@ -66,6 +66,7 @@ static constexpr StringRef kTraits[] = {
     "tilable-consumer",
     "tiled-reduction",
     "unknown",
+    "unlike-reference",
     "unmapped",
     "unpack",
     "used-after",

@@ -14,6 +14,10 @@ namespace forall {
 /// match every failure of its step.
 constexpr llvm::StringLiteral kUnknownTraits = "unknown";
 
+/// Marks a failure that looks like a known issue, but that the reference
+/// compiler does not have. See `Evidence`.
+constexpr llvm::StringLiteral kUnlikeReference = "unlike-reference";
+
 /// Every trait that `findTraits` can give, sorted.
 ArrayRef<StringRef> getAllTraits();
 

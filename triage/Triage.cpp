@@ -102,8 +102,8 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   Triaged result{confirmCase(input)};
   if (!isFailure(result.outcome.verdict))
     return result;
-  auto isKnown = [&](const Signature &signature) {
-    return options.known && options.known->find(signature);
+  auto isKnown = [&](const Case &own, Failure &failure) {
+    return options.known && options.known->examine(own, failure);
   };
   Failure failure = blame(sandbox, input, result.outcome, isKnown).back();
 
@@ -112,6 +112,7 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
                   options.budget,
                   /*keepsVerdict=*/!options.origin);
   reducer.mustHold = options.mustHold;
+  reducer.seconds = options.seconds;
   if (options.origin)
     reducer.shrinkChoices(*options.origin, options.fault);
   reducer.shrinkCase();
@@ -143,7 +144,7 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   CaseSize size = measure(sandbox.getContext(), stored);
   finding.ops = int(size.ops);
   finding.largestDim = size.largestDim;
-  if (!isKnown(failure.signature))
+  if (!failure.isKnown)
     gatherEvidence(sandbox, stored, failure, finding);
   result.finding = std::move(finding);
   result.reduced = std::move(stored);

@@ -4,8 +4,8 @@
 #define FORALL_TRIAGE_TRIAGE_H
 
 #include "generators/Families.h"
+#include "triage/Evidence.h"
 #include "triage/Finding.h"
-#include "triage/KnownIssues.h"
 
 namespace forall {
 
@@ -22,9 +22,11 @@ struct TriageOptions {
   const Generated *origin = nullptr;
   StringRef fault;
   /// Bugs to look past. May be null.
-  const KnownIssues *known = nullptr;
+  Evidence *known = nullptr;
   /// A further condition that a smaller case has to meet.
   std::function<bool(const Case &)> mustHold;
+  /// The seconds after which no smaller case is tried.
+  double seconds = INFINITY;
 };
 
 struct Triaged {

@@ -144,7 +144,15 @@ ExitStatus Process::end(double patience) {
 
 void WorkTimer::restart() {
   processorStart = process.getProcessorSeconds();
-  wallStart = steady_clock::now();
+  lastBusy = wallStart = steady_clock::now();
+}
+
+bool WorkTimer::hasIdled(double seconds) {
+  if (double used = process.getProcessorSeconds();
+      std::exchange(processorSeen, used) != used)
+    lastBusy = steady_clock::now();
+  return std::chrono::duration<double>(steady_clock::now() - lastBusy).count() >
+         seconds;
 }
 
 bool WorkTimer::exceeds(double processorLimit, double wallLimit) const {

@@ -75,12 +75,15 @@ public:
   /// Starts the next piece of work.
   void restart();
   bool exceeds(double processorLimit, double wallLimit) const;
+  /// Whether the process has used no processor time for so long. Ask it often.
+  bool hasIdled(double seconds);
 
 private:
   const Process &process;
-  double processorStart = 0;
+  double processorStart = 0, processorSeen = 0;
   std::chrono::steady_clock::time_point wallStart =
-      std::chrono::steady_clock::now();
+                                            std::chrono::steady_clock::now(),
+                                        lastBusy = wallStart;
 };
 
 } // namespace forall

@@ -18,8 +18,7 @@ static SmallVector<Failure, 1> blameCase(const Case &input, IsKnown isKnown) {
 }
 
 static Failure blameUpstream(StringRef name) {
-  return blameCase(load("corpus/upstream/" + name.str() + ".mlir"),
-                   [](const Signature &) { return false; })
+  return blameCase(load("corpus/upstream/" + name.str() + ".mlir"), nullptr)
       .back();
 }
 
@@ -34,10 +33,10 @@ TEST(Blame, NamesTheFirstWrongStep) {
 
 TEST(Blame, AKnownBugDoesNotHideALaterOne) {
   Case input = load("tests/triage/Inputs/two-bugs.mlir");
-  EXPECT_EQ(blameCase(input, [](const Signature &) { return false; }).size(),
-            1U);
-  auto failures = blameCase(
-      input, [](const Signature &failure) { return failure.step == "tile"; });
+  EXPECT_EQ(blameCase(input, nullptr).size(), 1U);
+  auto failures = blameCase(input, [](const Case &, Failure &failure) {
+    return failure.signature.step == "tile";
+  });
   ASSERT_EQ(failures.size(), 2U);
   EXPECT_EQ(failures[1].stepName, "fault lost-insert");
 }
@@ -55,9 +54,7 @@ TEST(Blame, ACrashOnAHandleIsThatOfTheStepWhichMadeIt) {
         .verdict = Verdict::Crash,
         .frames = {std::move(site),
                    "mlir::transform::TransformState::applyTransform"}};
-    return blame(sandbox, input, crash, [](const Signature &) { return false; })
-        .back()
-        .stepName;
+    return blame(sandbox, input, crash, nullptr).back().stepName;
   };
   EXPECT_EQ(blameCrashIn("mlir::Operation::getNumResults"),
             "transform.loop.fuse_sibling");
@@ -80,11 +77,11 @@ TEST(Blame, AStepThatRefusesOnlyWhenItComesLastIsTheCulprit) {
 }
 
 TEST(Traits, AnInitThatTheLoopReadsIsShared) {
-  EXPECT_THAT(blameCase(load("tests/triage/Inputs/init-read-in-loop.mlir"),
-                        [](const Signature &) { return false; })
-                  .back()
-                  .signature.traits,
-              ElementsAre("shared-init", "used-after"));
+  EXPECT_THAT(
+      blameCase(load("tests/triage/Inputs/init-read-in-loop.mlir"), nullptr)
+          .back()
+          .signature.traits,
+      ElementsAre("shared-init", "used-after"));
 }
 
 TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {

@@ -89,9 +89,19 @@ TEST(Gate, IsGreenOnlyIfEnoughWasTestedAndNothingRegressed) {
   EXPECT_EQ(exitCodeAfter([](auto &g) { g.tested = 9; }), ExitTrouble);
   EXPECT_EQ(exitCodeAfter([](auto &g) { g.run.counts.troubles = 1; }),
             ExitTrouble);
-  EXPECT_EQ(exitCodeAfter([](auto &g) { g.run.required = {"host"}; }),
+  EXPECT_EQ(exitCodeAfter([](auto &g) {
+              g.run.required = {"host"};
+              g.run.counts.add({.verdict = Verdict::Pass});
+            }),
             ExitTrouble);
   EXPECT_EQ(exitCodeAfter([](auto &g) { g.failsOnLost = true; }), ExitFailure);
+  EXPECT_EQ(exitCodeAfter(
+                [](auto &g) { g.groups.front().change = Change::Unjudged; }),
+            ExitTrouble);
+  gate.failsOnUnchanged = true;
+  EXPECT_EQ(gate.getExitCode(), ExitTrouble);
+  gate.changed = 1;
+  EXPECT_EQ(gate.getExitCode(), ExitOk);
   EXPECT_EQ(exitCodeAfter([](auto &g) {
               g.tested = 0;
               g.regressions.emplace_back();
