@@ -86,9 +86,7 @@ static void addOffset(const View &memory, Shape &element, int64_t offset) {
 bool Transfer::walk(
     Worker &w, const View &memory,
     function_ref<void(ArrayRef<int64_t>, Lane, int64_t)> visit) const {
-  Shape start;
-  if (!w.observe(indices, start, "an address"))
-    return false;
+  std::optional<Shape> start;
   return allPoints(shape, [&](ArrayRef<int64_t> lane) {
     Scalar on = {1}, offset;
     if (mask)
@@ -98,14 +96,21 @@ bool Transfer::walk(
       offset = w.view(*offsets)->at(lane);
     if (on.poison || offset.poison)
       return w.failOnPoison(std::max(on.poison, offset.poison), "an address");
-    Shape element = start;
+    if (!on.bits) {
+      visit(lane, Lane::Masked, 0);
+      return true;
+    }
+    // The indices may be poison if no lane is active.
+    if (!start && !w.observe(indices, start.emplace(), "an address"))
+      return false;
+    Shape element = *start;
     for (auto [dim, coordinate] : llvm::zip_equal(dims, lane))
       if (dim >= 0)
         element[dim] += coordinate;
     if (offset.bits)
       addOffset(memory, element, offset.bits);
-    Lane state = on.bits ? Lane::Active : Lane::Masked;
-    if (on.bits && llvm::any_of(paddedDims, [&](int64_t dim) {
+    Lane state = Lane::Active;
+    if (llvm::any_of(paddedDims, [&](int64_t dim) {
           return element[dim] < 0 || element[dim] >= memory.sizes[dim];
         }))
       state = Lane::Outside;

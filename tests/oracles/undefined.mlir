@@ -25,6 +25,8 @@
 // RUN: sed '/ARGS/d; /addf/s/ : f32/ fastmath<reassoc> : f32/' %t/good.mlir | forall-fuzz compare - %t/reassociated.mlir | grep ': pass'
 // REDEFINE: %{name} = poison-offset
 // RUN: %{twins}
+// REDEFINE: %{name} = masked-address
+// RUN: %{twins}
 // REDEFINE: %{name} = nans-are-one
 // RUN: %{twins}
 // REDEFINE: %{name} = wraps
@@ -202,4 +204,15 @@ func.func @f(%m: memref<f32>) {
     memref.store %x, %m[] : memref<f32>
   }
   return
+}
+
+//--- masked-address
+// CHECK: reaches an address here
+func.func @f(%a: tensor<4xi32>) -> vector<2xi32> {
+  %mask = arith.constant dense<[false, false]> : vector<2xi1> // GOOD
+  %mask = arith.constant dense<[false, true]> : vector<2xi1> // BAD
+  %poison = ub.poison : index
+  %pad = arith.constant 0 : i32
+  %r = vector.transfer_read %a[%poison], %pad, %mask : tensor<4xi32>, vector<2xi32>
+  return %r : vector<2xi32>
 }
