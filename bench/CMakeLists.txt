@@ -6,3 +6,6 @@ add_dependencies(forall-bench forall-tools)
 forall_executable(forall-oracle-bench
   SOURCES Edits.cpp forall-oracle-bench.cpp
   LINK ForallCampaign CLI11::CLI11)
+forall_executable(forall-planted-opt
+  SOURCES planted/Bugs.cpp planted/forall-planted-opt.cpp
+  LINK ForallCore ForallCompiler)

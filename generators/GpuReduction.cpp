@@ -108,6 +108,9 @@ static void mapAndDistribute(Builder &b, Script &script, const Plan &plan) {
           "gpu.map_nested_forall_to_threads {0} block_dims = [{1}, {2}, {3}]",
           launch, kLanes, plan.blockHeight, plan.blockRows),
       1, 1);
+  // Other builds of MLIR lack the ops for the last step.
+  if (b.feature("no-shuffles", 20))
+    return;
   script.checkpoint();
 
   script.applyPatterns(
