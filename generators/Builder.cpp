@@ -199,14 +199,16 @@ std::string Builder::describe(ArrayRef<Range> ranges) {
   return text.str().str();
 }
 
-Value Builder::extractSlice(const Value &source, ArrayRef<Range> ranges) {
+Value Builder::extractSlice(const Value &source, ArrayRef<Range> ranges,
+                            StringRef attributes) {
   Value slice{"", {}, source.element, source.bound};
   for (const Range &range : ranges)
     if (!range.isDropped)
       slice.dims.push_back(range.size);
-  slice.name = define("tile", "tensor.extract_slice " + Twine(source.name) +
-                                  describe(ranges) + " : " + source.type() +
-                                  " to " + slice.type());
+  slice.name = define(
+      "tile", "tensor.extract_slice " + Twine(source.name) + describe(ranges) +
+                  (attributes.empty() ? "" : " {" + attributes.str() + "}") +
+                  " : " + source.type() + " to " + slice.type());
   return slice;
 }
 

@@ -101,7 +101,8 @@ public:
   /// `index * factor + addend`, without an op if none is needed.
   Index scale(const Index &index, int64_t factor, int64_t addend = 0);
   Value empty(ArrayRef<Index> dims, Element element, bool first = false);
-  Value extractSlice(const Value &source, ArrayRef<Range> ranges);
+  Value extractSlice(const Value &source, ArrayRef<Range> ranges,
+                     StringRef attributes = "");
   /// `%part into %whole[...] [...] [...] : A into B`.
   std::string insertion(const Value &part, const Value &whole,
                         ArrayRef<Range> ranges);

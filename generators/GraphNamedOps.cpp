@@ -27,6 +27,7 @@ private:
   const Node *softmax();
   const Node *reshape();
   const Node *cast();
+  const Node *everyOther();
 
   bool fits(int64_t bound) const { return bound <= x.element.exactBound / 2; }
   /// Writes `linalg.NAME {attributes} ins outs -> type`.
@@ -357,6 +358,20 @@ const Node *NamedOps::cast() {
   });
 }
 
+/// Takes every other element along one dimension.
+const Node *NamedOps::everyOther() {
+  if (!x.rank())
+    return nullptr;
+  Ranges ranges = whole(x.dims);
+  size_t dim = choices.below(x.rank());
+  int64_t size = x.dims[dim].value, first = size > 1 && choices.chance(50);
+  ranges[dim] = {first, (size - first + 1) / 2, 2};
+  b.note("strided-slice");
+  std::string tag = g.nextTag();
+  return &g.record(
+      {tag, {b.extractSlice(x, ranges, tag)}, {}, /*isTileable=*/false}, x);
+}
+
 const Node *NamedOps::add(Want want) {
   struct Row {
     const Node *(NamedOps::*add)();
@@ -384,7 +399,8 @@ const Node *NamedOps::add(Want want) {
       {&NamedOps::pad, "relayout-ops", 5, true, false, false},
       {&NamedOps::softmax, "softmax", 3, true, false, false},
       {&NamedOps::reshape, "reshapes", 3, false, false, false},
-      {&NamedOps::cast, "reshapes", 3, false, false, false}};
+      {&NamedOps::cast, "reshapes", 3, false, false, false},
+      {&NamedOps::everyOther, "strided-slice", 8, false, false, false}};
   // The first alternative is a generic.
   SmallVector<unsigned> weights = {10};
   for (const Row &row : kRows)
