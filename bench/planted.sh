@@ -4,7 +4,8 @@
 #
 #   bench/planted.sh OUT [SEEDS [BUG...]]    such as: out "1 2 3" pad-crash
 #
-# It prints a line for each run: bug, command, seed, exit code and seconds. The
+# It prints a line for each run: bug, command, seed, exit code, seconds, and how
+# many findings are the bug's own, in that mlir-opt-22 does not fail on them. The
 # bug `none` is the wrapper without an edit. bench/planted/Bugs.cpp has the rest.
 set -euo pipefail
 # shellcheck source=ci/common.sh
@@ -26,7 +27,11 @@ run_one() {
   rm -rf "$name"
   "$bin/forall-fuzz" "$2" "${sides[@]}" --seed "$3" --time 20s --jobs 1 \
     --out "$name" >"$name.log" 2>&1 </dev/null || code=$?
-  echo "$1 $2 $3 $code $((SECONDS - start))"
+  local seconds=$((SECONDS - start)) own=0 file
+  for file in "$name"/findings/*/case.mlir; do
+    "$bin/forall-fuzz" check --target mlir-opt-22 "$file" &>/dev/null && own=$((own + 1))
+  done
+  echo "$1 $2 $3 $code $seconds $own"
 }
 export -f run_one
 export out bin
@@ -38,6 +43,6 @@ for seed in "${seeds[@]}"; do
 done | xargs -n 3 -P "$(nproc)" bash -c 'run_one "$@"' - | tee "$out/runs.txt"
 
 awk '$1 == "none" { clean++; green += $4 == 0; next }
-     { runs[$2]++; red[$2] += $4 == 1; if ($5 > longest) longest = $5 }
+     { runs[$2]++; red[$2] += $4 == 1 && $6 > 0; if ($5 > longest) longest = $5 }
      END { for (own in runs) printf "%s: %d of %d runs red\n", own, red[own], runs[own]
            printf "no bug: %d of %d runs green\nlongest run: %d s\n", green, clean, longest }' "$out/runs.txt"

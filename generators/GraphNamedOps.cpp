@@ -388,26 +388,31 @@ const Node *NamedOps::add(Want want) {
   };
   static constexpr Row kRows[] = {
       {&NamedOps::elementwise, "named-ops", 4, true, true, false},
-      {&NamedOps::transpose, "named-ops", 2, true, true, false},
+      {&NamedOps::transpose, "named-ops", 3, true, true, false},
       {&NamedOps::broadcast, "named-ops", 1, true, true, false},
-      {&NamedOps::reduce, "named-ops", 2, true, true, true},
+      {&NamedOps::reduce, "named-ops", 3, true, true, true},
       {&NamedOps::contraction, "named-ops", 4, true, true, true},
       {&NamedOps::convolution, "window-ops", 6, true, false, true},
       {&NamedOps::pooling, "window-ops", 4, true, false, true},
       {&NamedOps::pack, "relayout-ops", 5, true, true, false},
-      {&NamedOps::unpack, "relayout-ops", 5, true, true, false},
+      {&NamedOps::unpack, "relayout-ops", 9, true, true, false},
       {&NamedOps::pad, "relayout-ops", 5, true, false, false},
       {&NamedOps::softmax, "softmax", 3, true, false, false},
       {&NamedOps::reshape, "reshapes", 3, false, false, false},
       {&NamedOps::cast, "reshapes", 3, false, false, false},
       {&NamedOps::everyOther, "strided-slice", 8, false, false, false}};
   // The first alternative is a generic.
-  SmallVector<unsigned> weights = {10};
+  SmallVector<unsigned> weights = {g.enabled.contains("few-generics") ? 1U
+                                                                      : 10U};
   for (const Row &row : kRows)
     weights.push_back(
         row.meets(want) && g.enabled.contains(row.feature) ? row.weight : 0);
-  unsigned picked = choices.weighted(weights);
-  return picked ? (this->*kRows[picked - 1].add)() : nullptr;
+  while (unsigned picked = choices.weighted(weights)) {
+    if (const Node *node = (this->*kRows[picked - 1].add)())
+      return node;
+    weights[picked] = 0;
+  }
+  return nullptr;
 }
 
 const Node *Graph::addNamed(const Value &x, Want want) {

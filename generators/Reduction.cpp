@@ -76,16 +76,17 @@ static void tileToForall(Graph &graph, Script &script, const Node &node,
 
 SmallVector<Value, 2> gen::generateReduction(Builder &b, Script &script) {
   Graph graph(b);
-  unsigned route = b.choices.below(3);
+
   const Node &root = graph.addOp(
       graph.addChain(graph.start(/*leastRank=*/1), 0, 1), Want::Reduction);
   std::string target = script.matchTag(root.tag);
   // Splitting needs to know the size of the reduction.
   bool isStatic =
       !b.features.contains("dynamic-shapes") && !b.features.contains("cast");
-  if (route == 0 && isStatic && !getSplitFactors(root).empty()) {
+  // Few ops can be split, so most of those are.
+  if (isStatic && !getSplitFactors(root).empty() && !b.choices.chance(30)) {
     split(b, script, root, target);
-  } else if (route == 1) {
+  } else if (!b.choices.chance(50)) {
     tileToForall(graph, script, root, target);
   } else {
     b.note("for");

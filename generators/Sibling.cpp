@@ -8,14 +8,14 @@ using namespace forall::gen;
 
 SmallVector<Value, 2> gen::generateSibling(Builder &b, Script &script) {
   Graph graph(b);
-  bool isForall = !b.choices.chance(35);
+  bool isForall = !b.choices.chance(45);
   Value x = graph.addChain(graph.start(/*leastRank=*/1), 0, 1);
   LoopSpace space = graph.chooseSpace(x, isForall);
 
   // A loop takes operands from no other loop, so they are all independent.
   SmallVector<const Node *> loops;
   SmallVector<Value> roots;
-  for (int64_t count = b.choices.between(2, 3); count > 0; --count) {
+  for (int64_t count = b.choices.between(2, 4); count > 0; --count) {
     graph.firstVisible = graph.nodes.size();
     bool asInit = b.choices.chance(20);
     loops.push_back(&graph.addLoop(x, space, asInit));

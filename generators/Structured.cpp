@@ -49,7 +49,7 @@ Combiner gen::chooseCombiner(Choices &choices) {
 Combiner gen::chooseReduction(Choices &choices, Element element) {
   unsigned onIntegers = element.isFloat ? 0 : 1;
   return static_cast<Combiner>(choices.weighted(
-      {10, onIntegers, 0, 2, 2, onIntegers, onIntegers, onIntegers}));
+      {10, onIntegers, 0, 5, 3, onIntegers, onIntegers, onIntegers}));
 }
 
 Value gen::fromIndex(Builder &b, StringRef index, Element element) {

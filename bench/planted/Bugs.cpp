@@ -215,8 +215,8 @@ ArrayRef<PlantedBug> forall::getPlantedBugs() {
       {"split-maximum-from-zero", false, kSplit, startMaximumFromZero},
       {"merge-by-product", false, kReduce,
        [](Op op) {
-         return isa<linalg::ReduceOp>(op->getParentOp()) && !isInLoop(op) &&
-                replaceKind<arith::AddIOp, arith::MulIOp>(op);
+         return isa_and_present<linalg::ReduceOp>(op->getParentOp()) &&
+                !isInLoop(op) && replaceKind<arith::AddIOp, arith::MulIOp>(op);
        }},
       {"unsigned-maximum", false, kConsumer,
        [](Op op) {
