@@ -11,6 +11,7 @@ issues:
       - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "slice along dimension runs out-of-bounds: >=", traits: [compound-map, mod-map]}
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
       - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
 
@@ -23,12 +24,13 @@ issues:
       - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "slice along dimension runs out-of-bounds: >=", traits: [compound-map, floordiv-map]}
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
       - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
 
   - id: tile-reversed-map
     title: Tiling takes wrong slices through an indexing map with a negative coefficient
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     upstream: https://github.com/llvm/llvm-project/issues/113021
     reproducer: upstream/tile-map-reversed.mlir
     signatures:
@@ -37,6 +39,7 @@ issues:
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
       - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "expected offsets to be non-negative, but got -", traits: [compound-map, reversed-map]}
       - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, reversed-map]}
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, reversed-map]}
@@ -45,7 +48,7 @@ issues:
 
   - id: tile-empty-window
     title: An empty tile of an op with an offset or a window takes a slice out of bounds
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/tile-empty-window.mlir
     signatures:
       - {step: tile, verdicts: [undefined], traits: [num-threads, compound-map]}
@@ -55,7 +58,7 @@ issues:
 
   - id: tile-empty-pack
     title: An empty tile of linalg.pack takes a slice of negative size
-    versions: ["21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: upstream/into-pack-idle-thread.mlir
     signatures:
       - {step: tile, verdicts: [undefined], traits: [num-threads, pack]}
@@ -73,7 +76,7 @@ issues:
 
   - id: tile-unaligned-unpack
     title: A fused linalg.unpack assumes that its tile starts on an inner tile
-    versions: ["20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     upstream: https://github.com/iree-org/iree/issues/20421
     reproducer: known/tile-unaligned-unpack.mlir
     signatures:
@@ -82,7 +85,7 @@ issues:
 
   - id: tile-pad-of-cast
     title: Tiling a tensor.pad of a tensor.cast changes its type
-    versions: ["22.1.8", "iree-3.13"]
+    versions: ["22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/tile-pad-of-cast.mlir
     signatures:
       - {step: tile, verdicts: [invalid-ir], symptom: "wrong type", traits: [cast-operand, pad]}
@@ -106,14 +109,14 @@ issues:
 
   - id: into-partial-yield
     title: fuse_into_containing_op gives later users a producer that the loop computes in part
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: upstream/into-partial-use-after.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [partial-cover, used-after]}
 
   - id: into-overlapping-yield
     title: fuse_into_containing_op yields a producer from tiles that overlap
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: upstream/into-overlap-accumulates.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [repeated-read, used-after]}
@@ -121,14 +124,14 @@ issues:
 
   - id: into-for-yield
     title: fuse_into_containing_op crashes on an scf.for when the producer has later users
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/into-for-yield.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [sequential-loop, used-after]}
 
   - id: into-branch-yield
     title: fuse_into_containing_op yields a tile from inside an scf.if
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: upstream/into-pad-consumer-dominance.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "use before definition", traits: [nested-use, used-after]}
@@ -140,6 +143,13 @@ issues:
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use]}
 
+  - id: into-erased-slice
+    title: fuse_into_containing_op returns a handle to a slice that it has erased
+    versions: ["21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
+    reproducer: known/into-erased-slice.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [slice-producer]}
+
   - id: into-outs-wrong-init
     title: Fusion through shared_outs takes the first init of a producer with several
     versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8"]
@@ -150,14 +160,14 @@ issues:
 
   - id: into-outs-partial
     title: Fusion through shared_outs loses the part of the producer that the loop skips
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/into-outs-partial.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, partial-cover]}
 
   - id: into-outs-second-read
     title: Fusion through shared_outs leaves a second reader with the old init
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/into-outs-second-read.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, used-twice]}
@@ -165,7 +175,7 @@ issues:
 
   - id: into-shared-init
     title: fuse_into_containing_op makes a producer use the shared output that has its init
-    versions: ["21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/into-shared-init.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [shared-init]}
@@ -175,7 +185,7 @@ issues:
 
   - id: fuse-init-into-reduction
     title: Tile-and-fuse puts the init of a reduction inside the reduction loop
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     upstream: https://github.com/llvm/llvm-project/issues/58398
     reproducer: upstream/fuse-fill-into-reduction-loop.mlir
     signatures:
@@ -271,7 +281,7 @@ issues:
 
   - id: split-reduction-index
     title: split_reduction leaves linalg.index pointing at the old loops
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     upstream: https://github.com/llvm/llvm-project/issues/220505
     reproducer: upstream/split-reduction-index.mlir
     signatures:
@@ -279,14 +289,14 @@ issues:
 
   - id: split-reduction-compound-map
     title: split_reduction takes every index for a plain loop
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/split-reduction-compound-map.mlir
     signatures:
       - {step: split-reduction, verdicts: [crash, hang, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [compound-map]}
 
   - id: split-reduction-scaling
     title: The scaling form of split_reduction builds wrong operands
-    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
+    versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: upstream/split-scaling-matmul.mlir
     signatures:
       - {step: split-reduction, verdicts: [crash, invalid-ir, mismatch, undefined, race], symptom: "*", traits: [scaling]}
@@ -301,7 +311,7 @@ issues:
 
   - id: tile-reduction-cast
     title: Tiling a reduction of a tensor.cast gives the merge a wrong shape
-    versions: ["22.1.8", "iree-3.13"]
+    versions: ["22.1.8", "iree-3.13", "iree-3.14"]
     reproducer: known/tile-reduction-cast.mlir
     signatures:
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand]}
@@ -348,7 +358,7 @@ issues:
 
   - id: canon-unpack-of-pack
     title: Canonicalization folds an unpack of a pack away although the result is smaller
-    versions: ["22.1.8"]
+    versions: ["22.1.8", "iree-3.14"]
     reproducer: known/canon-unpack-of-pack.mlir
     signatures:
       - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [pack, unpack]}
@@ -362,7 +372,7 @@ issues:
 
   - id: iree-several-inserts
     title: Only the first parallel insert of a fused producer survives
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/several-inserts.mlir
     signatures:
       - {step: fuse-forall, verdicts: [mismatch, undefined, race], traits: [partial-cover, producer, several-inserts]}
@@ -370,7 +380,7 @@ issues:
 
   - id: iree-nested-barrier
     title: fuse_forall puts a producer's barrier in a loop that threads run unevenly
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/nested-barrier.mlir
     signatures:
       - {step: fuse-forall, verdicts: [divergence], traits: [barrier-region, producer]}
@@ -378,28 +388,28 @@ issues:
 
   - id: iree-hoist-other-init
     title: Hoisting replaces a forall's init by that of the scf.for
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/hoist-other-init.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [other-init, sequential-loop]}
 
   - id: iree-hoist-side-effect
     title: Hoisting makes every thread repeat the side effects beside a forall
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/hoist-side-effect.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [sequential-loop, side-effect]}
 
   - id: iree-producer-in-warp
     title: A producer that uses its warp's id is spread over all warps
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/producer-in-warp.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [in-warp, lanes, producer]}
 
   - id: iree-extract-stride
     title: Fusing an extract_slice consumer ignores its strides
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/extract-stride.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [extract-consumer, strided-extract]}
@@ -407,14 +417,14 @@ issues:
 
   - id: iree-extract-strided-insert
     title: Fusing an extract_slice consumer ignores the strides of the parallel insert
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/extract-strided-insert.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [extract-consumer, strided-slice]}
 
   - id: iree-fill-partial-cover
     title: A filled init is pulled into a loop that writes only a part of it
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/fill-partial-cover.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [filled-init, partial-cover]}
@@ -422,35 +432,35 @@ issues:
 
   - id: iree-merge-lane-init
     title: Merging warps and lanes loses what the lane loop's init held
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/merge-lane-init.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [filled-warp-tile, lanes, partial-cover, warps]}
 
   - id: iree-few-lanes
     title: Distribution runs a loop of fewer lanes than a subgroup on all of them
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/few-lanes.mlir
     signatures:
       - {step: iree-distribute, verdicts: [mismatch, undefined, race], traits: [few-lanes, lanes, warps]}
 
   - id: iree-global-fence
     title: Distribution's barriers do not order global memory
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/global-fence.mlir
     signatures:
       - {step: iree-distribute, verdicts: [mismatch, undefined, race], traits: [global-exchange]}
 
   - id: iree-fuse-spins
     title: fuse_forall never ends if the producer's user is no slice or reshape
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/fuse-spins.mlir
     signatures:
       - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [op-between, producer]}
 
   - id: iree-argument-init
     title: Fusion crashes on a producer whose init is a block argument
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/argument-init.mlir
     signatures:
       - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [argument-init, producer]}
@@ -458,7 +468,7 @@ issues:
 
   - id: iree-unmapped-producer
     title: Fusion crashes on a producer without a mapping
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/unmapped-producer.mlir
     signatures:
       - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [producer, unmapped]}
@@ -466,7 +476,7 @@ issues:
 
   - id: iree-no-inserts
     title: Fusion crashes on a producer that inserts nothing
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/no-inserts.mlir
     signatures:
       - {step: fuse-forall, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [no-inserts, producer]}
@@ -474,7 +484,7 @@ issues:
 
   - id: iree-zero-trip
     title: Fusion divides by the count of a loop without iterations
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/zero-trip.mlir
     signatures:
       - {step: fuse-forall, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: [producer, zero-trip]}
@@ -483,7 +493,7 @@ issues:
 
   - id: iree-reshape-dominance
     title: A reshape of the producer stays in front of the consumer that now defines its source
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/reshape-dominance.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "use before definition", traits: [producer, reshape]}
@@ -492,21 +502,21 @@ issues:
 
   - id: iree-hoist-carried-operand
     title: Hoisting breaks a forall that reads the carried tensor directly
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/hoist-carried-operand.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [carried-operand, sequential-loop]}
 
   - id: iree-hoist-yields-argument
     title: Hoisting crashes on an scf.for that yields a block argument
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/hoist-yields-argument.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [sequential-loop, yields-argument]}
 
   - id: iree-extract-rank-reducing
     title: Fusing a rank-reducing extract_slice consumer builds a wrong collapse_shape
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/extract-rank-reducing.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [extract-consumer, rank-reducing-extract]}
@@ -515,58 +525,69 @@ issues:
 
   - id: iree-extract-rank-reducing-insert
     title: Fusing an extract_slice consumer mistypes a rank-reducing parallel insert
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/extract-rank-reducing-insert.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [extract-consumer, rank-reducing]}
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [producer, rank-reducing]}
+      - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [producer, rank-reducing]}
 
   - id: iree-extract-then-collapse
     title: Fusing an extract_slice and then a collapse_shape gives a slice of the wrong type
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/extract-then-collapse.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [collapse-consumer, extract-consumer]}
 
+  - id: iree-collapse-idle-thread
+    title: Fusing a collapse_shape asserts that the offset of an idle thread is in bounds
+    versions: ["iree-3.13", "iree-3.14"]
+    reproducer: iree/collapse-idle-thread.mlir
+    signatures:
+      - {step: iree-fuse-and-hoist, verdicts: [undefined], traits: [collapse-consumer, empty-slice]}
+      - {step: iree-fuse-and-hoist, verdicts: [undefined], traits: [empty-slice, producer, reshape]}
+
   - id: iree-extract-nested-init
     title: Fusing an extract_slice consumer leaves an inner loop's output with the old type
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/extract-nested-init.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong type", traits: [extract-consumer, lanes, warps]}
 
   - id: iree-consumer-partial-cover
     title: A consumer is fused into a loop that writes only a part of its result
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/consumer-partial-cover.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [partial-cover, tilable-consumer]}
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [tilable-consumer, zero-trip]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [op-between, producer, zero-trip]}
+      - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [op-between, partial-cover, producer]}
 
   - id: iree-consumer-rank-reducing
     title: A consumer is fused through a rank-reducing parallel insert with the wrong rank
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/consumer-rank-reducing.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [rank-reducing, tilable-consumer]}
 
   - id: iree-fill-strided-hang
     title: The pass never ends on a filled init of a loop with strided slices
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/fill-strided-hang.mlir
     signatures:
       - {step: iree-fuse-and-hoist, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [filled-init]}
 
   - id: iree-combine-dominance
     title: Combining barrier regions leaves a use in front of its definition
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/combine-dominance.mlir
     signatures:
       - {step: iree-combine-barriers, verdicts: [invalid-ir], symptom: "use before definition", traits: [barrier-region]}
 
   - id: llvm-tile-mod-map
     title: Tiling takes wrong slices through an indexing map with mod
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/llvm-tile-mod-map.mlir
     signatures:
       - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
@@ -576,28 +597,29 @@ issues:
 
   - id: llvm-into-pad-dim-user
     title: fuse_into_containing_op crashes on the source of a tiled pad with a dynamic size
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/llvm-into-pad-dim-user.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [dim-user, nested-use]}
 
   - id: llvm-into-pad-used-after
     title: fuse_into_containing_op breaks on the source of a pad that it has fused
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/llvm-into-pad-used-after.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, used-after]}
 
   - id: llvm-into-multi-result-init
     title: fuse_into_containing_op takes the wrong init of a producer with several results
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/llvm-into-multi-result-init.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, multi-result]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong type", traits: [as-init, multi-result]}
 
   - id: llvm-into-strided-slice
     title: fuse_into_containing_op ignores the strides of a slice
-    versions: ["iree-3.13"]
+    versions: ["iree-3.13", "iree-3.14"]
     reproducer: iree/llvm-into-strided-slice.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [strided-slice]}

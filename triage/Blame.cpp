@@ -72,7 +72,8 @@ static unsigned followStack(ArrayRef<StepInfo> steps, const Failure &failure) {
   bool hasBegun = !hasDanglingHandle(failure.outcome);
   bool isInInterpreter = !hasBegun || findCrashSite(frames).starts_with(
                                           "mlir::transform::TransformState::");
-  for (unsigned step = failure.step + hasBegun; step-- > failure.base;)
+  for (unsigned step = failure.step + hasBegun;
+       step-- > (hasBegun ? failure.base : 0);)
     if (isInInterpreter ? steps[step].makesHandles
                         : isInside(frames, steps[step].name))
       return step;
@@ -94,6 +95,9 @@ Failure forall::findWrongStep(ArrayRef<StepInfo> steps, unsigned base,
     }
   }
   failure.step = followStack(steps, failure);
+  // A handle may dangle since a step whose wrong values are known.
+  if (failure.step < base)
+    failure.base = 0;
   failure.stepName = steps[failure.step].name;
   return failure;
 }

@@ -127,8 +127,9 @@ bool Signature::matches(const Signature &failure) const {
   bool hasSymptom =
       symptom == failure.symptom || symptom == "*" ||
       (symptom == kMemoryError && isMemoryError(failure)) ||
-      // Values that come out right by luck may not once lowered.
-      (symptom.empty() && !traits.empty() && failure.symptom == kAfterLowering);
+      // Values that come out right by luck may not once lowered, or on NaN.
+      (symptom.empty() && !traits.empty() &&
+       llvm::is_contained({kAfterLowering, kSpecialValues}, failure.symptom));
   return step == failure.step && hasSymptom &&
          llvm::is_contained(verdicts, failure.verdicts.front()) &&
          std::ranges::includes(failure.traits, traits);

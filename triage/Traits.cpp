@@ -62,6 +62,7 @@ static constexpr StringRef kTraits[] = {
     "side-effect",
     "softmax",
     "strided-extract",
+    "slice-producer",
     "strided-slice",
     "tilable-consumer",
     "tiled-reduction",
@@ -301,6 +302,16 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
         pad && llvm::is_contained(producers, pad.getSource().getDefiningOp())) {
       add("nested-use");
       add("dim-user");
+    }
+  // A slice is cloned into the loop, and its source is then fused through it.
+  for (Operation *producer : producers)
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(producer);
+        slice &&
+        llvm::is_contained(producers, slice.getSource().getDefiningOp())) {
+      add("slice-producer");
+      addSliceOp(slice);
+      add("partial-cover", slice.getType() != slice.getSourceType());
+      add("repeated-read");
     }
   add("sequential-loop", isa<scf::ForOp>(loop));
   addUses(producers, loop);

@@ -88,7 +88,7 @@ TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
     for (const Signature &signature : issue.signatures)
       EXPECT_FALSE(signature.traits.empty()) << issue.id;
     EXPECT_EQ(test::errorOf(known.loadReproducer(issue)), "no error");
-    if (issue.affects(getLinkedVersion()) && !issue.dependsOnHeap())
+    if (issue.affects(getLinkedVersion()))
       EXPECT_EQ(issue.findStaleness(
                     sandbox, llvm::cantFail(known.loadReproducer(issue))),
                 std::nullopt)
