@@ -98,8 +98,12 @@ forall::parseParameters(func::FuncOp function,
       parameter.shape = {0};
     }
     if (!parameter.isShaped && parameter.isOpen())
-      // An index that the original ignores is there for a transform to take as a tile size.
- parameter.assumption = getPortName(number).starts_with(kLaunchPort) || (parameter.isIndex && function.getArgument(number).use_empty()) ? Assumption{.least = 1}
+      // An index that the original ignores is there for a transform to take as
+      // a tile size.
+      parameter.assumption = getPortName(number).starts_with(kLaunchPort) ||
+                                     (parameter.isIndex &&
+                                      function.getArgument(number).use_empty())
+                                 ? Assumption{.least = 1}
                                  : findAssumption(function.getArgument(number));
   }
   return std::nullopt;
