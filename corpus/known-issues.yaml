@@ -316,6 +316,20 @@ issues:
     signatures:
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand]}
 
+  - id: tile-reduction-constant-index
+    title: Tiling a reduction gives the merge a wrong shape if the init has a constant index
+    versions: ["22.1.8"]
+    reproducer: known/tile-reduction-constant-index.mlir
+    signatures:
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong rank", traits: [compound-map, permuted-map]}
+
+  - id: pad-window-too-small
+    title: pad_tiling_interface pads by a negative amount where a window does not reach the end
+    versions: ["22.1.8"]
+    reproducer: known/pad-window-too-small.mlir
+    signatures:
+      - {step: structured.pad_tiling_interface, verdicts: [undefined], traits: [compound-map]}
+
   - id: canon-single-trip
     title: Canonicalization of a single-trip scf.forall orders its results by its inserts
     versions: ["19.1.7", "20.1.8", "21.1.8", "22.1.8", "iree-3.13"]
