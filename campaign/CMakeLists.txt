@@ -7,4 +7,7 @@ forall_library(ForallCampaign
     Fuzz.cpp
     FuzzRun.cpp
     Gate.cpp
+    Trace.cpp
+    TraceFinding.cpp
+    TraceJudge.cpp
   LINK ForallReport)

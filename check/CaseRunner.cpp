@@ -6,6 +6,7 @@
 #include "oracles/entry/Runnable.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
+#include "targets/external/Exchange.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "llvm/Support/xxhash.h"
@@ -17,9 +18,34 @@ static Outcome badInput(const Twine &message) {
   return Outcome::make(Verdict::BadInput, message).at(Stage::Input);
 }
 
+/// Verifiers differ between releases, but all agree on dominance.
+static OwningOpRef<ModuleOp> parsePrinted(MLIRContext &context,
+                                          const Case &input, Outcome &problem,
+                                          bool isOriginal) {
+  OwningOpRef<ModuleOp> module;
+  if (Error error =
+          readFromTool(context, input.text, input.name).moveInto(module)) {
+    problem = Outcome::make(Verdict::Unsupported,
+                            "cannot read the IR: " + toString(std::move(error)))
+                  .at(Stage::Input);
+    return nullptr;
+  }
+  std::string complaint;
+  std::optional<Outcome> invalid = findInvalidIR(*module, &complaint);
+  if (!invalid ||
+      (!isOriginal && StringRef(complaint).contains(kDominanceError)))
+    return module;
+  problem = std::move(*invalid).at(Stage::Input);
+  problem.verdict = Verdict::Unsupported;
+  problem.message.text.insert(0, "our verifier rejects the IR: ");
+  return nullptr;
+}
+
 OwningOpRef<ModuleOp> CaseRunner::parseText(const Case &input, Outcome &problem,
                                             bool verifies) const {
   std::optional<Outcome> unfit = screenText(input, options.maxDepth);
+  if (!unfit && input.isPrinted)
+    return parsePrinted(context, input, problem, verifies);
   if (!unfit)
     return parseAnyDialect(context, input, problem, verifies);
   problem = std::move(*unfit);
@@ -28,7 +54,8 @@ OwningOpRef<ModuleOp> CaseRunner::parseText(const Case &input, Outcome &problem,
 
 bool CaseRunner::targetMayRead(const Case &input) const {
   return options.target->capabilities.readsText && !options.script &&
-         input.obstacle.empty() && !screenText(input, options.maxDepth);
+         !input.isPrinted && input.obstacle.empty() &&
+         !screenText(input, options.maxDepth);
 }
 
 Compilation CaseRunner::requestEcho(const Case &input) const {

@@ -44,8 +44,10 @@ struct Case {
   bool isAsWritten = false;
   /// Whether empty tensors get contents, if an output is computed from them.
   bool assumesContents = false;
+  /// Whether `text` is what some compiler has printed, in generic form.
+  bool isPrinted = false;
   FORALL_FIELDS(name, text, section, line, pipeline, flags, runLine, obstacle,
-                isAsWritten, assumesContents)
+                isAsWritten, assumesContents, isPrinted)
 
   bool operator==(const Case &) const = default;
 

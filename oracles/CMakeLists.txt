@@ -59,6 +59,7 @@ forall_library(ForallOracles
     entry/Assumptions.cpp
     entry/Launch.cpp
     entry/LaunchConfig.cpp
+    entry/Model.cpp
     entry/Ports.cpp
     entry/Runnable.cpp
     entry/Scalable.cpp

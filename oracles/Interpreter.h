@@ -158,6 +158,9 @@ constexpr llvm::StringLiteral kSubgroupSize = "forall.subgroup_size";
 /// line.
 constexpr llvm::StringLiteral kAssumption = "forall.assumes";
 
+constexpr llvm::StringLiteral kElidedAssumption =
+    "a constant whose data is elided may hold any numbers";
+
 /// What the table of missing things calls `type`, which has no semantics.
 std::string describeKind(mlir::Type type);
 

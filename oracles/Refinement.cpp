@@ -69,7 +69,12 @@ private:
   RunOptions running;
   SmallVector<Parameter> parameters;
   Landmarks landmarks;
-  int64_t hardValueSteps = kHardValueSteps;
+  int64_t limitBudget(int64_t steps) const {
+    return options.effort == Effort::Brief
+               ? std::min(steps / 2, options.limits.proofSteps) * 2
+               : steps;
+  }
+  int64_t hardValueSteps = limitBudget(kHardValueSteps);
   double solverSeconds = kSolverSeconds;
   /// For each argument, whether a proof is about all its values.
   SmallVector<bool> takesTerms;
@@ -291,7 +296,8 @@ std::optional<Outcome> RefinementCheck::searchData(ArrayRef<Tensor> arguments,
           getPatterns()[round] == ValuePattern::NegativeZero))
       continue;
     if ((hardValueSteps < steps &&
-         !(landmarks.comparesData && round < kLeastPatterns)))
+         !(landmarks.comparesData && round < kLeastPatterns &&
+           options.effort != Effort::Brief)))
       break;
     if (std::optional<Outcome> found =
             tryData(makeHardValues(arguments, isData, round, landmarks), steps))
@@ -319,7 +325,7 @@ std::optional<Outcome> RefinementCheck::searchData(ArrayRef<Tensor> arguments,
 
 std::optional<Outcome> RefinementCheck::searchSizes() {
   llvm::StringSet<> tried = {reference.args};
-  int64_t budget = kSizeSteps, steps = options.limits.proofSteps;
+  int64_t budget = limitBudget(kSizeSteps), steps = options.limits.proofSteps;
   Limits limits = options.limits;
   limits.wholeElements = std::min(limits.wholeElements, steps / 8);
   unsigned numRun = 0;
@@ -445,7 +451,7 @@ std::optional<Outcome> RefinementCheck::run() {
   }
   parseParameters(reference.function, reference.givenArgs, parameters);
   if (hasSampled)
-    return sampleMore();
+    return options.effort == Effort::Brief ? std::nullopt : sampleMore();
   // Hard values seldom tell more about mere sums and products.
   if (!landmarks.comparesData)
     hardValueSteps /= 3;

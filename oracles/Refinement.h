@@ -16,6 +16,9 @@ enum class Effort : uint8_t {
   /// them,
   /// chosen by `RefinementOptions::seed`, and `OneRun` on the rest.
   Sampled,
+  /// For one of many steps: as `Full` without the solver, and within a few
+  /// times `Limits::proofSteps`.
+  Brief,
   Full,
   Last = Full,
 };

@@ -61,6 +61,15 @@ void emitExpand(Decoder &d, mlir::Operation *op,
                 ArrayRef<mlir::ReassociationIndices> groups,
                 const Slots &sizes);
 
+/// A tensor of one `value`, or without that, an empty one.
+void emitUniformTensor(Decoder &d, mlir::Value result,
+                       mlir::ValueRange dynamicSizes,
+                       mlir::Value value = nullptr);
+void emitExtractSlice(Decoder &d, const Slicer &slice, mlir::Value source,
+                      mlir::Value result);
+void emitInsertSlice(Decoder &d, const Slicer &slice, mlir::Value source,
+                     mlir::OpOperand &destination, mlir::Value result);
+
 void emitLoad(Decoder &d, mlir::Value source, const Slots &indices,
               mlir::Value result);
 /// Gives the updated tensor to `result`, unless that is null.

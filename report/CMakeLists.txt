@@ -9,6 +9,7 @@ forall_library(ForallReport
     RunText.cpp
     SectionResult.cpp
     Terminal.cpp
+    TraceResults.cpp
   LINK ForallStore)
 
 # The page's template is compiled in, so the tool needs no file beside it.

@@ -4,4 +4,9 @@ forall_library(ForallSources
     CaseSource.cpp
     Parse.cpp
     RunLines.cpp
+    dumps/Dump.cpp
+    dumps/Excerpt.cpp
+    dumps/Recorder.cpp
+    dumps/Scope.cpp
+    dumps/Timeline.cpp
   LINK ForallGenerators ForallTargets)

@@ -181,7 +181,7 @@ std::optional<Outcome> forall::findInvalidIR(Operation *root,
   Outcome outcome = log.toOutcome(Verdict::InvalidIR, "the IR does not verify");
   if (rawMessage)
     *rawMessage = outcome.message.text;
-  if (StringRef(outcome.message.text).contains("does not dominate this use"))
+  if (StringRef(outcome.message.text).contains(kDominanceError))
     nameDominanceError(root, outcome);
   return outcome;
 }

@@ -13,6 +13,9 @@ namespace forall {
 constexpr llvm::StringLiteral kDanglingMessage =
     "the output refers to freed IR";
 
+/// What the verifier of any release says of a use before its definition.
+constexpr llvm::StringLiteral kDominanceError = "does not dominate this use";
+
 /// Takes the diagnostics of a context for as long as it lives.
 class DiagnosticLog : mlir::ScopedDiagnosticHandler {
 public:

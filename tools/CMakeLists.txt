@@ -9,6 +9,7 @@ forall_library(ForallCommands
     FuzzCommands.cpp
     InfoCommands.cpp
     Opt.cpp
+    TraceCommand.cpp
     TriageCommands.cpp
   LINK ForallCampaign $<BUILD_INTERFACE:CLI11::CLI11>)
 forall_executable(forall-fuzz SOURCES forall-fuzz.cpp LINK ForallCommands)

@@ -16,6 +16,7 @@ using Action = std::function<Expected<ExitCode>()>;
 /// Each adds its flags to `command`, and returns what carries it out.
 Action addCheck(CLI::App &command);
 Action addCompare(CLI::App &command);
+Action addTrace(CLI::App &command);
 Action addRun(CLI::App &command);
 Action addGen(CLI::App &command);
 Action addFuzz(CLI::App &command);
@@ -57,8 +58,10 @@ public:
   bool json = false;
   std::string target = kLinkedTarget.str();
 
-private:
+  /// Before `addBasic`, a command may give it other defaults.
   CheckOptions options;
+
+private:
   std::string exec = "interp", script, pipeline;
 };
 

@@ -23,6 +23,9 @@ struct Subcommand {
 static constexpr Subcommand kCommands[] = {
     {"check", "Apply each case's schedule and judge the result", addCheck},
     {"compare", "Judge one version of a program against another", addCompare},
+    {"trace",
+     "Judge each pass of a compilation, and name the first that is wrong",
+     addTrace},
     {"run", "Interpret a program and print its outputs", addRun},
     {"gen", "Write generated cases to files", addGen},
     {"fuzz", "Generate and check cases, and reduce the failures", addFuzz},

@@ -171,12 +171,15 @@ static void decodeConstant(Decoder &d, Operation *op) {
                    d.constant(type.decode(
                        real.getValue().bitcastToAPInt().getZExtValue())));
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute);
-      resource && resource.getRawHandle().getKey().starts_with("__elided__")) {
-    d.assume("a constant whose data is elided may hold any numbers");
+      resource && !resource.getRawHandle().getBlob()) {
+    d.assume(kElidedAssumption);
     d.ruleOutProof(op);
+    // The context numbers the keys that it has seen before.
+    StringRef key = resource.getRawHandle().getKey();
     return d.emit([like = Tensor{type, Shape(resource.getType().getShape())},
+                   seed = llvm::hash_value(key.rtrim("0123456789_")),
                    out = d.slot(result)](Worker &w) {
-      return w.give(out, makeUpTensor(w, like));
+      return w.give(out, makeUpTensor(w, like, seed));
     });
   }
   ViewPtr elements = makeConstant(attribute);

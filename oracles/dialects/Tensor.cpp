@@ -10,26 +10,26 @@
 using namespace mlir;
 using namespace forall;
 
-static ViewPtr allocate(Worker &w, ArrayRef<Slot> sizeSlots,
-                        std::optional<Scalar> value = std::nullopt) {
-  Shape sizes;
-  return w.observe(sizeSlots, sizes, "a size")
-             ? w.allocateUniform(sizes, Buffer::Constant, value)
-             : nullptr;
+void forall::emitUniformTensor(Decoder &d, Value result,
+                               ValueRange dynamicSizes, Value value) {
+  d.emit([sizeSlots = d.sizes(result.getType(), dynamicSizes),
+          in = value ? std::optional(d.slot(value)) : std::nullopt,
+          out = d.slot(result)](Worker &w) {
+    Shape sizes;
+    return w.observe(sizeSlots, sizes, "a size")
+               ? w.give(out, w.allocateUniform(sizes, Buffer::Constant,
+                                               in ? std::optional(w[*in])
+                                                  : std::nullopt))
+               : Flow::Fault;
+  });
 }
 
 static void decodeEmpty(Decoder &d, tensor::EmptyOp op) {
-  d.emit([sizes = d.sizes(op.getType(), op.getDynamicSizes()),
-          out = d.slot(op)](Worker &w) {
-    return w.give(out, allocate(w, sizes));
-  });
+  emitUniformTensor(d, op, op.getDynamicSizes());
 }
 
 static void decodeSplat(Decoder &d, tensor::SplatOp op) {
-  d.emit([sizes = d.sizes(op.getType(), op.getDynamicSizes()),
-          in = d.slot(op.getInput()), out = d.slot(op)](Worker &w) {
-    return w.give(out, allocate(w, sizes, w[in]));
-  });
+  emitUniformTensor(d, op, op.getDynamicSizes(), op.getInput());
 }
 
 static void decodeTensorExtract(Decoder &d, tensor::ExtractOp op) {
@@ -42,9 +42,9 @@ static void decodeTensorInsert(Decoder &d, tensor::InsertOp op) {
 }
 
 /// A slice of a workgroup tensor is a view: whoever uses it does the reading.
-static void decodeTensorExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
-  d.emit([slice = Slicer(d, op, op.getType()), in = d.slot(op.getSource()),
-          out = d.slot(op)](Worker &w) {
+void forall::emitExtractSlice(Decoder &d, const Slicer &slice, Value source,
+                              Value result) {
+  d.emit([slice, in = d.slot(source), out = d.slot(result)](Worker &w) {
     View &part = w.renew(out);
     if (!slice.locate(w, *w.view(in), part))
       return Flow::Fault;
@@ -54,10 +54,14 @@ static void decodeTensorExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
   });
 }
 
-static void decodeTensorInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
-  d.emit([slice = Slicer(d, op, op.getSourceType()),
-          in = d.slot(op.getSource()), init = d.init(op.getDestMutable()),
-          out = d.slot(op)](Worker &w) {
+static void decodeTensorExtractSlice(Decoder &d, tensor::ExtractSliceOp op) {
+  emitExtractSlice(d, Slicer(d, op, op.getType()), op.getSource(), op);
+}
+
+void forall::emitInsertSlice(Decoder &d, const Slicer &slice, Value source,
+                             OpOperand &destination, Value result) {
+  d.emit([slice, in = d.slot(source), init = d.init(destination),
+          out = d.slot(result)](Worker &w) {
     View part;
     if (ViewPtr old = w.machine.options.sampling ? w.view(init.slot) : nullptr;
         old && old->buffer->kind == Buffer::Constant &&
@@ -71,6 +75,11 @@ static void decodeTensorInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
                ? w.give(out, std::move(whole))
                : Flow::Fault;
   });
+}
+
+static void decodeTensorInsertSlice(Decoder &d, tensor::InsertSliceOp op) {
+  emitInsertSlice(d, Slicer(d, op, op.getSourceType()), op.getSource(),
+                  op.getDestMutable(), op);
 }
 
 static void decodeParallelInsert(Decoder &d, tensor::ParallelInsertSliceOp op) {

@@ -50,6 +50,7 @@ private:
   Value findWorkload(int64_t ordinal);
   /// These give nothing where the sizes are not known.
   std::optional<Triple> findOpenSizes(StringRef what, Query id, Query size);
+  std::optional<Triple> findHintedGrid();
   std::optional<Triple> findGrid();
   std::optional<Triple> findWorkgroupSize();
   void inlineGridLoop(Value id);
@@ -64,6 +65,7 @@ private:
   SmallVector<std::pair<Operation *, Query>> queries;
   /// The loops that are mapped to workgroups, and whether any are to threads.
   SmallVector<scf::ForallOp> gridLoops;
+  SmallVector<Operation *> gridHints;
   bool hasThreadLoops = false, hasLaunch = false;
   /// The width of a warp that some op needs, or 0.
   int64_t neededLanes = 0;
@@ -115,6 +117,8 @@ void LaunchBuilder::survey() {
     }
     if (Query query = getQuery(op); query != Query::None)
       queries.emplace_back(op, query);
+    if (isNamed(op, "iree_codegen.workgroup_count_hint"))
+      gridHints.push_back(op);
     neededLanes = std::max(neededLanes, countMatrixLanes(op));
     if (auto warp = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
       neededLanes = int64_t(warp.getWarpSize());
@@ -194,7 +198,33 @@ std::optional<Triple> LaunchBuilder::findOpenSizes(StringRef what, Query id,
   return sizes;
 }
 
+/// The largest of the hints in the function, in each dimension.
+std::optional<Triple> LaunchBuilder::findHintedGrid() {
+  Triple grid(3, getConstant(0));
+  for (Operation *hint : gridHints) {
+    auto sizes = dyn_cast_if_present<DenseI64ArrayAttr>(
+        ForeignOp(hint).find("static_sizes"));
+    if (!sizes || sizes.size() > 3 ||
+        llvm::count(sizes.asArrayRef(), ShapedType::kDynamic) !=
+            hint->getNumOperands())
+      return std::nullopt;
+    unsigned next = 0;
+    for (auto [dim, largest] : llvm::enumerate(grid)) {
+      int64_t fixed = int64_t(dim) < sizes.size() ? sizes[dim] : 1;
+      Value size = ShapedType::isDynamic(fixed)
+                       ? recompute(hint->getOperand(next++))
+                       : getConstant(fixed);
+      if (!size)
+        return std::nullopt;
+      largest = arith::MaxSIOp::create(builder, largest, size);
+    }
+  }
+  return grid;
+}
+
 std::optional<Triple> LaunchBuilder::findGrid() {
+  if (!config.count && !gridHints.empty())
+    return findHintedGrid();
   if (!config.count)
     return findOpenSizes("count", Query::BlockId, Query::GridSize);
   int64_t ordinal = 0;

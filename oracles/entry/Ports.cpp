@@ -208,6 +208,19 @@ static Value buildGlobalMemory(ImplicitLocOpBuilder &builder, Operation *access,
   return nullptr;
 }
 
+/// The value of the global that `load` names, if that is a constant resource.
+static TypedAttr findConstantResource(Operation *load, ModuleOp module) {
+  auto name =
+      dyn_cast_if_present<FlatSymbolRefAttr>(ForeignOp(load).find("global"));
+  for (Operation &op : module)
+    if (ForeignOp global(&op); name && isNamed(&op, "util.global") &&
+                               global.find("sym_name") == name.getAttr() &&
+                               !global.find("is_mutable"))
+      return dyn_cast_if_present<DenseResourceElementsAttr>(
+          global.find("initial_value"));
+  return nullptr;
+}
+
 void forall::connectGlobals(func::FuncOp function, Ports &ports) {
   auto module = function->getParentOfType<ModuleOp>();
   for (bool isLoad : {true, false})
@@ -218,6 +231,13 @@ void forall::connectGlobals(func::FuncOp function, Ports &ports) {
         continue;
       ImplicitLocOpBuilder builder(op->getLoc(), op);
       Value value = isLoad ? op->getResult(0) : op->getOperand(0);
+      if (TypedAttr resource =
+              isLoad ? findConstantResource(op, module) : nullptr;
+          resource && resource.getType() == value.getType()) {
+        value.replaceAllUsesWith(arith::ConstantOp::create(builder, resource));
+        op->erase();
+        continue;
+      }
       Value memory =
           buildGlobalMemory(builder, op, value.getType(), module, ports);
       if (!memory)

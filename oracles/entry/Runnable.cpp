@@ -2,12 +2,14 @@
 
 #include "oracles/dialects/Foreign.h"
 #include "oracles/entry/Launch.h"
+#include "oracles/entry/Model.h"
 #include "oracles/entry/Scalable.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace forall;
@@ -64,7 +66,11 @@ static void replaceUtilOp(Operation *op) {
   } else if (isNamed(op, "util.call") && callee) {
     replacement = func::CallOp::create(builder, callee, op->getResultTypes(),
                                        op->getOperands());
-  } else if (isNamed(op, "util.unfoldable_constant") && value) {
+  } else if ((isNamed(op, "util.unfoldable_constant") ||
+              isNamed(op, "flow.tensor.constant")) &&
+             value &&
+             arith::ConstantOp::isBuildableWith(value,
+                                                op->getResultTypes().front())) {
     replacement = arith::ConstantOp::create(builder, value);
   } else {
     return;
@@ -148,12 +154,16 @@ static SmallVector<func::FuncOp> listBodies(ModuleOp module) {
 void forall::makeRunnable(ModuleOp module, ModuleOp original) {
   module.getContext()
       ->loadDialect<arith::ArithDialect, gpu::GPUDialect, memref::MemRefDialect,
-                    scf::SCFDialect>();
+                    scf::SCFDialect, tensor::TensorDialect>();
   llvm::StringSet<> callees;
   module.walk([](Operation *op) {
-    if (op->getName().getDialectNamespace() == "util")
+    if (op->getName().getDialectNamespace() == "util" ||
+        isNamed(op, "flow.tensor.constant"))
       replaceUtilOp(op);
   });
+  inlineInitializers(module);
+  inlineDispatches(module);
+  unwrapBufferViews(module, original);
   module.walk([&](Operation *op) {
     llvm::for_each(op->getResults(), retypeDispatchTensor);
     for (Region &region : op->getRegions())

@@ -129,7 +129,72 @@ static void decodeFlowReshape(Decoder &d, ForeignOp op) {
   });
 }
 
+/// The sizes of the tensor `value`, whose dynamic ones are `dims`.
+static SmallVector<OpFoldResult> getTiedSizes(Value value, ValueRange dims) {
+  auto type = dyn_cast<RankedTensorType>(value.getType());
+  ForeignOp::require(type && type.getNumDynamicDims() == dims.size());
+  return getMixedValues(type.getShape(), dims, value.getContext());
+}
+
+/// The tensor `part`, from `offsets` in the whole.
+static Slicer getFlowSlice(Decoder &d, Value whole, ValueRange offsets,
+                           Value part, ValueRange partDims) {
+  SmallVector<OpFoldResult> sizes = getTiedSizes(part, partDims);
+  ForeignOp::require(offsets.size() == sizes.size() &&
+                     getRank(whole) == sizes.size());
+  return {d,
+          Slice{getAsOpFoldResult(offsets), sizes,
+                SmallVector<OpFoldResult>(
+                    sizes.size(), Builder(part.getContext()).getIndexAttr(1))},
+          part.getType()};
+}
+
+static void decodeFlowSlice(Decoder &d, ForeignOp op) {
+  emitExtractSlice(
+      d, getFlowSlice(d, op[0], op.getGroup(2), op.getResult(), op.getGroup(4)),
+      op[0], op.getResult());
+}
+
+static void decodeFlowUpdate(Decoder &d, ForeignOp op) {
+  ForeignOp::require(op.getGroup(3).size() == 1);
+  Value update = op.getGroup(3).front();
+  emitInsertSlice(
+      d, getFlowSlice(d, op[0], op.getGroup(2), update, op.getGroup(4)), update,
+      op.getOperand(0), op.getResult());
+}
+
+/// `flow.tensor.splat` has a value before its sizes, and `flow.tensor.empty`
+/// none.
+template <bool HasValue>
+static void decodeFlowUniform(Decoder &d, ForeignOp op) {
+  Value value = HasValue ? op[0] : nullptr;
+  ValueRange dims = op->getOperands().drop_front(HasValue);
+  getTiedSizes(op.getResult(), dims);
+  emitUniformTensor(d, op.getResult(), dims, value);
+}
+
+static void decodeFlowLoad(Decoder &d, ForeignOp op) {
+  ForeignOp::require(!isa<ShapedType>(op.getResult().getType()) &&
+                     op.getGroup(2).size() == getRank(op[0]));
+  emitLoad(d, op[0], d.slots(op.getGroup(2)), op.getResult());
+}
+
+static void decodeFlowStore(Decoder &d, ForeignOp op) {
+  ForeignOp::require(!isa<ShapedType>(op[0].getType()) &&
+                     op.getGroup(3).size() == getRank(op[1]));
+  emitStore(d, op[0], op.getOperand(1), d.slots(op.getGroup(3)),
+            op.getResult());
+}
+
 void forall::addFlowOps(Semantics &s) {
+  addForeign(s, "flow.tensor.slice", {}, decodeFlowSlice);
+  addForeign(s, "flow.tensor.update", {}, decodeFlowUpdate);
+  addForeign(s, "flow.tensor.splat", {}, decodeFlowUniform<true>);
+  addForeign(s, "flow.tensor.empty", {}, decodeFlowUniform<false>);
+  addForeign(s, "flow.tensor.load", {}, decodeFlowLoad);
+  addForeign(s, "flow.tensor.store", {}, decodeFlowStore);
+  for (StringRef name : {"flow.tensor.barrier", "flow.tensor.transfer"})
+    addForeign(s, name, {"target"}, decodeIdentity);
   addForeign(s, "flow.dispatch.region", {}, decodeDispatchRegion);
   addForeign(s, "flow.dispatch.workgroups", {"tied_operands"},
              decodeDispatchWorkgroups);
@@ -141,5 +206,8 @@ void forall::addFlowOps(Semantics &s) {
   for (StringRef name : {"flow.dispatch.tie_shape", "flow.tensor.tie_shape",
                          "flow.tensor.clone"})
     addForeign(s, name, {}, decodeIdentity);
-  s.add("flow.return", nullptr);
+  // `makeRunnable` replaces all but the first.
+  for (StringRef name : {"flow.return", "flow.dispatch", "flow.executable",
+                         "flow.tensor.constant"})
+    s.add(name, nullptr);
 }

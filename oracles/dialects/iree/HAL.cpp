@@ -92,7 +92,9 @@ void forall::addHalOps(Semantics &s) {
              decodeSubspan);
   for (StringRef name :
        {"hal.executable", "hal.executable.export", "hal.executable.variant",
-        "hal.interface.constant.load", "hal.interface.workgroup.id",
-        "hal.interface.workgroup.count", "hal.interface.workgroup.size"})
+        "hal.tensor.import", "hal.tensor.export", "hal.tensor.barrier",
+        "hal.buffer_view.dim", "hal.interface.constant.load",
+        "hal.interface.workgroup.id", "hal.interface.workgroup.count",
+        "hal.interface.workgroup.size"})
     s.add(name, nullptr);
 }

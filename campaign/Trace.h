@@ -1,0 +1,33 @@
+// What `trace` does: judges each pass of one compilation against the IR before
+// it.
+
+#ifndef FORALL_CAMPAIGN_TRACE_H
+#define FORALL_CAMPAIGN_TRACE_H
+
+#include "campaign/TraceJudge.h"
+
+namespace forall {
+
+struct TraceOptions : TraceJudgeOptions {
+  /// A dump, or else the program to compile.
+  std::string file;
+  /// The compiler or its `*-opt` tool. Empty if the user names none.
+  std::string target;
+  /// If set, that tool applies it.
+  std::string pipeline;
+  std::vector<std::string> compilerFlags;
+  /// If set, only the functions of this name, or of this dispatch, are judged.
+  std::string function;
+  /// The processor seconds after which the whole compilation hangs.
+  double compileTimeout = 0;
+  bool json = false;
+  /// The folder for findings. Unless `alwaysWrites`, only a failure makes it.
+  std::string out;
+  bool alwaysWrites = false;
+};
+
+Expected<ExitCode> runTrace(const TraceOptions &options);
+
+} // namespace forall
+
+#endif // FORALL_CAMPAIGN_TRACE_H

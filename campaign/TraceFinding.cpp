@@ -1,0 +1,97 @@
+#include "campaign/TraceFinding.h"
+
+#include "compiler/Registration.h"
+#include "core/Files.h"
+#include "triage/Confirm.h"
+#include "triage/StockTools.h"
+#include "triage/Triage.h"
+
+using namespace forall;
+
+PassReplay::PassReplay(const CheckOptions &options, ArrayRef<std::string> given)
+    : context(createContext()), sandbox(*context, options) {
+  for (StringRef flag : given)
+    if (StringRef name = flag.ltrim('-').split('=').first;
+        flag.starts_with("-") && !name.starts_with("mlir-") && name != "o" &&
+        options.target->hasOption(name))
+      flags.push_back(flag.str());
+}
+
+/// A pass prints some options, such as its registry of targets, in a form that
+/// it cannot read.
+static std::string keepReadableOptions(StringRef options) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(options.trim("{}"), words);
+  if (llvm::any_of(words, [](StringRef word) { return !word.contains('='); }))
+    return options.str();
+  llvm::erase_if(words, [](StringRef word) {
+    return word.ends_with("=") || word.ends_with("=opaque") ||
+           word.ends_with("=unknown") || word.count('{') != word.count('}');
+  });
+  return words.empty() ? "" : "{" + joined(words, " ") + "}";
+}
+
+static Case makeReplayCase(const TraceStep &step) {
+  PipelinePass pass = step.after->pass;
+  pass.options = keepReadableOptions(pass.options);
+  return {.name = "case.mlir",
+          .text = step.before->text,
+          .pipeline = joinPipeline(pass),
+          .isAsWritten = true};
+}
+
+std::optional<std::pair<Case, Outcome>>
+PassReplay::findFailure(const TraceStep &step) {
+  Case input = makeReplayCase(step);
+  for (bool hasFlags : {false, true}) {
+    if (hasFlags && flags.empty())
+      break;
+    if (hasFlags)
+      input.flags = flags;
+    if (Outcome outcome = checkCase(sandbox, input); isFailure(outcome.verdict))
+      return {{input, outcome}};
+  }
+  return std::nullopt;
+}
+
+std::optional<Finding> PassReplay::makeFinding(const TraceStep &step) {
+  constexpr unsigned kBudget = 300;
+  constexpr double kReducingSeconds = 20;
+  std::optional<std::pair<Case, Outcome>> failure = findFailure(step);
+  if (!failure)
+    return std::nullopt;
+  return triage(sandbox, failure->first,
+                {.budget = kBudget, .seconds = kReducingSeconds})
+      .finding;
+}
+
+Finding forall::makeFindingFromDump(const TraceStep &step,
+                                    const CheckOptions &options,
+                                    StringRef stockStatus,
+                                    StringRef whyNotReplayed) {
+  Case input = makeReplayCase(step);
+  Signature failure = Signature::of(step.after->pass.name, step.outcome, {});
+  Finding finding{.id = digest(failure.getCause()),
+                  .cause = failure.getCause(),
+                  .signatures = {failure.widen()},
+                  .outcome = step.outcome,
+                  .step = 1,
+                  .stepName = step.after->pass.name,
+                  .stockStatus = stockStatus.str(),
+                  .stockDetail = whyNotReplayed.str(),
+                  .target = options.target->name,
+                  .targetVersion = options.target->version,
+                  .command = getRunLine(input, options),
+                  .inputs = "ARGS: " + step.outcome.args};
+  // Without a tool, the linked MLIR stands in as the target.
+  if (StringRef(input.text).contains("\"hal.") ||
+      StringRef(input.text).contains("\"util."))
+    finding.command =
+        "iree-opt " + StringRef(finding.command).split(' ').second.str();
+  finding.files = {
+      {"case.mlir", strfmt("// RUN: {0}\n{1}", finding.command, input.text)},
+      {"before.mlir", input.text}};
+  if (!step.after->text.empty())
+    finding.files["after.mlir"] = step.after->text;
+  return finding;
+}

@@ -1,0 +1,47 @@
+// The output of `trace`.
+
+#ifndef FORALL_REPORT_TRACERESULTS_H
+#define FORALL_REPORT_TRACERESULTS_H
+
+#include "report/JUnit.h"
+#include "sources/dumps/Timeline.h"
+#include "store/Counts.h"
+
+namespace forall {
+
+/// What one pass did to one function.
+struct TraceStep {
+  const Track *track = nullptr;
+  const Revision *before = nullptr, *after = nullptr;
+  Outcome outcome;
+
+  /// The two programs, under the names that diagnostics give them.
+  Case getBefore() const;
+  Case getAfter() const;
+};
+
+struct TraceResults {
+  /// In the order in which the passes ran.
+  std::vector<TraceStep> steps;
+  /// How many more passes changed only code that is out of scope.
+  int64_t numOutOfScope = 0;
+  /// If the compiler did not get to its end: why, and in which pass.
+  std::optional<Outcome> compilerFailure;
+  std::string lastPass;
+  /// What was traced, and the name of the compiler.
+  std::string file, target;
+
+  const TraceStep *findFirstFailure() const;
+  ExitCode getExitCode() const;
+  RunCounts count() const;
+  JUnitSuite toJUnit() const;
+
+  /// Each step as JSON, or else those that did not pass, in words.
+  void printSteps(llvm::raw_ostream &os, bool asJson) const;
+  /// The pass that is to blame, if any, and the counts.
+  void printSummary(llvm::raw_ostream &os) const;
+};
+
+} // namespace forall
+
+#endif // FORALL_REPORT_TRACERESULTS_H

@@ -1,0 +1,22 @@
+// Which part of a compilation is judged: from linalg to the conversion to LLVM,
+// without IREE's code for the host once that is in its stream dialect.
+
+#ifndef FORALL_SOURCES_DUMPS_SCOPE_H
+#define FORALL_SOURCES_DUMPS_SCOPE_H
+
+#include "sources/dumps/Dump.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace forall {
+
+/// Drops the text of each snapshot in which nothing is in scope. Gives
+/// the number of passes, among all, that changed such code.
+int64_t dropOutOfScope(llvm::MutableArrayRef<Snapshot> snapshots);
+
+/// Whether `function`, which is of an op tree without dialects, is in scope.
+bool isInScope(mlir::Operation *function);
+
+} // namespace forall
+
+#endif // FORALL_SOURCES_DUMPS_SCOPE_H

@@ -1,0 +1,55 @@
+// The command that judges a compilation pass by pass.
+
+#include "tools/Commands.h"
+
+#include "campaign/Trace.h"
+
+using namespace forall;
+
+Action forall::addTrace(CLI::App &command) {
+  // A dump repeats the program hundreds of times, and each pass may need a
+  // proof.
+  constexpr int64_t kMaxDumpSize = int64_t(1) << 31, kProofSteps = 200'000;
+  constexpr double kCompileSeconds = 600;
+  struct Flags : CheckFlags {
+    TraceOptions trace;
+    std::string out;
+  };
+  auto flags = std::make_shared<Flags>();
+  TraceOptions &trace = flags->trace;
+  trace.compileTimeout = kCompileSeconds;
+  flags->options.maxFileSize = kMaxDumpSize;
+  flags->options.limits.proofSteps = kProofSteps;
+  command
+      .add_option("FILE", trace.file,
+                  "A program to compile, or a dump: a file, a folder or -")
+      ->required();
+  command.add_option("COMPILER_FLAGS", trace.compilerFlags,
+                     "After --, the flags for the compiler");
+  command.add_option("--target", trace.target,
+                     "The compiler: iree-compile, or an *-opt tool");
+  command.add_option("--pass-pipeline", trace.pipeline,
+                     "Have the *-opt tool apply these passes");
+  command.add_option("--function", trace.function,
+                     "Judge only this function or dispatch");
+  command.add_option("--out", flags->out,
+                     "The folder for findings and reports; a failure goes to "
+                     "forall-trace-out by default");
+  command
+      .add_option("--timeout", trace.compileTimeout,
+                  "Seconds after which the compilation hangs")
+      ->check(CLI::Range(0.01, 1e6).description(""))
+      ->capture_default_str()
+      ->group("Limits");
+  addJobs(command, trace.jobs);
+  flags->addBasic(command);
+  return [flags]() -> Expected<ExitCode> {
+    TraceOptions &options = flags->trace;
+    if (Error error = flags->get().moveInto(options.check))
+      return error;
+    options.json = flags->json;
+    options.alwaysWrites = !flags->out.empty();
+    options.out = flags->out.empty() ? "forall-trace-out" : flags->out;
+    return runTrace(options);
+  };
+}
