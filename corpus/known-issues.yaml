@@ -321,7 +321,7 @@ issues:
     versions: ["22.1.8"]
     reproducer: known/tile-reduction-constant-index.mlir
     signatures:
-      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong rank", traits: [compound-map, permuted-map]}
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, permuted-map]}
 
   - id: pad-window-too-small
     title: pad_tiling_interface pads by a negative amount where a window does not reach the end
