@@ -33,6 +33,7 @@ forall_library(ForallOracles
     dialects/ControlFlow.cpp
     dialects/Foreign.cpp
     dialects/GPU.cpp
+    dialects/Lanes.cpp
     dialects/Linalg.cpp
     dialects/Math.cpp
     dialects/MatrixLayouts.cpp

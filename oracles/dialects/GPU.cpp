@@ -5,6 +5,7 @@
 
 #include "oracles/ScalarKernel.h"
 #include "oracles/Teams.h"
+#include "oracles/dialects/Lanes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -181,41 +182,11 @@ static void decodeDynamicShared(Decoder &d, Operation *op,
       });
 }
 
-/// Lets the first `width` lanes of each warp see each other's `value`.
-static void emitExchange(Decoder &d, Value value, Slot width,
-                         Wait::Kind kind = Wait::Exchange) {
-  d.emit(
-      [in = d.slot(value), width, kind, counters = d.tripCounters](Worker &w) {
-        Wait wait{kind, getInstance(w, counters)};
-        if (!w.observe(width, wait.width, "the width of a shuffle"))
-          return Flow::Fault;
-        wait.width = std::min(wait.width, getWarpSize(w));
-        if (in.isShaped)
-          llvm::append_range(wait.offer, w.read(in)->cells());
-        else
-          wait.offer.push_back(w[in]);
-        return Team::await(w, std::move(wait));
-      });
-}
-
-/// Gives `out` the shape of `in`, and `element(i)` as its elements.
-static Flow giveLike(Worker &w, Slot in, Slot out,
-                     function_ref<Scalar(size_t)> element) {
-  if (!out.isShaped) {
-    w[out] = element(0);
-    return Flow::Next;
-  }
-  ViewPtr result = w.snapshot(*w.view(in));
-  for (auto [i, cell] : llvm::enumerate(result->cells()))
-    cell = element(i);
-  return w.give(out, result);
-}
-
 static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
   emitExchange(d, op.getValue(), d.slot(op.getWidth()));
   d.emit([in = d.slots(op.getOperands()), out = d.slots(op.getResults()),
           mode = op.getMode()](Worker &w) {
-    int64_t offset = 0, lane = w.place % getWarpSize(w), first = w.place - lane;
+    int64_t offset = 0, lane = w.place % getWarpSize(w);
     if (!w.observe(in[1], offset, "the offset of a shuffle"))
       return Flow::Fault;
     int64_t source = mode == gpu::ShuffleMode::XOR    ? lane ^ offset
@@ -225,12 +196,8 @@ static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
     bool valid = source >= 0 && std::max(source, lane) <
                                     std::min(w[in[2]].bits, getWarpSize(w));
     w[out[1]] = {valid ? -1 : 0};
-    valid &= first + source < int64_t(w.team->exchange.size());
-    return giveLike(w, in[0], out[0], [&](size_t i) {
-      return valid ? w.team->exchange[first + source][i]
-                   : w.makePoison("the value of a missing lane");
-    });
-  });
+    return giveOffer(w, in[0], out[0], valid ? source : -1);
+});
 }
 
 /// Unless it is `uniform`, it reduces over the lanes that come to it.
@@ -252,6 +219,17 @@ static void decodeSubgroupReduce(Decoder &d, gpu::SubgroupReduceOp op) {
       return *total;
     });
   });
+}
+
+static void decodeSubgroupBroadcast(Decoder &d, gpu::SubgroupBroadcastOp op) {
+ emitExchange(d, op.getSrc(), d.constant({d.getWarpSize()}), Wait::PartialExchange);
+ d.emit([in = d.slots(op->getOperands()), out = d.slot(op)](Worker &w) {
+  int64_t lane = 0;
+  if (in.size() > 1 && !w.observe(in[1], lane, "a lane")) return Flow::Fault;
+  // Without a lane, it is the first that is active.
+  while (in.size() == 1 && getOffer(w, lane).empty()) ++lane;
+  return giveOffer(w, in[0], out, lane);
+ });
 }
 
 static void decodeAllReduce(Decoder &d, Operation *op,
@@ -294,6 +272,7 @@ void forall::addGpuOps(Semantics &s) {
   s.add(decodeLaunchFunc);
   s.add(decodeGPUShuffle);
   s.add(decodeSubgroupReduce);
+s.add(decodeSubgroupBroadcast);
   s.add(decodeWarpExecute);
   s.addAll<gpu::AllReduceOp>(inLaunch(decodeAllReduce));
   s.addAll<gpu::BlockIdOp>(inLaunch(decodeId<&LaunchSlots::blockId>));

@@ -67,6 +67,8 @@ private:
   SmallVector<scf::ForallOp> gridLoops;
   SmallVector<Operation *> gridHints;
   bool hasThreadLoops = false, hasLaunch = false;
+/// Whether its vectors are those of a whole workgroup, and not yet of one thread.
+bool hasLayouts = false;
   /// The width of a warp that some op needs, or 0.
   int64_t neededLanes = 0;
   IRMapping copies;
@@ -84,7 +86,7 @@ static Query getQuery(Operation *op) {
     return Query::ThreadId;
   if (isa<gpu::LaneIdOp, gpu::SubgroupIdOp, gpu::SubgroupSizeOp,
           gpu::NumSubgroupsOp, gpu::ShuffleOp, gpu::SubgroupReduceOp,
-          gpu::AllReduceOp>(op))
+          gpu::SubgroupBroadcastOp, gpu::AllReduceOp>(op) || llvm::is_contained({"amdgpu.dpp", "amdgpu.swizzle_bitmode", "rocdl.readlane"}, op->getName().getStringRef()))
     return Query::Lanes;
   return isa<gpu::BarrierOp>(op) ? Query::Barrier : Query::None;
 }
@@ -117,7 +119,8 @@ void LaunchBuilder::survey() {
     }
     if (Query query = getQuery(op); query != Query::None)
       queries.emplace_back(op, query);
-    if (isNamed(op, "iree_codegen.workgroup_count_hint"))
+    hasLayouts |= isNamed(op, "iree_vector_ext.to_layout");
+if (isNamed(op, "iree_codegen.workgroup_count_hint"))
       gridHints.push_back(op);
     neededLanes = std::max(neededLanes, countMatrixLanes(op));
     if (auto warp = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))
@@ -346,7 +349,7 @@ void LaunchBuilder::run() {
   bool isPerThread =
       !hasThreadLoops &&
       (asks(Query::ThreadId) || asks(Query::Lanes) || wasPerThread ||
-       (!hasResults && !config.workgroupSize.empty() &&
+       (!hasResults && !hasLayouts && !config.workgroupSize.empty() &&
         (asks(Query::Barrier) || neededLanes)));
   bool isPerWorkgroup = asks(Query::BlockId) || asks(Query::GridSize) ||
                         ports.find(kLaunchPort.str() + "count x");

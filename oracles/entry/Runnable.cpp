@@ -21,7 +21,7 @@ bool forall::needsPreparation(ModuleOp module) {
           return WalkResult::skip();
         // Comparing the dialect first keeps this quick for generated cases.
         bool mayBeKernel = llvm::is_contained(
-            {"gpu", "amdgpu", "nvgpu"}, op->getName().getDialectNamespace());
+            {"gpu", "amdgpu", "nvgpu", "rocdl"}, op->getName().getDialectNamespace());
         return !op->isRegistered() || isScalable(op) ||
                        (mayBeKernel && belongsInKernel(op))
                    ? WalkResult::interrupt()

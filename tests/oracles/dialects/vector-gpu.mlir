@@ -57,3 +57,36 @@ func.func @gpu() -> memref<4x3xi32> {
   }
   return %m : memref<4x3xi32>
 }
+
+// Lanes 0, 5, 17 and 31 of an AMD wave, each of which offers its number. The old value is 99.
+// CHECK-SAME: ((1, 15, 7, 99, 99, 2, 16, 9), (4, 10, 2, 3, 99, 7, 21, 9), (16, 30, 22, 99, 15, 19, 1, 9), (30, 16, 24, 29, 15, 0, 15, 9))
+func.func @lanes() -> tensor<4x8xi32> {
+  %c1 = arith.constant 1 : index
+  %c32 = arith.constant 32 : index
+  %old = arith.constant 99 : i32
+  %nine = arith.constant 9 : i32
+  %m = memref.alloc() : memref<32x8xi32>
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%x, %y, %z) in (%nx = %c32, %ny = %c1, %nz = %c1) {
+    %id = arith.index_cast %x : index to i32
+    %0 = amdgpu.dpp %old %id quad_perm([1 : i32, 0 : i32, 3 : i32, 2 : i32]) : i32
+    %1 = amdgpu.dpp %old %id row_mirror(unit) : i32
+    %2 = amdgpu.dpp %old %id row_half_mirror(unit) : i32
+    %3 = amdgpu.dpp %old %id row_shr(2 : i32) : i32
+    %4 = amdgpu.dpp %old %id row_bcast_15(unit) {row_mask = 10 : i32, bound_ctrl = true} : i32
+    %5 = amdgpu.dpp %old %id row_shl(2 : i32) {bound_ctrl = true} : i32
+    %6 = amdgpu.swizzle_bitmode %id 31 0 16 : i32
+    %7 = rocdl.readlane %id, %nine : (i32, i32) -> i32
+    %row = vector.from_elements %0, %1, %2, %3, %4, %5, %6, %7 : vector<8xi32>
+    %c0 = arith.constant 0 : index
+    vector.store %row, %m[%x, %c0] : memref<32x8xi32>, vector<8xi32>
+    gpu.terminator
+  }
+  %shown = arith.constant dense<[0, 5, 17, 31]> : tensor<4xindex>
+  %rows = tensor.generate {
+  ^bb0(%i: index, %j: index):
+    %lane = tensor.extract %shown[%i] : tensor<4xindex>
+    %value = memref.load %m[%lane, %j] : memref<32x8xi32>
+    tensor.yield %value : i32
+  } : tensor<4x8xi32>
+  return %rows : tensor<4x8xi32>
+}
