@@ -2,7 +2,6 @@
 
 #include "campaign/CheckOutput.h"
 #include "campaign/TraceFinding.h"
-#include "compiler/Registration.h"
 #include "core/Console.h"
 #include "report/Markdown.h"
 #include "sources/dumps/Recorder.h"
@@ -95,7 +94,7 @@ PassReplay *Tracer::getReplay() {
   if (!replay && !tools.opt.empty())
     if (auto target = llvm::expectedToOptional(openExternalTarget(tools.opt))) {
       replaying.target = std::move(*target);
-      replay.emplace(replaying, options.compilerFlags);
+      replay.emplace(replaying, options.compilerFlags, options.pipeline);
     }
   return replay ? &*replay : nullptr;
 }
@@ -105,16 +104,14 @@ void Tracer::judgeLastPass(TraceStep &step, const Recording &recording) {
   step.outcome = *recording.failure;
   if (isFailure(step.outcome.verdict) || step.before->text.empty())
     return;
-  std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Outcome own = Sandbox(*context, options.check)
-                    .compare(step.getBefore(), step.getAfter());
-  if (own.verdict == Verdict::InvalidIR &&
-      StringRef(recording.dump.log).contains(kDominanceError))
-    step.outcome = std::move(own);
-  else if (auto failure =
-               getReplay() ? replay->findFailure(step) : std::nullopt;
-           failure && failure->second.verdict == Verdict::InvalidIR)
+  if (StringRef(step.outcome.message.text).contains(kDominanceError)) {
+    step.outcome.verdict = Verdict::InvalidIR;
+    step.outcome.stage = Stage::Verify;
+  } else if (auto failure =
+                 getReplay() ? replay->findFailure(step) : std::nullopt;
+             failure && failure->second.verdict == Verdict::InvalidIR) {
     step.outcome = std::move(failure->second);
+  }
 }
 
 Error Tracer::writeOutput() {

@@ -2,14 +2,17 @@
 
 #include "compiler/Registration.h"
 #include "core/Files.h"
+#include "targets/external/Tool.h"
 #include "triage/Confirm.h"
 #include "triage/StockTools.h"
 #include "triage/Triage.h"
 
 using namespace forall;
 
-PassReplay::PassReplay(const CheckOptions &options, ArrayRef<std::string> given)
-    : context(createContext()), sandbox(*context, options) {
+PassReplay::PassReplay(const CheckOptions &options, ArrayRef<std::string> given,
+                       StringRef pipeline)
+    : context(createContext()), sandbox(*context, options),
+      traced(splitPipeline(pipeline)) {
   for (StringRef flag : given)
     if (StringRef name = flag.ltrim('-').split('=').first;
         flag.starts_with("-") && !name.starts_with("mlir-") && name != "o" &&
@@ -31,9 +34,30 @@ static std::string keepReadableOptions(StringRef options) {
   return words.empty() ? "" : "{" + joined(words, " ") + "}";
 }
 
-static Case makeReplayCase(const TraceStep &step) {
+/// Each way to set one option of `pass`, as the tool's help lists them. There,
+/// an option is indented below its pass, and the values of an enumeration start
+/// with `=`.
+static std::vector<std::string> listSingleOptions(StringRef help,
+                                                  StringRef pass) {
+  constexpr StringRef kPassIndent = "\n      --";
+  std::vector<std::string> options;
+  StringRef option, rest = help.split((kPassIndent + pass + " ").str()).second;
+  for (StringRef line :
+       llvm::drop_begin(llvm::split(rest.split(kPassIndent).first, '\n'))) {
+    StringRef word = line.ltrim().split(' ').first;
+    if (word.consume_front("--"))
+      option = word.split('=').first;
+    if (word == option)
+      options.push_back(strfmt("{{{0}=true}", option));
+    else if (word.starts_with("="))
+      options.push_back(strfmt("{{{0}{1}}", option, word));
+  }
+  return options;
+}
+
+static Case makeReplayCase(const TraceStep &step, StringRef options) {
   PipelinePass pass = step.after->pass;
-  pass.options = keepReadableOptions(pass.options);
+  pass.options = keepReadableOptions(options);
   return {.name = "case.mlir",
           .text = step.before->text,
           .pipeline = joinPipeline(pass),
@@ -42,13 +66,26 @@ static Case makeReplayCase(const TraceStep &step) {
 
 std::optional<std::pair<Case, Outcome>>
 PassReplay::findFailure(const TraceStep &step) {
-  Case input = makeReplayCase(step);
-  for (bool hasFlags : {false, true}) {
-    if (hasFlags && flags.empty())
-      break;
-    if (hasFlags)
+  const PipelinePass &pass = step.after->pass;
+  std::vector<std::string> choices = {pass.options};
+  // Earlier releases print no options.
+  for (const PipelinePass &given : traced)
+    if (given.name == pass.name && !given.options.empty())
+      choices.push_back(given.options);
+  if (pass.options.empty() && traced.empty())
+    llvm::append_range(
+        choices, listSingleOptions(Tool{sandbox.getOptions().target->program}
+                                       .runOnce({"--help"}, "")
+                                       .output,
+                                   pass.name));
+  for (const std::string &options : choices) {
+    Case input = makeReplayCase(step, options);
+    Outcome outcome = checkCase(sandbox, input);
+    if (!isFailure(outcome.verdict) && !flags.empty()) {
       input.flags = flags;
-    if (Outcome outcome = checkCase(sandbox, input); isFailure(outcome.verdict))
+      outcome = checkCase(sandbox, input);
+    }
+    if (isFailure(outcome.verdict))
       return {{input, outcome}};
   }
   return std::nullopt;
@@ -69,7 +106,7 @@ Finding forall::makeFindingFromDump(const TraceStep &step,
                                     const CheckOptions &options,
                                     StringRef stockStatus,
                                     StringRef whyNotReplayed) {
-  Case input = makeReplayCase(step);
+  Case input = makeReplayCase(step, step.after->pass.options);
   Signature failure = Signature::of(step.after->pass.name, step.outcome, {});
   Finding finding{.id = digest(failure.getCause()),
                   .cause = failure.getCause(),

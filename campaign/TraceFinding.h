@@ -13,8 +13,10 @@ namespace forall {
 /// of `options`.
 class PassReplay {
 public:
-  /// Of the compiler's `flags`, the tool gets those that it has.
-  PassReplay(const CheckOptions &options, ArrayRef<std::string> flags);
+  /// Of the compiler's `flags`, the tool gets those that it has. `pipeline` is
+  /// the one that was traced, if that is known.
+  PassReplay(const CheckOptions &options, ArrayRef<std::string> flags,
+             StringRef pipeline);
 
   /// The case that fails under the tool, and how, if there is one.
   std::optional<std::pair<Case, Outcome>> findFailure(const TraceStep &step);
@@ -25,6 +27,7 @@ private:
   std::unique_ptr<mlir::MLIRContext> context;
   Sandbox sandbox;
   std::vector<std::string> flags;
+  std::vector<PipelinePass> traced;
 };
 
 /// A finding of the two programs as the dump has them. `whyNotReplayed` goes

@@ -54,13 +54,16 @@ private:
 static Outcome compareVersion(Sandbox &sandbox, const Case &original,
                               const Case &version) {
   Outcome outcome = sandbox.compare(original, version);
-  // A binding is as large as the original needs. Where both programs are defined, it does not matter which of them that is.
-if (StringRef(outcome.message.text).starts_with("a subspan reaches beyond"))
- if (Outcome reverse = sandbox.compare(version, original); reverse.verdict == Verdict::Mismatch) {
-  outcome.verdict = Verdict::Mismatch;
-  outcome.notes = {{"with a binding that is large enough, the programs differ"}};
- }
-// The compiler has seen the contents, and may have computed with them.
+  // A binding is as large as the original needs. Where both programs are
+  // defined, it does not matter which of them that is.
+  if (StringRef(outcome.message.text).starts_with("a subspan reaches beyond"))
+    if (Outcome reverse = sandbox.compare(version, original);
+        reverse.verdict == Verdict::Mismatch) {
+      outcome.verdict = Verdict::Mismatch;
+      outcome.notes = {
+          {"with a binding that is large enough, the programs differ"}};
+    }
+  // The compiler has seen the contents, and may have computed with them.
   if (outcome.verdict == Verdict::Mismatch &&
       llvm::is_contained(outcome.basis.assumes, kElidedAssumption))
     return Outcome::lacking(

@@ -269,7 +269,9 @@ static Type findUnsupportedType(TypeRange types) {
     auto vector = dyn_cast<VectorType>(type);
     auto tensor = dyn_cast<RankedTensorType>(type);
     if (!ElementType::get(type) || (vector && vector.isScalable()) ||
-        (tensor && tensor.getEncoding() && !isa<gpu::AddressSpaceAttr>(tensor.getEncoding()))) return type;
+        (tensor && tensor.getEncoding() &&
+         !isa<gpu::AddressSpaceAttr>(tensor.getEncoding())))
+      return type;
   }
   return nullptr;
 }

@@ -16,6 +16,9 @@ using namespace forall;
 constexpr unsigned kMostSizes = 128;
 constexpr int64_t kSizeSteps = 12'000'000, kHardValueSteps = 24'000'000;
 constexpr double kSolverSeconds = 3;
+/// The version may cost far more than the original, as where most of its
+/// threads are idle.
+constexpr int64_t kVersionSteps = 100'000'000;
 /// So many patterns are tried however large the program is, if it compares
 /// data.
 constexpr size_t kLeastPatterns = 2;
@@ -75,6 +78,7 @@ private:
                : steps;
   }
   int64_t hardValueSteps = limitBudget(kHardValueSteps);
+  int64_t versionSteps = limitBudget(kVersionSteps);
   double solverSeconds = kSolverSeconds;
   /// For each argument, whether a proof is about all its values.
   SmallVector<bool> takesTerms;
@@ -113,6 +117,7 @@ std::optional<Outcome> RefinementCheck::compareWhole(ArrayRef<Tensor> arguments,
   RunOptions hasty = how;
   hasty.givesUpEarly = true;
   Execution actual = version.run(arguments, hasty);
+  versionSteps -= isPastFirst ? actual.steps : 0;
   if (actual.isTooLarge && gainsFromSampling(function) &&
       !running.callRules->hasEvents)
     return compareSample(arguments, how, /*isNegative=*/false);
@@ -295,7 +300,7 @@ std::optional<Outcome> RefinementCheck::searchData(ArrayRef<Tensor> arguments,
         !(proof->dependsOnZeros &&
           getPatterns()[round] == ValuePattern::NegativeZero))
       continue;
-    if ((hardValueSteps < steps &&
+    if ((std::min(hardValueSteps, versionSteps) < steps &&
          !(landmarks.comparesData && round < kLeastPatterns &&
            options.effort != Effort::Brief)))
       break;
@@ -336,7 +341,7 @@ std::optional<Outcome> RefinementCheck::searchSizes() {
                     .integers = reference.integers,
                     .solvesSizes = reference.solvesSizes};
     const int64_t *next = assignment.begin();
-    if (budget <= 0 || numRun == kMostSizes)
+    if (std::min(budget, versionSteps) <= 0 || numRun == kMostSizes)
       break;
     if (makeArguments(
             parameters, limits, [&](bool) { return *next++; }, other) ||

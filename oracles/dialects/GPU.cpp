@@ -197,7 +197,7 @@ static void decodeGPUShuffle(Decoder &d, gpu::ShuffleOp op) {
                                     std::min(w[in[2]].bits, getWarpSize(w));
     w[out[1]] = {valid ? -1 : 0};
     return giveOffer(w, in[0], out[0], valid ? source : -1);
-});
+  });
 }
 
 /// Unless it is `uniform`, it reduces over the lanes that come to it.
@@ -222,14 +222,17 @@ static void decodeSubgroupReduce(Decoder &d, gpu::SubgroupReduceOp op) {
 }
 
 static void decodeSubgroupBroadcast(Decoder &d, gpu::SubgroupBroadcastOp op) {
- emitExchange(d, op.getSrc(), d.constant({d.getWarpSize()}), Wait::PartialExchange);
- d.emit([in = d.slots(op->getOperands()), out = d.slot(op)](Worker &w) {
-  int64_t lane = 0;
-  if (in.size() > 1 && !w.observe(in[1], lane, "a lane")) return Flow::Fault;
-  // Without a lane, it is the first that is active.
-  while (in.size() == 1 && getOffer(w, lane).empty()) ++lane;
-  return giveOffer(w, in[0], out, lane);
- });
+  emitExchange(d, op.getSrc(), d.constant({d.getWarpSize()}),
+               Wait::PartialExchange);
+  d.emit([in = d.slots(op->getOperands()), out = d.slot(op)](Worker &w) {
+    int64_t lane = 0;
+    if (in.size() > 1 && !w.observe(in[1], lane, "a lane"))
+      return Flow::Fault;
+    // Without a lane, it is the first that is active.
+    while (in.size() == 1 && getOffer(w, lane).empty())
+      ++lane;
+    return giveOffer(w, in[0], out, lane);
+  });
 }
 
 static void decodeAllReduce(Decoder &d, Operation *op,
@@ -272,7 +275,7 @@ void forall::addGpuOps(Semantics &s) {
   s.add(decodeLaunchFunc);
   s.add(decodeGPUShuffle);
   s.add(decodeSubgroupReduce);
-s.add(decodeSubgroupBroadcast);
+  s.add(decodeSubgroupBroadcast);
   s.add(decodeWarpExecute);
   s.addAll<gpu::AllReduceOp>(inLaunch(decodeAllReduce));
   s.addAll<gpu::BlockIdOp>(inLaunch(decodeId<&LaunchSlots::blockId>));

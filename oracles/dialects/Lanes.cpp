@@ -5,7 +5,8 @@
 using namespace mlir;
 using namespace forall;
 
-void forall::emitExchange(Decoder &d, Value value, Slot width, Wait::Kind kind) {
+void forall::emitExchange(Decoder &d, Value value, Slot width,
+                          Wait::Kind kind) {
   d.emit(
       [in = d.slot(value), width, kind, counters = d.tripCounters](Worker &w) {
         Wait wait{kind, getInstance(w, counters)};

@@ -67,8 +67,9 @@ private:
   SmallVector<scf::ForallOp> gridLoops;
   SmallVector<Operation *> gridHints;
   bool hasThreadLoops = false, hasLaunch = false;
-/// Whether its vectors are those of a whole workgroup, and not yet of one thread.
-bool hasLayouts = false;
+  /// Whether its vectors are those of a whole workgroup, and not yet of one
+  /// thread.
+  bool hasLayouts = false;
   /// The width of a warp that some op needs, or 0.
   int64_t neededLanes = 0;
   IRMapping copies;
@@ -86,7 +87,10 @@ static Query getQuery(Operation *op) {
     return Query::ThreadId;
   if (isa<gpu::LaneIdOp, gpu::SubgroupIdOp, gpu::SubgroupSizeOp,
           gpu::NumSubgroupsOp, gpu::ShuffleOp, gpu::SubgroupReduceOp,
-          gpu::SubgroupBroadcastOp, gpu::AllReduceOp>(op) || llvm::is_contained({"amdgpu.dpp", "amdgpu.swizzle_bitmode", "rocdl.readlane"}, op->getName().getStringRef()))
+          gpu::SubgroupBroadcastOp, gpu::AllReduceOp>(op) ||
+      llvm::is_contained(
+          {"amdgpu.dpp", "amdgpu.swizzle_bitmode", "rocdl.readlane"},
+          op->getName().getStringRef()))
     return Query::Lanes;
   return isa<gpu::BarrierOp>(op) ? Query::Barrier : Query::None;
 }
@@ -120,7 +124,7 @@ void LaunchBuilder::survey() {
     if (Query query = getQuery(op); query != Query::None)
       queries.emplace_back(op, query);
     hasLayouts |= isNamed(op, "iree_vector_ext.to_layout");
-if (isNamed(op, "iree_codegen.workgroup_count_hint"))
+    if (isNamed(op, "iree_codegen.workgroup_count_hint"))
       gridHints.push_back(op);
     neededLanes = std::max(neededLanes, countMatrixLanes(op));
     if (auto warp = dyn_cast<gpu::WarpExecuteOnLane0Op>(op))

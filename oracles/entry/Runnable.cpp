@@ -20,8 +20,9 @@ bool forall::needsPreparation(ModuleOp module) {
         if (isa<gpu::LaunchOp>(op))
           return WalkResult::skip();
         // Comparing the dialect first keeps this quick for generated cases.
-        bool mayBeKernel = llvm::is_contained(
-            {"gpu", "amdgpu", "nvgpu", "rocdl"}, op->getName().getDialectNamespace());
+        bool mayBeKernel =
+            llvm::is_contained({"gpu", "amdgpu", "nvgpu", "rocdl"},
+                               op->getName().getDialectNamespace());
         return !op->isRegistered() || isScalable(op) ||
                        (mayBeKernel && belongsInKernel(op))
                    ? WalkResult::interrupt()

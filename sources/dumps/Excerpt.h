@@ -25,6 +25,8 @@ class Excerpt {
 public:
   explicit Excerpt(mlir::Operation *function);
 
+  mlir::Operation *getFunction() const { return function; }
+  ArrayRef<mlir::Operation *> getParts() const { return parts.getArrayRef(); }
   /// Whether `op` is a part of it, or is in or around one.
   bool touches(mlir::Operation *op) const;
   /// Changes whenever the function does, or what it uses, or its launch.

@@ -53,13 +53,14 @@ static bool isOutOfScope(Operation *op) {
          name.starts_with("llvm.mlir.");
 }
 
-bool forall::isInScope(Operation *function) {
-  if (function
-          ->walk([](Operation *op) {
-            return WalkResult(success(!isOutOfScope(op)));
-          })
-          .wasInterrupted())
-    return false;
+bool forall::isInScope(const Excerpt &excerpt) {
+  for (Operation *part : excerpt.getParts())
+    if (part->walk([](Operation *op) {
+              return WalkResult(success(!isOutOfScope(op)));
+            })
+            .wasInterrupted())
+      return false;
+  Operation *function = excerpt.getFunction();
   Operation *module = function->getParentOp();
   if (Operation *outer = module->getParentOp())
     // Before that, a dispatch is judged as a part of the function that calls

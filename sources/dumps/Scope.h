@@ -5,8 +5,7 @@
 #define FORALL_SOURCES_DUMPS_SCOPE_H
 
 #include "sources/dumps/Dump.h"
-
-#include "mlir/IR/Operation.h"
+#include "sources/dumps/Excerpt.h"
 
 namespace forall {
 
@@ -14,8 +13,7 @@ namespace forall {
 /// the number of passes, among all, that changed such code.
 int64_t dropOutOfScope(llvm::MutableArrayRef<Snapshot> snapshots);
 
-/// Whether `function`, which is of an op tree without dialects, is in scope.
-bool isInScope(mlir::Operation *function);
+bool isInScope(const Excerpt &excerpt);
 
 } // namespace forall
 

@@ -170,7 +170,7 @@ void TimelineBuilder::follow(Program &program, Operation *changed,
         program.functions[key] = known->second;
       continue;
     }
-    if (!isInScope(function))
+    if (!isInScope(excerpt))
       continue;
     Followed own = known == earlier.end() ? Followed() : known->second;
     Revision revision = describePass(snapshot, changed, function);
