@@ -67,7 +67,7 @@ issues:
 
   - id: tile-empty-unpack
     title: An empty tile of linalg.unpack takes a slice out of bounds
-    versions: ["22.1.8"]
+    versions: ["22.1.8", "iree-3.14"]
     reproducer: known/tile-empty-unpack.mlir
     signatures:
       - {step: tile, verdicts: [undefined], traits: [num-threads, unpack]}
@@ -536,6 +536,7 @@ issues:
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong rank", traits: [extract-consumer, rank-reducing-extract]}
       - {step: iree-fuse-and-hoist, verdicts: [invalid-ir], symptom: "wrong shape", traits: [extract-consumer, rank-reducing-extract]}
       - {step: iree-fuse-and-hoist, verdicts: [mismatch, undefined, race], traits: [extract-consumer, rank-reducing-extract]}
+      - {step: iree-fuse-and-hoist, verdicts: [undefined], traits: [empty-slice, producer, rank-reducing]}
 
   - id: iree-extract-rank-reducing-insert
     title: Fusing an extract_slice consumer mistypes a rank-reducing parallel insert

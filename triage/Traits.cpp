@@ -90,6 +90,7 @@ public:
 private:
   SmallVector<Operation *> getOperand(unsigned number) const;
   bool hasList(StringRef attribute) const;
+  bool hasBoundOfZero() const;
   void add(StringRef trait, bool holds = true);
   void addOp(Operation *op);
   void addSliceOp(Operation *op);
@@ -128,6 +129,24 @@ void TraitFinder::add(StringRef trait, bool holds) {
 bool TraitFinder::hasList(StringRef name) const {
   auto list = step ? step->getAttrOfType<DenseI64ArrayAttr>(name) : nullptr;
   return list && !list.empty();
+}
+
+/// Whether an argument that is 0 in the run is the bound of an `scf.forall`.
+bool TraitFinder::hasBoundOfZero() const {
+  ArrayRef<Tensor> values = runner.getReferences().front().second.arguments;
+  auto isZero = [&](Value bound) {
+    auto argument = dyn_cast<BlockArgument>(bound);
+    return argument && isa<func::FuncOp>(argument.getOwner()->getParentOp()) &&
+           argument.getArgNumber() < values.size() &&
+           values[argument.getArgNumber()].cells.size() == 1 &&
+           values[argument.getArgNumber()].cells.front().bits == 0;
+  };
+  return ModuleOp(payload)
+      .walk([&](scf::ForallOp loop) {
+        return WalkResult(
+            success(llvm::none_of(loop.getDynamicUpperBound(), isZero)));
+      })
+      .wasInterrupted();
 }
 
 static bool hasKind(AffineExpr expr, AffineExprKind kind) {
@@ -399,6 +418,7 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
     addSlices(inserts);
     // A loop inside another writes the same cells again.
     traits.erase("repeated-read");
+    add("zero-trip", hasBoundOfZero());
     findLoopTraits(payload,
                    [&](StringRef trait, bool holds) { add(trait, holds); });
   } else if (kind == "tile-and-fuse") {
