@@ -623,6 +623,7 @@ issues:
     reproducer: iree/llvm-into-pad-used-after.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, used-after]}
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, used-twice]}
 
   - id: llvm-into-multi-result-init
     title: fuse_into_containing_op takes the wrong init of a producer with several results
