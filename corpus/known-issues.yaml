@@ -624,6 +624,7 @@ issues:
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, used-after]}
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, used-twice]}
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use, pad]}
 
   - id: llvm-into-multi-result-init
     title: fuse_into_containing_op takes the wrong init of a producer with several results
