@@ -137,9 +137,9 @@ Error Tracer::writeOutput() {
     }
     addBugReport(findings.emplace_back(std::move(*finding)));
   }
-  if (findings.empty() && !options.alwaysWrites)
+  if (findings.empty() && options.out.empty())
     return Error::success();
-  CheckOutput output(options.out);
+  CheckOutput output(options.out.empty() ? "forall-trace-out" : options.out);
   if (Error error = output.open(options.file, replaying, options.jobs))
     return error;
   for (Finding &finding : findings)

@@ -21,9 +21,9 @@ struct TraceOptions : TraceJudgeOptions {
   /// The processor seconds after which the whole compilation hangs.
   double compileTimeout = 0;
   bool json = false;
-  /// The folder for findings. Unless `alwaysWrites`, only a failure makes it.
+  /// The folder for findings. If it is empty, only a failure is written, to a
+  /// default one.
   std::string out;
-  bool alwaysWrites = false;
 };
 
 Expected<ExitCode> runTrace(const TraceOptions &options);

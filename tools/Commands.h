@@ -80,6 +80,9 @@ private:
   std::vector<std::string> families;
 };
 
+/// Adds `--timeout`, whose default is what `seconds` holds.
+void addTimeout(CLI::App &command, double &seconds, const char *help);
+
 /// Adds `--jobs`, and sets `jobs` to its default.
 void addJobs(CLI::App &command, unsigned &jobs);
 

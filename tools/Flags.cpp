@@ -67,9 +67,12 @@ void CheckFlags::addTarget(CLI::App &command) {
 }
 
 void CheckFlags::addTimeout(CLI::App &command) {
-  command
-      .add_option("--timeout", options.timeout,
-                  "Seconds after which the compiler, or a kernel, hangs")
+  forall::addTimeout(command, options.timeout,
+                     "Seconds after which the compiler, or a kernel, hangs");
+}
+
+void forall::addTimeout(CLI::App &command, double &seconds, const char *help) {
+  command.add_option("--timeout", seconds, help)
       ->check(CLI::Range(0.01, 1e6).description(""))
       ->capture_default_str()
       ->group("Limits");

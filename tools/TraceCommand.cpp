@@ -13,7 +13,6 @@ Action forall::addTrace(CLI::App &command) {
   constexpr double kCompileSeconds = 600;
   struct Flags : CheckFlags {
     TraceOptions trace;
-    std::string out;
   };
   auto flags = std::make_shared<Flags>();
   TraceOptions &trace = flags->trace;
@@ -32,15 +31,11 @@ Action forall::addTrace(CLI::App &command) {
                      "Have the *-opt tool apply these passes");
   command.add_option("--function", trace.function,
                      "Judge only this function or dispatch");
-  command.add_option("--out", flags->out,
+  command.add_option("--out", trace.out,
                      "The folder for findings and reports; a failure goes to "
                      "forall-trace-out by default");
-  command
-      .add_option("--timeout", trace.compileTimeout,
-                  "Seconds after which the compilation hangs")
-      ->check(CLI::Range(0.01, 1e6).description(""))
-      ->capture_default_str()
-      ->group("Limits");
+  addTimeout(command, trace.compileTimeout,
+             "Seconds after which the compilation hangs");
   addJobs(command, trace.jobs);
   flags->addBasic(command);
   return [flags]() -> Expected<ExitCode> {
@@ -48,8 +43,6 @@ Action forall::addTrace(CLI::App &command) {
     if (Error error = flags->get().moveInto(options.check))
       return error;
     options.json = flags->json;
-    options.alwaysWrites = !flags->out.empty();
-    options.out = flags->out.empty() ? "forall-trace-out" : flags->out;
     return runTrace(options);
   };
 }

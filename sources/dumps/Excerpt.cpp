@@ -102,7 +102,7 @@ bool Excerpt::touches(Operation *op) const {
 }
 
 uint64_t Excerpt::getFingerprint() const {
-  // Passes move symbols about, and make a private copy of a function public.
+  // A sum, so that it does not change when a pass only reorders symbols.
   uint64_t sum = 0;
   for (Operation *part : parts) {
     OwningOpRef<Operation *> alone = part->clone();

@@ -118,9 +118,7 @@ recordOnce(StringRef input, const RecorderOptions &options, bool printsAll) {
   for (Snapshot &snapshot : recording.dump.snapshots)
     snapshot.file.clear();
   recording.dump.log = run.log;
-  // A shell gives a death by a signal as a code above this.
-  constexpr int kLastPlainCode = 128;
-  if (run.timedOut || run.code < 0 || run.code > kLastPlainCode)
+  if (run.timedOut || run.hasDied())
     recording.failure =
         explainCompilerDeath(run.timedOut, options.timeout, run.end,
                              ToolReply{.log = run.log}.getFrames(), run.log);
