@@ -121,7 +121,7 @@ int main(int argc, char **argv) try {
   CheckOptions options;
   Source source{.seed = seed};
   for (const Family &family : getFamilies())
-    if (!family.name.starts_with("iree"))
+    if (!family.name.starts_with("iree") && !family.isSlow)
       source.families.push_back(&family);
   Sandbox sandbox(*context, options);
 

@@ -2,6 +2,7 @@
 
 #include "campaign/CheckOutput.h"
 #include "campaign/Scheduler.h"
+#include "check/ModelCheck.h"
 #include "compiler/Registration.h"
 #include "report/Markdown.h"
 #include "report/Progress.h"
@@ -74,6 +75,8 @@ static std::string findBlamedPass(Sandbox &sandbox, const Case &input,
   std::vector<PipelinePass> passes = splitPipeline(input.pipeline);
   if (!isFailure(outcome.verdict) || passes.empty())
     return "";
+  if (input.isModel())
+    return findWrongPass(sandbox, input, outcome).pass.name;
   if (passes.size() == 1)
     return passes.front().name;
   unsigned step = blame(sandbox, input, outcome).front().step;

@@ -230,8 +230,10 @@ void FuzzPolicy::startChecks() {
       (interrupted || run.getSeconds() >= options.seconds))
     return;
   // Whatever is checked has to be counted before the run ends, so stay close.
-  size_t batchSize = job.sandbox.getBatchSize();
-  if (pending.size() > 4 * batchSize * options.jobs &&
+  size_t batchSize = options.source.hasSlowFamily()
+                         ? kSlowBatchSize
+                         : job.sandbox.getBatchSize();
+  if (pending.size() > 4 * job.sandbox.getBatchSize() * options.jobs &&
       llvm::any_of(pending,
                    [&](auto &item) { return needsTriage(item.second); }))
     return;
@@ -314,10 +316,18 @@ static void dropStaleIssues(mlir::MLIRContext &context,
   std::map<std::string, Case> reproducers;
   std::map<std::string, std::string> unreadable;
   for (const KnownIssue &issue : options.known.issues)
-    if (Expected<Case> input = options.known.loadReproducer(issue))
+    if (Expected<Case> input =
+            options.known.loadReproducer(issue, *options.check.target))
       reproducers[issue.id] = std::move(*input);
     else
       unreadable[issue.id] = toString(input.takeError());
+  // A model takes a while to replay, and no other kind of case meets its issue.
+  llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
+    auto input = reproducers.find(issue.id);
+    return input != reproducers.end() &&
+           StringRef(input->second.text).contains("RUN: iree-compile") &&
+           !options.source.hasSlowFamily();
+  });
   // A memory error is not blamed: it may show in any way.
   for (bool isBlamed : {false, true}) {
     std::vector<Case> inputs;

@@ -78,7 +78,8 @@ bool FuzzRun::addHit(const Signature &failure) {
     hit = {issue->id,
            issue->title,
            issue->upstream,
-           llvm::expectedToOptional(options.known.loadReproducer(*issue))
+           llvm::expectedToOptional(
+               options.known.loadReproducer(*issue, *options.check.target))
                .value_or(Case())
                .text,
            1,

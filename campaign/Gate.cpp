@@ -141,7 +141,11 @@ Error Gate::compareAll() {
           return std::nullopt;
         CompareBatch batch;
         for (uint64_t end = next < numStored ? numStored : options.size();
-             next < end && batch.numbers.size() < kBatchSize; ++next)
+             next < end &&
+             batch.numbers.size() < (options.campaign.source.hasSlowFamily()
+                                         ? kSlowBatchSize
+                                         : kBatchSize);
+             ++next)
           if (isWorthComparing(next))
             batch.numbers.push_back(next);
         return batch;

@@ -2,6 +2,9 @@
 
 #include "campaign/CheckOutput.h"
 #include "campaign/TraceFinding.h"
+#include "check/CompiledModule.h"
+#include "check/Versions.h"
+#include "compiler/Registration.h"
 #include "core/Console.h"
 #include "report/Markdown.h"
 #include "sources/dumps/Recorder.h"
@@ -9,6 +12,8 @@
 #include "targets/Diagnostics.h"
 
 #include "llvm/Support/FileSystem.h"
+
+#include "llvm/ADT/StringSet.h"
 
 using namespace forall;
 
@@ -25,6 +30,8 @@ private:
   /// Null if there is no `*-opt` tool.
   PassReplay *getReplay();
   void judgeLastPass(TraceStep &step, const Recording &recording);
+  Error giveInputs(std::vector<Track> &tracks) const;
+  void runModule(ArrayRef<Track> tracks, StringRef module);
   Error writeOutput();
 
   const TraceOptions &options;
@@ -90,6 +97,50 @@ Error Tracer::selectFunction(std::vector<Track> &tracks) const {
   return Error::success();
 }
 
+Error Tracer::giveInputs(std::vector<Track> &tracks) const {
+  if (options.inputs.empty())
+    return Error::success();
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Sandbox sandbox(*context, options.check);
+  Error error = spreadInputs(sandbox, tracks, options.inputs);
+  if (error && !options.function.empty()) {
+    // They may be meant for the dispatch itself.
+    llvm::consumeError(std::move(error));
+    error = selectFunction(tracks);
+    return error ? std::move(error)
+                 : spreadInputs(sandbox, tracks, options.inputs);
+  }
+  for (const Track &track : tracks)
+    if (!error && track.inputs.empty() && options.function.empty())
+      consoleErr() << "note: @" << track.function
+                   << " does not get the given inputs\n";
+  return error;
+}
+
+void Tracer::runModule(ArrayRef<Track> tracks, StringRef module) {
+  const Executors &executors = options.check.executors;
+  results.needsModuleRun = !executors.isAuto && !executors.getDevices().empty();
+  std::optional<Executor> driver =
+      chooseDriver(options.compilerFlags, executors);
+  if (!driver || module.empty() || !options.pipeline.empty())
+    return;
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Sandbox sandbox(*context, options.check);
+  llvm::StringSet<> seen;
+  for (const Track &track : tracks) {
+    // Constant expressions are compiled on the side, into another module.
+    if (track.isDispatch() || !module.contains(track.function) ||
+        !seen.insert(track.function).second)
+      continue;
+    Outcome run = runCompiledModule(
+        sandbox, track.getVersion(track.revisions.front(), "before.mlir"),
+        module, tools.runtime, *driver);
+    if (!results.moduleRun || results.moduleRun->isSkipped() ||
+        isFailure(run.verdict))
+      results.moduleRun = std::move(run);
+  }
+}
+
 PassReplay *Tracer::getReplay() {
   if (!replay && !tools.opt.empty())
     if (auto target = llvm::expectedToOptional(openExternalTarget(tools.opt))) {
@@ -127,9 +178,10 @@ Error Tracer::writeOutput() {
         getReplay() ? replay->makeFinding(step) : std::nullopt;
     if (!finding) {
       StringRef why =
-          replay ? "the pass alone does not fail under the *-opt tool, which "
-                   "may need options that the dump does not show"
-                 : "no *-opt tool was named with --target";
+          replay
+              ? "the pass alone does not fail under the *-opt tool, which may "
+                "need the given inputs, or options that the dump does not show"
+              : "no *-opt tool was named with --target";
       consoleErr() << "note: the finding for " << step.after->pass.name
                    << " was not replayed: " << why << "\n";
       finding = makeFindingFromDump(step, replaying,
@@ -172,10 +224,12 @@ Expected<ExitCode> Tracer::run() {
                             .moveInto(timeline)))
     return error;
   snapshots = {};
-  if ((error = selectFunction(timeline.tracks)) ||
+  if ((error = giveInputs(timeline.tracks)) ||
+      (error = selectFunction(timeline.tracks)) ||
       (error = judgeTracks(timeline.tracks, options).moveInto(results.steps)))
     return error;
 
+  runModule(timeline.tracks, recording.module);
   results.file = options.file;
   results.compilerFailure = recording.failure;
   results.lastPass = timeline.lastPass;

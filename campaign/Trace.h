@@ -18,6 +18,8 @@ struct TraceOptions : TraceJudgeOptions {
   std::vector<std::string> compilerFlags;
   /// If set, only the functions of this name, or of this dispatch, are judged.
   std::string function;
+  /// What the model runs on first, in place of inputs that are made up.
+  GivenInputs inputs;
   /// The processor seconds after which the whole compilation hangs.
   double compileTimeout = 0;
   bool json = false;

@@ -20,20 +20,6 @@ PassReplay::PassReplay(const CheckOptions &options, ArrayRef<std::string> given,
       flags.push_back(flag.str());
 }
 
-/// A pass prints some options, such as its registry of targets, in a form that
-/// it cannot read.
-static std::string keepReadableOptions(StringRef options) {
-  SmallVector<StringRef> words;
-  llvm::SplitString(options.trim("{}"), words);
-  if (llvm::any_of(words, [](StringRef word) { return !word.contains('='); }))
-    return options.str();
-  llvm::erase_if(words, [](StringRef word) {
-    return word.ends_with("=") || word.ends_with("=opaque") ||
-           word.ends_with("=unknown") || word.count('{') != word.count('}');
-  });
-  return words.empty() ? "" : "{" + joined(words, " ") + "}";
-}
-
 /// Each way to set one option of `pass`, as the tool's help lists them. There,
 /// an option is indented below its pass, and the values of an enumeration start
 /// with `=`.
@@ -57,15 +43,21 @@ static std::vector<std::string> listSingleOptions(StringRef help,
 
 static Case makeReplayCase(const TraceStep &step, StringRef options) {
   PipelinePass pass = step.after->pass;
-  pass.options = keepReadableOptions(options);
+  pass.options = options;
   return {.name = "case.mlir",
-          .text = step.before->text,
-          .pipeline = joinPipeline(pass),
+          .text = step.before->text +
+                  (step.track->inputs.empty() || step.outcome.args.empty()
+                       ? ""
+                       : "// ARGS: " + step.outcome.args + "\n"),
+          .pipeline = joinPipeline(keepReadableOptions(pass)),
           .isAsWritten = true};
 }
 
 std::optional<std::pair<Case, Outcome>>
 PassReplay::findFailure(const TraceStep &step) {
+  // The IR that it was compared with may be several passes old.
+  if (step.before + 1 != step.after)
+    return std::nullopt;
   const PipelinePass &pass = step.after->pass;
   std::vector<std::string> choices = {pass.options};
   // Earlier releases print no options.

@@ -5,27 +5,22 @@
 #include "campaign/TraceJudge.h"
 
 #include "campaign/Scheduler.h"
-#include "check/Sandbox.h"
+#include "check/Versions.h"
 #include "compiler/Registration.h"
 #include "report/Progress.h"
 
 using namespace forall;
 
 namespace {
-/// Compares the last of `versions` with `original`. If that fails, it looks for
-/// the first that does.
 struct CompareVersions {
-  Case original;
   std::vector<Case> versions;
   Effort effort = Effort::Brief;
-  FORALL_FIELDS(original, versions, effort)
+  FORALL_FIELDS(versions, effort)
 
-  struct Reply {
-    Outcome outcome;
-    size_t version = 0;
-    FORALL_FIELDS(outcome, version)
-  };
-  Reply serve(Sandbox &sandbox) const;
+  VersionVerdict serve(Sandbox &sandbox) const {
+    sandbox.effort = effort;
+    return compareVersions(sandbox, versions);
+  }
 };
 
 using Stretch = llvm::MutableArrayRef<TraceStep>;
@@ -42,7 +37,7 @@ public:
 private:
   Error run(StringRef what, ArrayRef<Stretch> stretches,
             function_ref<CompareVersions(Stretch)> getTask,
-            function_ref<void(Stretch, CompareVersions::Reply &)> collect);
+            function_ref<void(Stretch, VersionVerdict &)> collect);
 
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Sandbox sandbox;
@@ -51,48 +46,9 @@ private:
 };
 } // namespace
 
-static Outcome compareVersion(Sandbox &sandbox, const Case &original,
-                              const Case &version) {
-  Outcome outcome = sandbox.compare(original, version);
-  // A binding is as large as the original needs. Where both programs are
-  // defined, it does not matter which of them that is.
-  if (StringRef(outcome.message.text).starts_with("a subspan reaches beyond"))
-    if (Outcome reverse = sandbox.compare(version, original);
-        reverse.verdict == Verdict::Mismatch) {
-      outcome.verdict = Verdict::Mismatch;
-      outcome.notes = {
-          {"with a binding that is large enough, the programs differ"}};
-    }
-  // The compiler has seen the contents, and may have computed with them.
-  if (outcome.verdict == Verdict::Mismatch &&
-      llvm::is_contained(outcome.basis.assumes, kElidedAssumption))
-    return Outcome::lacking(
-        "the contents of a constant",
-        {"the programs differ, but the dump leaves out the contents of a "
-         "constant, which the pass may have changed"});
-  return outcome;
-}
-
-CompareVersions::Reply CompareVersions::serve(Sandbox &sandbox) const {
-  sandbox.effort = effort;
-  Reply reply{compareVersion(sandbox, original, versions.back()),
-              versions.size() - 1};
-  for (size_t low = 0;
-       isFailure(reply.outcome.verdict) && low < reply.version;) {
-    size_t middle = (low + reply.version) / 2;
-    Outcome outcome = compareVersion(sandbox, original, versions[middle]);
-    if (isFailure(outcome.verdict))
-      reply = {std::move(outcome), middle};
-    else
-      low = middle + 1;
-  }
-  return reply;
-}
-
-Error TraceJudge::run(
-    StringRef what, ArrayRef<Stretch> stretches,
-    function_ref<CompareVersions(Stretch)> getTask,
-    function_ref<void(Stretch, CompareVersions::Reply &)> collect) {
+Error TraceJudge::run(StringRef what, ArrayRef<Stretch> stretches,
+                      function_ref<CompareVersions(Stretch)> getTask,
+                      function_ref<void(Stretch, VersionVerdict &)> collect) {
   size_t numDone = 0;
   Error error = scheduler.runInOrder<CompareVersions>(
       [&](size_t number) {
@@ -100,7 +56,7 @@ Error TraceJudge::run(
                    ? std::optional(getTask(stretches[number]))
                    : std::nullopt;
       },
-      [&](CompareVersions::Reply &reply) {
+      [&](VersionVerdict &reply) {
         collect(stretches[numDone++], reply);
         return Error::success();
       },
@@ -117,7 +73,7 @@ Error TraceJudge::run(
 }
 
 static CompareVersions compareEnds(Stretch steps) {
-  return {steps.front().getBefore(), {steps.back().getAfter()}};
+  return {{steps.front().getBefore(), steps.back().getAfter()}};
 }
 
 /// The longest runs of steps of one track that are all `isPart`.
@@ -152,18 +108,15 @@ Error TraceJudge::judgeEach(Stretch steps) {
     else
       each.emplace_back(step);
   }
-  return run("pass", each, compareEnds,
-             [](Stretch one, CompareVersions::Reply &reply) {
-               TraceStep &step = one.front();
-               Outcome &outcome = step.outcome = std::move(reply.outcome);
-               // Only the program as it came is the user's.
-               if (outcome.verdict == Verdict::BadInput &&
-                   !step.before->pass.name.empty())
-                 outcome.verdict = Verdict::Unsupported;
-               outcome.message.text =
-                   replaced(outcome.message.text, "the original program",
-                            "the IR before the pass");
-             });
+  return run("pass", each, compareEnds, [](Stretch one, VersionVerdict &reply) {
+    TraceStep &step = one.front();
+    Outcome &outcome = step.outcome = std::move(reply.outcome);
+    // Only the program as it came is the user's.
+    if (outcome.verdict == Verdict::BadInput && !step.before->pass.name.empty())
+      outcome.verdict = Verdict::Unsupported;
+    outcome.message.text = replaced(
+        outcome.message.text, "the original program", "the IR before the pass");
+  });
 }
 
 static bool isGap(const TraceStep &step) {
@@ -175,22 +128,21 @@ Error TraceJudge::bridgeGaps(Stretch steps) {
   llvm::erase_if(gaps, [](Stretch gap) {
     return gap.front().before->text.empty() || gap.back().after->text.empty();
   });
-  return run(
-      "gap", gaps, compareEnds, [](Stretch gap, CompareVersions::Reply &reply) {
-        std::string passes =
-            strfmt("the {0} passes from {1} to {2}", gap.size(),
-                   gap.front().after->pass.name, gap.back().after->pass.name);
-        TraceStep &last = gap.back();
-        if (reply.outcome.verdict == Verdict::Pass)
-          for (TraceStep &step : gap)
-            step.outcome.notes.push_back({passes + " pass as a whole"});
-        if (!isFailure(reply.outcome.verdict))
-          return;
-        last.before = gap.front().before;
-        last.outcome = std::move(reply.outcome);
-        last.outcome.notes.push_back({"the fault is in one of " + passes +
-                                      ", which cannot be told apart"});
-      });
+  return run("gap", gaps, compareEnds, [](Stretch gap, VersionVerdict &reply) {
+    std::string passes =
+        strfmt("the {0} passes from {1} to {2}", gap.size(),
+               gap.front().after->pass.name, gap.back().after->pass.name);
+    TraceStep &last = gap.back();
+    if (reply.outcome.verdict == Verdict::Pass)
+      for (TraceStep &step : gap)
+        step.outcome.notes.push_back({passes + " pass as a whole"});
+    if (!isFailure(reply.outcome.verdict))
+      return;
+    last.before = gap.front().before;
+    last.outcome = std::move(reply.outcome);
+    last.outcome.notes.push_back(
+        {"the fault is in one of " + passes + ", which cannot be told apart"});
+  });
 }
 
 Error TraceJudge::judgeWholes(Stretch steps) {
@@ -200,19 +152,23 @@ Error TraceJudge::judgeWholes(Stretch steps) {
   return run(
       "stretch", findStretches(steps, isRight, /*leastSize=*/1),
       [](Stretch whole) {
-        CompareVersions task{whole.front().getBefore(), {}, Effort::Full};
+        CompareVersions task{{whole.front().getBefore()}, Effort::Full};
         for (const TraceStep &step : whole)
           task.versions.push_back(step.getAfter());
         return task;
       },
-      [](Stretch whole, CompareVersions::Reply &reply) {
-        TraceStep &step = whole[reply.version];
+      [](Stretch whole, VersionVerdict &reply) {
+        TraceStep &step = whole[reply.version - 1];
         if (whole.size() == 1 && reply.outcome.verdict == Verdict::Pass)
           step.outcome = reply.outcome;
-        if (isFailure(reply.outcome.verdict)) {
-          step.before = whole.front().before;
-          step.outcome = std::move(reply.outcome);
-        }
+        if (!isFailure(reply.outcome.verdict))
+          return;
+        step.outcome = std::move(reply.outcome);
+        if (reply.isOfOnePass)
+          return;
+        step.before = whole.front().before;
+        step.outcome.notes.push_back({"it shows only against the IR before " +
+                                      whole.front().after->pass.name});
       });
 }
 

@@ -2,8 +2,11 @@ forall_library(ForallCheck
   SOURCES
     CaseRunner.cpp
     CheckOptions.cpp
+    CompiledModule.cpp
     Devices.cpp
+    ModelCheck.cpp
     References.cpp
     Sandbox.cpp
     SandboxKernels.cpp
+    Versions.cpp
   LINK ForallSources ForallOracles)

@@ -18,13 +18,30 @@ static Outcome badInput(const Twine &message) {
   return Outcome::make(Verdict::BadInput, message).at(Stage::Input);
 }
 
+/// A context adds a number to the key of a resource that it has seen before. A
+/// key must not end in one of its own if it is all that there is to a constant.
+static std::string closeBloblessKeys(StringRef text) {
+  constexpr StringRef kResource = "dense_resource<";
+  auto parts = llvm::to_vector(llvm::split(text, kResource));
+  std::string result = parts.front().str();
+  StringRef blobs = text.split("\n{-#").second;
+  for (StringRef part : llvm::drop_begin(parts)) {
+    auto [key, rest] = part.split('>');
+    bool isOpen = !key.empty() && llvm::isDigit(key.back()) &&
+                  !blobs.contains((" " + key + ":").str());
+    result += (kResource + key + (isOpen ? ".key>" : ">") + rest).str();
+  }
+  return result;
+}
+
 /// Verifiers differ between releases, but all agree on dominance.
 static OwningOpRef<ModuleOp> parsePrinted(MLIRContext &context,
                                           const Case &input, Outcome &problem,
                                           bool isOriginal) {
   OwningOpRef<ModuleOp> module;
   if (Error error =
-          readFromTool(context, input.text, input.name).moveInto(module)) {
+          readFromTool(context, closeBloblessKeys(input.text), input.name)
+              .moveInto(module)) {
     problem = Outcome::make(Verdict::Unsupported,
                             "cannot read the IR: " + toString(std::move(error)))
                   .at(Stage::Input);
@@ -61,7 +78,7 @@ bool CaseRunner::targetMayRead(const Case &input) const {
 Compilation CaseRunner::requestEcho(const Case &input) const {
   return {.module = ModuleOp::create(UnknownLoc::get(&context)),
           .pipeline = kNoPasses.str(),
-          .flags = input.flags,
+          .flags = input.isModel() ? std::vector<std::string>() : input.flags,
           .written = input};
 }
 
@@ -165,7 +182,7 @@ std::optional<Outcome> CaseRunner::load(const Case &input, unsigned firstStep) {
           references.run(getRunnable(), *directives,
                          {options.limits, options.fillsEmpty,
                           [&] { return steps->getLargestSize(); },
-                          input.assumesContents, maySample}))
+                          input.assumesContents, maySample, input.inputs}))
     return problem;
   loaded = {input, firstStep};
   return std::nullopt;
@@ -185,7 +202,7 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
     options.peer->prefetch(wanted);
   options.target->prefetch(std::exchange(wanted, {}));
   for (const Case &input : inputs) {
-    if (parse(input) || steps->isMissing())
+    if (input.isModel() || parse(input) || steps->isMissing())
       continue;
     wanted.push_back(steps->takeFirst(kAllSteps));
     for (unsigned count : steps->getCheckpoints())
@@ -199,6 +216,8 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
 }
 
 Product CaseRunner::compileOnly(const Case &input) {
+  if (input.isModel())
+    return {};
   if (std::optional<Outcome> problem = parse(input);
       problem || steps->isMissing())
     return {};
@@ -327,7 +346,9 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
   prepare(*version, getRunnable());
   std::optional<Outcome> unchecked = references.findUnchecked(*version);
   Outcome outcome = Outcome::make(Verdict::Pass, "").at(Stage::Interp);
-  if (!executors.interp) {
+  // A dump shows the compiler's own lowering, so it needs none of ours.
+  bool isDump = loaded->first.isPrinted;
+  if (!executors.interp && !isDump) {
     outcome.basis.weaken("only interp tries other inputs, or a proof");
     outcome.basis.runs = int64_t(references.runs.size());
   } else {
@@ -347,7 +368,7 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
       outcome.executed.push_back(Executor::Interp);
   }
   if (outcome.verdict == Verdict::Pass && !executors.getLowered().empty() &&
-      (isLast || !executors.interp))
+      !isDump && (isLast || !executors.interp))
     judgeLowered(std::move(version), outcome);
   outcome.isRestructured = isRestructured;
   if (unchecked && outcome.verdict == Verdict::Pass) {

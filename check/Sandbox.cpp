@@ -1,5 +1,6 @@
 #include "check/Sandbox.h"
 
+#include "check/ModelCheck.h"
 #include "targets/Diagnostics.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -180,11 +181,14 @@ Sandbox::Judged Sandbox::judge(const Case &input, StepRange range, bool withSim,
       !(options.target->capabilities.isOwnMlir &&
         ask(SimulateOriginal{input}).value_or(false)))
     attempt(/*skipsSim=*/true);
-  compileKernels(judged);
+  if (!input.isPrinted)
+    compileKernels(judged);
   return judged;
 }
 
 Outcome Sandbox::probe(const Case &input, StepRange range, bool withSim) {
+  if (input.isModel())
+    return checkModel(*this, input);
   Judged judged = judge(input, range, withSim);
   return std::move(runOnDevices(judged).front());
 }
@@ -198,8 +202,10 @@ Outcome Sandbox::probeAfresh(const Case &input) {
 }
 
 Outcome Sandbox::compare(const Case &before, const Case &after) {
+
   Judged judged = judge(before, {}, /*withSim=*/true, &after);
-  return std::move(runOnDevices(judged).front());
+  return before.isPrinted ? std::move(judged.outcome)
+                          : std::move(runOnDevices(judged).front());
 }
 
 void Sandbox::prefetch(ArrayRef<Case> inputs, bool forBlame) {
@@ -235,6 +241,12 @@ void Sandbox::probeSome(ArrayRef<Case> inputs, std::vector<Outcome> &outcomes) {
 }
 
 std::vector<Outcome> Sandbox::probeAll(ArrayRef<Case> inputs) {
+  if (llvm::any_of(inputs, std::mem_fn(&Case::isModel))) {
+    std::vector<Outcome> outcomes;
+    for (const Case &input : inputs)
+      outcomes.push_back(probe(input));
+    return outcomes;
+  }
   prefetch(inputs, /*forBlame=*/false);
   // Kernels are compiled from what each case leaves in the child.
   if (!options.executors.getDevices().empty() || inputs.size() == 1) {

@@ -29,6 +29,12 @@ install() {
     ;;
   iree-[0-9]*)
     install_wheel "$prefix" "iree-base-compiler==${1#iree-}"
+    # The runtime of a release is put where pip would have it.
+    if [[ ! -d $prefix/iree/_runtime_libs ]]; then
+      install_wheel "$prefix.runtime" "iree-base-runtime==${1#iree-}"
+      mv "$prefix.runtime/iree/_runtime_libs" "$prefix/iree/"
+      rm -rf "$prefix.runtime"
+    fi
     tool=$prefix/iree/compiler/_mlir_libs/iree-opt
     ;;
   *)

@@ -8,6 +8,7 @@ forall_library(ForallCore SOURCES
   Files.cpp
   Installation.cpp
   Pipeline.cpp
+  RawTensor.cpp
   Stage.cpp
   Tensor.cpp
   Verdict.cpp

@@ -4,6 +4,7 @@
 #ifndef FORALL_CORE_CASE_H
 #define FORALL_CORE_CASE_H
 
+#include "core/RawTensor.h"
 #include "core/Verdict.h"
 
 namespace forall {
@@ -12,6 +13,9 @@ namespace forall {
 constexpr int kCaseFormat = 1;
 
 constexpr int64_t kMaxFileSize = 64 << 20;
+
+/// As a pipeline: all that this program does, under the flags of the case.
+constexpr llvm::StringLiteral kWholeCompiler = "iree-compile";
 
 /// What the comment lines of a case say.
 struct Directives {
@@ -46,10 +50,14 @@ struct Case {
   bool assumesContents = false;
   /// Whether `text` is what some compiler has printed, in generic form.
   bool isPrinted = false;
+  /// If set, the arguments of the first run.
+  GivenInputs inputs;
   FORALL_FIELDS(name, text, section, line, pipeline, flags, runLine, obstacle,
-                isAsWritten, assumesContents, isPrinted)
+                isAsWritten, assumesContents, isPrinted, inputs)
 
   bool operator==(const Case &) const = default;
+
+  bool isModel() const { return pipeline == kWholeCompiler; }
 
   /// Reads `path`, or standard input for "-", and undoes what editors do to
   /// text: byte order marks, UTF-16 and other line endings. Bytecode stays as

@@ -206,3 +206,17 @@ std::string forall::toJsonLine(const llvm::json::Value &value) {
   llvm::raw_svector_ostream(line) << value;
   return line.str().str();
 }
+
+Error TemporaryFolder::create() {
+  llvm::SmallString<128> made;
+  if (std::error_code code =
+          llvm::sys::fs::createUniqueDirectory("forall-fuzz", made))
+    return makeError("cannot make a temporary folder: " + code.message());
+  path = made.str();
+  return Error::success();
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  if (!path.empty())
+    (void)llvm::sys::fs::remove_directories(path);
+}

@@ -30,6 +30,17 @@ std::string getDraftName(const Twine &path);
 /// ends, and removes the drafts that a killed one has left in it.
 Error claimFolder(const Twine &folder);
 
+/// A folder that is removed, with all in it, when this goes out of scope.
+struct TemporaryFolder {
+  TemporaryFolder() = default;
+  TemporaryFolder(const TemporaryFolder &) = delete;
+  TemporaryFolder &operator=(const TemporaryFolder &) = delete;
+  ~TemporaryFolder();
+  Error create();
+
+  std::string path;
+};
+
 /// Ten hex digits that stand for `text`, on any machine.
 std::string digest(StringRef text);
 

@@ -141,3 +141,16 @@ std::string forall::joinPipeline(ArrayRef<PipelinePass> passes) {
   }
   return commands.empty() ? kNoPasses.str() : joined(commands, " | ");
 }
+
+PipelinePass forall::keepReadableOptions(PipelinePass pass) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(StringRef(pass.options).trim("{}"), words);
+  if (llvm::any_of(words, [](StringRef word) { return !word.contains('='); }))
+    return pass;
+  llvm::erase_if(words, [](StringRef word) {
+    return word.ends_with("=") || word.ends_with("=opaque") ||
+           word.ends_with("=unknown") || word.count('{') != word.count('}');
+  });
+  pass.options = words.empty() ? "" : "{" + joined(words, " ") + "}";
+  return pass;
+}

@@ -35,6 +35,10 @@ std::vector<PipelinePass> splitPipeline(StringRef pipeline);
 /// The inverse, in which neighbours share their anchors.
 std::string joinPipeline(ArrayRef<PipelinePass> passes);
 
+/// A pass prints some options, such as its registry of targets, in a form that
+/// it cannot read.
+PipelinePass keepReadableOptions(PipelinePass pass);
+
 /// The pipeline that leaves a program as it is.
 constexpr llvm::StringLiteral kNoPasses = "builtin.module()";
 

@@ -113,6 +113,20 @@ std::string ElementType::print(Scalar value) const {
   return {text, end.ptr};
 }
 
+std::optional<Scalar> ElementType::parse(StringRef text) const {
+  double real = 0;
+  int64_t integer = text == "true";
+  text.consume_front("+");
+  if (isFloat() && llvm::to_float(text, real))
+    return Scalar::ofFloat(round(real));
+  if (!isFloat() &&
+      (text == "true" || text == "false" ||
+       llvm::to_integer(text, integer, 10)) &&
+      (llvm::isIntN(width, integer) || llvm::isUIntN(width, integer)))
+    return fromInteger(integer);
+  return std::nullopt;
+}
+
 int64_t forall::getInputBound(const ElementType &type) {
   if (!type.isFloat())
     return std::clamp<int64_t>(llvm::maxIntN(type.width), 1, 509);

@@ -83,6 +83,8 @@ struct ElementType {
   uint64_t encode(Scalar value) const;
   Scalar decode(uint64_t stored) const;
   std::string print(Scalar value) const;
+  /// Takes a decimal number, `true` or `false`, if the type can hold it.
+  std::optional<Scalar> parse(StringRef text) const;
 
   bool operator==(const ElementType &) const = default;
 };

@@ -18,4 +18,8 @@ forall_library(ForallGenerators
     Sibling.cpp
     Structured.cpp
     TileFuse.cpp
+    model/Arithmetic.cpp
+    model/Layout.cpp
+    model/Model.cpp
+    model/Settings.cpp
   LINK ForallCore)

@@ -23,6 +23,8 @@ static constexpr Family kFamilies[] = {
      gen::generateIreeHoist, 16},
     {"iree-distribute", "loops on buffers that IREE spreads over threads",
      gen::generateIreeDistribute, 6},
+    {"model", "ordinary models, through all of iree-compile",
+     gen::generateModel, 1, /*isSlow=*/true},
 };
 
 static std::vector<Family> &getAllFamilies() {
@@ -41,6 +43,14 @@ const Family *forall::findFamily(StringRef name) {
   return nullptr;
 }
 
+static std::string writeRunLine(const gen::Script &script) {
+  return script.pipeline == kWholeCompiler
+             ? strfmt("// RUN: iree-compile %s {0} -o /dev/null\n",
+                      joined(script.flags, " "))
+             : strfmt("// RUN: mlir-opt %s --pass-pipeline='{0}'\n",
+                      script.pipeline);
+}
+
 Generated forall::generate(const Family &family, Choices choices,
                            StringRef fault) {
   gen::Builder builder(choices);
@@ -49,20 +59,26 @@ Generated forall::generate(const Family &family, Choices choices,
   if (!fault.empty())
     script.applyInPlace("fuzz.inject_fault \"" + fault + "\" in " +
                         script.function());
+  std::string text =
+      strfmt("// FORMAT: {0}\n// FEATURES: {1}: {2}\n{3}", kCaseFormat,
+             family.name, joined(builder.features), payload);
   return {&family,
-          strfmt("// FORMAT: {0}\n// FEATURES: {1}: {2}\n", kCaseFormat,
-                 family.name, joined(builder.features)) +
-              payload + script.finish(),
+          script.pipeline.empty() ? text + script.finish()
+                                  : writeRunLine(script) + text,
           {builder.features.begin(), builder.features.end()},
-          choices.getRecord()};
+          choices.getRecord(),
+          script.pipeline,
+          script.flags};
 }
 
 const Family &forall::getFamilyOf(ArrayRef<uint8_t> input) {
   // A further family changes what few inputs mean.
   constexpr size_t kSlots = 16;
-  static_assert(std::size(kFamilies) <= kSlots);
+  // The last one is too slow for libFuzzer.
+  constexpr size_t kNumQuick = std::size(kFamilies) - 1;
+  static_assert(kNumQuick <= kSlots && kFamilies[kNumQuick].isSlow);
   return getFamilies()[(input.empty() ? 0 : input.front()) % kSlots %
-                       std::size(kFamilies)];
+                       kNumQuick];
 }
 
 Generated forall::decode(ArrayRef<uint8_t> input, StringRef fault) {

@@ -3,6 +3,7 @@
 #ifndef FORALL_GENERATORS_FAMILIES_H
 #define FORALL_GENERATORS_FAMILIES_H
 
+#include "core/Case.h"
 #include "core/Choices.h"
 
 namespace forall {
@@ -15,7 +16,11 @@ struct Value;
 using Generator = SmallVector<Value, 2>(Builder &, Script &);
 Generator generatePair, generateContaining, generateTileFuse, generateConsumer,
     generateSibling, generateReduction, generateGpuReduction, generateIreePair,
-    generateIreeHoist, generateIreeDistribute;
+    generateIreeHoist, generateIreeDistribute, generateModel;
+
+/// The flags of iree-compile that a model may have, and that not all releases
+/// do.
+std::vector<StringRef> listModelFlags();
 } // namespace gen
 
 struct Family {
@@ -24,7 +29,13 @@ struct Family {
   gen::Generator *generate;
   /// Its share of the cases when several families run.
   unsigned weight;
+  /// Whether a case takes about a second. Such a family runs only if it is
+  /// named.
+  bool isSlow = false;
 };
+
+/// So many cases of a slow family are handed to a job at once.
+constexpr size_t kSlowBatchSize = 4;
 
 /// Adds a downstream project's family. Call it before any family is looked up.
 void addFamily(Family family);
@@ -39,6 +50,16 @@ struct Generated {
   std::vector<std::string> features;
   /// The choices from which `generate` makes it again.
   std::vector<uint32_t> choices;
+  /// See `Case`.
+  std::string pipeline;
+  std::vector<std::string> flags;
+
+  Case toCase() const {
+    return {.name = "case.mlir",
+            .text = text,
+            .pipeline = pipeline,
+            .flags = flags};
+  }
 };
 
 /// A case whose original program is valid and defined, whatever the choices.
@@ -59,6 +80,9 @@ struct Source {
   /// A case that has one is drawn again.
   std::vector<std::string> avoids;
 
+  bool hasSlowFamily() const {
+    return llvm::any_of(families, std::mem_fn(&Family::isSlow));
+  }
   bool allows(StringRef text) const;
   /// Removes the families that have next to no allowed case, and returns them.
   std::vector<const Family *> dropUnsupported();

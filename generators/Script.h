@@ -40,6 +40,10 @@ public:
 
   std::string finish() const;
 
+  /// If set, the steps are these passes, and there is no script. See `Case`.
+  std::string pipeline;
+  std::vector<std::string> flags;
+
 private:
   std::string body;
   unsigned numHandles = 0;

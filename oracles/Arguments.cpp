@@ -22,22 +22,6 @@ static Error parseShape(StringRef text, ShapedType type, Shape &shape) {
   return Error::success();
 }
 
-static Expected<Scalar> parseScalar(StringRef text, Type type,
-                                    ElementType element) {
-  double real = 0;
-  int64_t integer = text == "true";
-  text.consume_front("+");
-  if (element.isFloat() && llvm::to_float(text, real))
-    return Scalar::ofFloat(element.round(real));
-  if (!element.isFloat() &&
-      (text == "true" || text == "false" ||
-       llvm::to_integer(text, integer, 10)) &&
-      (llvm::isIntN(element.width, integer) ||
-       llvm::isUIntN(element.width, integer)))
-    return element.fromInteger(integer);
-  return makeError(strfmt("'{0}' is not a value of type {1}", text, type));
-}
-
 static Expected<Parameter> parseParameter(Type type, ElementType element,
                                           StringRef text) {
   auto shaped = dyn_cast<ShapedType>(type);
@@ -54,25 +38,25 @@ static Expected<Parameter> parseParameter(Type type, ElementType element,
       return error;
     return parameter;
   }
-  Expected<Scalar> value = parseScalar(text, type, element);
-  if (!value)
-    return value.takeError();
-  parameter.value = *value;
+  parameter.value = element.parse(text);
+  if (!parameter.value)
+    return makeError(strfmt("'{0}' is not a value of type {1}", text, type));
   return parameter;
+}
+
+static StringRef getPortName(func::FuncOp function, unsigned number) {
+  auto name = function.getArgAttrOfType<StringAttr>(number, kArgumentName);
+  return name ? name.strref() : "";
 }
 
 std::optional<Outcome>
 forall::parseParameters(func::FuncOp function,
                         std::optional<ArrayRef<std::string>> args,
                         SmallVectorImpl<Parameter> &parameters) {
-  auto getPortName = [&](unsigned number) {
-    auto name = function.getArgAttrOfType<StringAttr>(number, kArgumentName);
-    return name ? name.strref() : "";
-  };
   // The entries for ports may be left out.
   if (args && (args->size() > function.getNumArguments() ||
                (args->size() < function.getNumArguments() &&
-                getPortName(args->size()).empty())))
+                getPortName(function, args->size()).empty())))
     return Outcome::make(Verdict::BadInput,
                          strfmt("ARGS has {0} entries, but @{1} has {2} "
                                 "arguments; commas separate the entries",
@@ -93,20 +77,85 @@ forall::parseParameters(func::FuncOp function,
                            strfmt("ARGS, argument {0}: {1}", number,
                                   toString(std::move(error))));
     Parameter &parameter = parameters.back();
-    if (getPortName(number).starts_with(kBindingPort) && parameter.isOpen()) {
+    if (getPortName(function, number).starts_with(kBindingPort) &&
+        parameter.isOpen()) {
       parameter.isMeasured = parameter.isStatic = true;
       parameter.shape = {0};
     }
     if (!parameter.isShaped && parameter.isOpen())
       // An index that the original ignores is there for a transform to take as
       // a tile size.
-      parameter.assumption = getPortName(number).starts_with(kLaunchPort) ||
-                                     (parameter.isIndex &&
-                                      function.getArgument(number).use_empty())
-                                 ? Assumption{.least = 1}
-                                 : findAssumption(function.getArgument(number));
+      parameter.assumption =
+          getPortName(function, number).starts_with(kLaunchPort) ||
+                  (parameter.isIndex &&
+                   function.getArgument(number).use_empty())
+              ? Assumption{.least = 1}
+              : findAssumption(function.getArgument(number));
   }
   return std::nullopt;
+}
+
+static Error giveValue(const RawTensor &raw, Type type, bool isBinding,
+                       Parameter &parameter) {
+  Tensor tensor{parameter.type};
+  if (!raw.type.empty()) {
+    if (Error error = raw.decode().moveInto(tensor))
+      return error;
+  } else if (std::optional<Scalar> value = parameter.type.parse(raw.bytes);
+             value && !parameter.isShaped) {
+    tensor.cells = {*value};
+  } else {
+    return makeError(
+        strfmt("'{0}' is not a value of type {1}", raw.bytes, type));
+  }
+  // A binding may see its data in another shape.
+  if (isBinding && !parameter.isMeasured &&
+      countElements(tensor.shape) == countElements(parameter.shape))
+    tensor.shape = parameter.shape;
+  if (tensor.type != parameter.type ||
+      (!parameter.isMeasured &&
+       failed(verifyCompatibleShape(tensor.shape, parameter.shape))))
+    return makeError(strfmt("{0} does not fit {1}", raw.describe(), type));
+  if (!parameter.isShaped) {
+    parameter.value = tensor.cells.front();
+    return Error::success();
+  }
+  if (!parameter.isMeasured)
+    parameter.shape = tensor.shape;
+  parameter.given.push_back(std::move(tensor));
+  return Error::success();
+}
+
+Error forall::applyGiven(func::FuncOp function, ArrayRef<GivenInput> inputs,
+                         llvm::MutableArrayRef<Parameter> parameters) {
+  SmallVector<unsigned> plain, bindings;
+  for (unsigned number : llvm::seq(function.getNumArguments())) {
+    StringRef port = getPortName(function, number);
+    if (port.empty() || port.starts_with(kBindingPort))
+      (port.empty() ? plain : bindings).push_back(number);
+    // A later version of a dispatch may see a port as another type.
+    for (const GivenInput &input : inputs)
+      if (!port.empty() && input.port == port)
+        llvm::consumeError(
+            giveValue(input.value, function.getArgumentTypes()[number],
+                      port.starts_with(kBindingPort), parameters[number]));
+  }
+  if (inputs.empty() || !inputs.front().port.empty())
+    return Error::success();
+  // The last bindings of a dispatch are its outputs.
+  ArrayRef<unsigned> numbers =
+      plain.empty() ? ArrayRef(bindings).take_front(inputs.size())
+                    : ArrayRef(plain);
+  if (numbers.size() != inputs.size())
+    return makeError(strfmt("@{0} takes {1} inputs, but {2} are given",
+                            function.getName(), numbers.size(), inputs.size()));
+  for (auto [place, number, input] : llvm::enumerate(numbers, inputs))
+    if (Error error =
+            giveValue(input.value, function.getArgumentTypes()[number],
+                      plain.empty(), parameters[number]))
+      return makeError(strfmt("input {0} of @{1}: {2}", place,
+                              function.getName(), toString(std::move(error))));
+  return Error::success();
 }
 
 /// Appends the `count` inputs from `position` elements into the arguments. No
@@ -139,8 +188,8 @@ static void appendInputs(const Parameter &parameter, uint64_t position,
 
 /// Sets the size of each binding to what its subspans need. Those come first in
 /// a dispatch, so a short run will do.
-static void measureBindings(ArrayRef<Parameter> parameters, Limits limits,
-                            Reference &reference) {
+static Execution measureBindings(ArrayRef<Parameter> parameters, Limits limits,
+                                 Reference &reference) {
   constexpr int64_t kMeasuringSteps = 300'000;
   std::vector<Tensor> arguments = reference.arguments;
   for (auto [parameter, tensor] : llvm::zip_equal(parameters, arguments))
@@ -150,9 +199,21 @@ static void measureBindings(ArrayRef<Parameter> parameters, Limits limits,
   Sampling least;
   Execution run = reference.interpreter->run(
       arguments, {.limits = limits, .sampling = &least});
-  for (auto [number, size] : run.bindingSizes)
+  for (const auto &[number, subspans] : run.subspans)
     if (parameters[number].isMeasured)
-      reference.arguments[number].shape = {size};
+      reference.arguments[number].shape = {
+          *llvm::max_element(llvm::make_second_range(subspans))};
+  return run;
+}
+
+/// Writes each of `parts` to the next of `subspans` that has its size.
+static void placeParts(ArrayRef<Tensor> parts,
+                       ArrayRef<std::pair<int64_t, int64_t>> subspans,
+                       Tensor &binding) {
+  for (auto [start, end] : subspans)
+    if (!parts.empty() && end <= int64_t(binding.cells.size()) &&
+        end - start == int64_t(parts.front().cells.size()))
+      llvm::copy(parts.consume_front().cells, binding.cells.begin() + start);
 }
 
 /// Gives `tensor` its cells, unless that would make all of them too many.
@@ -161,6 +222,8 @@ static std::optional<Outcome> fill(const Parameter &parameter, size_t number,
                                    Reference &reference) {
   constexpr int64_t kMostTensors = 4;
   Tensor &tensor = reference.arguments[number];
+  bool isGiven = !parameter.given.empty() && !parameter.isMeasured;
+  reference.hasGivenData |= !parameter.given.empty();
   int64_t count = countElements(tensor.shape);
   if (count > limits.elements)
     return Outcome::make(Verdict::Unsupported,
@@ -171,10 +234,13 @@ static std::optional<Outcome> fill(const Parameter &parameter, size_t number,
       (count > limits.wholeElements ||
        (position + count - 1) / kMostTensors >= limits.wholeElements)) {
     reference.isSampled = true;
-    return std::nullopt;
+    if (!isGiven)
+      return std::nullopt;
   }
-  if (!parameter.isShaped || tensor.type.isFloat() ||
-      reference.integers == IntegerData::Varied)
+  if (isGiven)
+    tensor.cells = parameter.given.front().cells;
+  else if (!parameter.isShaped || tensor.type.isFloat() ||
+           reference.integers == IntegerData::Varied)
     appendInputs(parameter, position, count, tensor.cells);
   else if (reference.integers == IntegerData::Bits)
     appendInputs({.type = tensor.type, .isIndex = true}, position, count,
@@ -223,13 +289,18 @@ std::optional<Outcome> forall::makeArguments(ArrayRef<Parameter> parameters,
                  fill(parameter, number, limits, position, reference))
       return problem;
   }
+  Execution measured;
   if (llvm::any_of(parameters, std::mem_fn(&Parameter::isMeasured)))
-    measureBindings(parameters, limits, reference);
-  for (auto [number, parameter] : llvm::enumerate(parameters))
-    if (parameter.isMeasured)
-      if (std::optional<Outcome> problem =
-              fill(parameter, number, limits, position, reference))
-        return problem;
+    measured = measureBindings(parameters, limits, reference);
+  for (auto [number, parameter] : llvm::enumerate(parameters)) {
+    if (!parameter.isMeasured)
+      continue;
+    if (std::optional<Outcome> problem =
+            fill(parameter, number, limits, position, reference))
+      return problem;
+    placeParts(parameter.given, measured.subspans[number],
+               reference.arguments[number]);
+  }
   reference.args = spellArguments(parameters, reference.arguments);
   return std::nullopt;
 }

@@ -23,6 +23,9 @@ struct Parameter {
   bool isMeasured = false;
   /// What an integer scalar has to be.
   Assumption assumption;
+  /// The data that is given for it: one tensor, or for a binding that is
+  /// measured, one for each subspan.
+  std::vector<Tensor> given;
 
   /// Integer scalars may be sizes or offsets, so they are searched for too.
   bool isOpen() const {
@@ -36,6 +39,10 @@ std::optional<Outcome>
 parseParameters(mlir::func::FuncOp function,
                 std::optional<ArrayRef<std::string>> args,
                 SmallVectorImpl<Parameter> &parameters);
+
+/// Fixes `parameters` to the values that are given for them.
+Error applyGiven(mlir::func::FuncOp function, ArrayRef<GivenInput> inputs,
+                 llvm::MutableArrayRef<Parameter> parameters);
 
 /// Gives a value for a size, or for an integer scalar, that is still open.
 using Chooser = function_ref<int64_t(bool isSize)>;

@@ -58,6 +58,7 @@ forall_library(ForallOracles
     dialects/iree/Util.cpp
     dialects/iree/VectorExt.cpp
     entry/Assumptions.cpp
+    entry/DispatchInputs.cpp
     entry/Launch.cpp
     entry/LaunchConfig.cpp
     entry/Model.cpp

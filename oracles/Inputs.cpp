@@ -165,7 +165,8 @@ void Search::execute(Reference &reference, const Limits &limits) {
     Sampling brief{.steps = kSampleSteps / 16};
     running.sampling = &brief;
     running.givesUpEarly = false;
-    dropLargeCells(reference.arguments);
+    if (!reference.hasGivenData)
+      dropLargeCells(reference.arguments);
     reference.execution = interpreter->run(reference.arguments, running);
     stepsLeft -= reference.execution.steps;
   }
@@ -407,6 +408,10 @@ forall::runReference(func::FuncOp function,
   if (std::optional<Outcome> problem =
           parseParameters(function, args, parameters))
     return {.problem = std::move(problem)};
+  if (Error error = applyGiven(function, options.given, parameters))
+    return {.problem = Outcome{.verdict = Verdict::BadInput,
+                               .message = {toString(std::move(error))},
+                               .missing = kFittingInputs.str()}};
   // Sizes at which the function computes something come before made-up
   // contents.
   SearchOptions plain = options;

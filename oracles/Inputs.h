@@ -3,6 +3,7 @@
 #ifndef FORALL_ORACLES_INPUTS_H
 #define FORALL_ORACLES_INPUTS_H
 
+#include "core/RawTensor.h"
 #include "oracles/Interpreter.h"
 
 namespace forall {
@@ -38,6 +39,8 @@ struct Reference {
   IntegerData integers = IntegerData::Varied;
   /// Whether its sizes come from `solveSizes`.
   bool solvesSizes = false;
+  /// Whether `arguments` hold data that was given, which a sample has to keep.
+  bool hasGivenData = false;
 
   /// How it ran, as its versions must too.
   RunOptions getRunOptions(const Limits &limits) const {
@@ -60,6 +63,7 @@ struct SearchOptions {
   /// Fills empty tensors if the function computes nothing without that.
   bool mayAssumeContents = false;
   bool maySample = false;
+  ArrayRef<GivenInput> given;
 };
 
 /// Runs `function` on the arguments that `args` describes. Whatever `args`
@@ -70,6 +74,9 @@ Reference runReference(mlir::func::FuncOp function,
 
 /// What is missing where a function gives nothing to compare.
 constexpr llvm::StringLiteral kNoOutputs = "a function with an output";
+
+/// What is missing where a function does not take the inputs that are given.
+constexpr llvm::StringLiteral kFittingInputs = "inputs that fit";
 
 /// The outcome for an original program whose run ends with `fault`.
 Outcome blameOriginal(Outcome fault);

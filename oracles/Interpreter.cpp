@@ -159,9 +159,10 @@ static Execution execute(const Program &program, mlir::func::FuncOp function,
     execution.fault = std::move(machine.fault);
     execution.isTooLarge = machine.isTooLarge;
     execution.calls = std::move(machine.calls);
+    execution.subspans.clear();
     for (const Subspan &subspan : machine.subspans)
-      execution.bindingSizes[subspan.argument] =
-          std::max(execution.bindingSizes[subspan.argument], subspan.end);
+      execution.subspans[subspan.argument].emplace_back(subspan.view->offset,
+                                                        subspan.end);
     execution.numSampledBlocks = machine.numSampledBlocks;
     execution.steps += options.limits.steps - machine.stepsLeft;
     if (lateWrites.empty() || machine.stepsLeft < 0 || machine.isTooLarge)

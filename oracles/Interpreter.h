@@ -119,8 +119,8 @@ struct Execution {
   bool isTooLarge = false;
   std::vector<Output> outputs;
   std::vector<Call> calls;
-  /// By argument, how many elements the subspans of that binding need.
-  std::map<unsigned, int64_t> bindingSizes;
+  /// By argument, where each subspan of that binding starts and ends.
+  std::map<unsigned, SmallVector<std::pair<int64_t, int64_t>>> subspans;
   /// If it left out some blocks of a grid: how many it ran.
   int64_t numSampledBlocks = 0;
   /// How many steps it took, as `Limits` counts them.
@@ -160,6 +160,10 @@ constexpr llvm::StringLiteral kAssumption = "forall.assumes";
 
 constexpr llvm::StringLiteral kElidedAssumption =
     "a constant whose data is elided may hold any numbers";
+
+/// What is missing where a version reaches further into a binding than the
+/// original.
+constexpr llvm::StringLiteral kLargerBinding = "a larger binding";
 
 /// What the table of missing things calls `type`, which has no semantics.
 std::string describeKind(mlir::Type type);

@@ -221,6 +221,9 @@ static double getLeeway(const ScalarKernel &kernel, double size) {
                           (flags.contracts && kernel.name == "arith.truncf")
                       ? kApproximateUnits * getUnit(kernel.to, size)
                       : 0;
+  // C lets a function that underflows give any subnormal number, or zero.
+  if (isApproximate && size < getSmallestNormal(kernel.to))
+    leeway = getSmallestNormal(kernel.to);
   return isApproximate && flags.approximates
              ? std::max(leeway, kLooseShare * std::max(size, 1.0))
              : leeway;

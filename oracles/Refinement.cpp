@@ -148,7 +148,8 @@ RefinementCheck::compareSample(ArrayRef<Tensor> arguments,
     landmarks.add(reference.function);
   }
   std::vector<Tensor> lazy = arguments;
-  dropLargeCells(lazy);
+  if (isPastFirst || !reference.hasGivenData)
+    dropLargeCells(lazy);
   SampleComparison result =
       compareSamples(original, version, lazy, how,
                      {.steps = kSampleSteps / (isPastFirst ? 4 : 1),

@@ -35,7 +35,7 @@ void forall::addBugReport(Finding &finding) {
     auto found = finding.files.find(name);
     return found == finding.files.end() ? std::string() : found->second;
   };
-  bool isIree = command.starts_with("iree-opt");
+  bool isIree = command.starts_with("iree-");
   std::string text =
       strfmt("# [{0}] `{1}` gives {2}\n\n**Version:** {3}\n\n## Reproducer\n\n",
              isIree ? "Codegen" : "mlir", step, getName(outcome.verdict),

@@ -10,11 +10,11 @@ namespace json = llvm::json;
 constexpr double kLeastJudgedShare = 0.9;
 
 Case TraceStep::getBefore() const {
-  return {.name = "before.mlir", .text = before->text, .isPrinted = true};
+  return track->getVersion(*before, "before.mlir");
 }
 
 Case TraceStep::getAfter() const {
-  return {.name = "after.mlir", .text = after->text, .isPrinted = true};
+  return track->getVersion(*after, "after.mlir");
 }
 
 const TraceStep *TraceResults::findFirstFailure() const {
@@ -39,9 +39,14 @@ static bool isJudgedEnough(const Counts &counts) {
 }
 
 ExitCode TraceResults::getExitCode() const {
-  return findFirstFailure()                                  ? ExitFailure
-         : compilerFailure || !isJudgedEnough(count().total) ? ExitTrouble
-                                                             : ExitOk;
+  return findFirstFailure() || (moduleRun && isFailure(moduleRun->verdict))
+             ? ExitFailure
+         : compilerFailure ||
+                 (needsModuleRun &&
+                  (!moduleRun || moduleRun->verdict != Verdict::Pass)) ||
+                 !isJudgedEnough(count().total)
+             ? ExitTrouble
+             : ExitOk;
 }
 
 static std::string getStepLabel(const TraceStep &step) {
@@ -56,16 +61,22 @@ static std::string getDumpPlace(const Revision &revision) {
              : strfmt("{0}:{1}: ", revision.file, revision.line);
 }
 
+static const char *getProblemTag(const Outcome &outcome) {
+  ExitCode code = getExitCode(outcome.verdict);
+  return code == ExitFailure ? "failure" : code == ExitTrouble ? "skipped" : "";
+}
+
 JUnitSuite TraceResults::toJUnit() const {
   JUnitSuite suite;
   for (const TraceStep &step : steps) {
-    ExitCode code = forall::getExitCode(step.outcome.verdict);
+
     suite.add("trace", strfmt("{0} {1}", step.after->order, getStepLabel(step)),
-              code == ExitFailure   ? "failure"
-              : code == ExitTrouble ? "skipped"
-                                    : "",
-              summarize(step.outcome), step.outcome.message.text);
+              getProblemTag(step.outcome), summarize(step.outcome),
+              step.outcome.message.text);
   }
+  if (moduleRun)
+    suite.add("trace", "the compiled module", getProblemTag(*moduleRun),
+              summarize(*moduleRun), moduleRun->message.text);
   return suite;
 }
 
@@ -103,9 +114,28 @@ void TraceResults::printSteps(llvm::raw_ostream &os, bool asJson) const {
          << ": gap: " << outcome.message.text << "\n";
     }
   }
+  if (asJson && moduleRun && isFailure(moduleRun->verdict)) {
+    json::Object object = std::move(*toJSON(*moduleRun).getAsObject());
+    object.erase("output");
+    object["file"] = jsonText(file);
+    os << json::Value(std::move(object)) << "\n";
+  }
 }
 
 void TraceResults::printSummary(llvm::raw_ostream &os) const {
+  if (moduleRun && isFailure(moduleRun->verdict)) {
+    os << "the compiled module: " << summarize(*moduleRun) << "\n";
+    printDiagnostics(os, *moduleRun, Case());
+  } else if (moduleRun) {
+    os << (moduleRun->verdict == Verdict::Pass
+               ? strfmt("the compiled module gives the model's results under "
+                        "{0}\n",
+                        joinNames(moduleRun->executed))
+               : "the compiled module was not judged: " +
+                     moduleRun->message.text + "\n");
+  } else if (needsModuleRun) {
+    os << "no module was built for the executor that --exec names\n";
+  }
   if (compilerFailure)
     os << strfmt(
         "the compilation failed{0}: {1}\n",
@@ -119,6 +149,9 @@ void TraceResults::printSummary(llvm::raw_ostream &os) const {
   if (const TraceStep *first = findFirstFailure())
     os << strfmt("first wrong: the pass {0} gives {1}\n", getStepLabel(*first),
                  getName(first->outcome.verdict));
+  else if (moduleRun && isFailure(moduleRun->verdict))
+    os << "first wrong: a step that was not judged, such as LLVM, the host's "
+          "code or the runtime\n";
   else if (!isJudgedEnough(total))
     os << (total.cases ? strfmt("under {0:p0} of the passes were judged\n",
                                 kLeastJudgedShare)

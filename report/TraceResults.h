@@ -28,6 +28,10 @@ struct TraceResults {
   /// If the compiler did not get to its end: why, and in which pass.
   std::optional<Outcome> compilerFailure;
   std::string lastPass;
+  /// How the compiled module ran, if that was tried, and whether the user has
+  /// asked for it.
+  std::optional<Outcome> moduleRun;
+  bool needsModuleRun = false;
   /// What was traced, and the name of the compiler.
   std::string file, target;
 

@@ -2,6 +2,7 @@ forall_library(ForallSources
   SOURCES
     CaseFiles.cpp
     CaseSource.cpp
+    InputFlags.cpp
     Parse.cpp
     RunLines.cpp
     dumps/Dump.cpp

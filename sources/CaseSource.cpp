@@ -20,7 +20,7 @@ std::vector<Case> forall::getInputs(ArrayRef<SourcedCase> cases) {
 
 SourcedCase FamilySource::get(uint64_t number) const {
   Generated made = families.generate(number);
-  return {{"case.mlir", made.text}, std::move(made)};
+  return {made.toCase(), std::move(made)};
 }
 
 FileSource::FileSource(ArrayRef<std::string> files,
@@ -39,7 +39,7 @@ FileSource::FileSource(ArrayRef<std::string> files,
         continue;
       }
     for (const RunLine &run : runs)
-      if (run.line && !run.pipeline.empty())
+      if (run.line && !run.pipeline.empty() && run.pipeline != kWholeCompiler)
         consoleErr() << file->name << ": applying the passes of its RUN line: "
                      << run.pipeline << "\n";
     for (Case &section : file->split()) {

@@ -29,6 +29,8 @@ public:
   void read(StringRef text, int line);
 
   std::vector<RunLine> lines;
+  /// Those that compile the file with iree-compile.
+  std::vector<RunLine> models;
   /// The first program on a RUN line that reads the file and is no *-opt tool.
   std::optional<RunLine> otherTool;
 
@@ -38,6 +40,7 @@ private:
   void addFlag(StringRef name, std::string value, Route &route,
                SmallVectorImpl<std::string> &passes) const;
   Route readOpt(ArrayRef<std::string> words, const Route &piped);
+  RunLine readCompiler(ArrayRef<std::string> words, int line) const;
   void readPipe(ArrayRef<Words> programs, int line);
 
   const Case &file;
@@ -240,6 +243,24 @@ Route RunLineReader::readOpt(ArrayRef<std::string> words, const Route &piped) {
   return route;
 }
 
+RunLine RunLineReader::readCompiler(ArrayRef<std::string> words,
+                                    int line) const {
+  RunLine run{line, kWholeCompiler.str()};
+  for (StringRef word : words) {
+    StringRef name = word.ltrim('-').split('=').first;
+    if (!word.starts_with("-") || name.empty() || name == "o" ||
+        isDriverFlag(name))
+      continue;
+    std::string &flag = run.flags.emplace_back(word);
+    if (run.obstacle.empty())
+      run.obstacle = name.contains("linker") || name.contains("ptxas") ||
+                             name.contains("plugin")
+                         ? "has the compiler run other code"
+                         : resolvePaths(flag, file.name);
+  }
+  return run;
+}
+
 void RunLineReader::readPipe(ArrayRef<Words> programs, int line) {
   Route piped{.obstacle = "has no input"}, last;
   for (ArrayRef<std::string> words : programs) {
@@ -256,6 +277,12 @@ void RunLineReader::readPipe(ArrayRef<Words> programs, int line) {
       piped = follow(words.back(), piped);
     } else {
       piped = {.obstacle = "takes its input from '" + tool.str() + "'"};
+      if (tool == kWholeCompiler && !target.toolchain.compiler.empty() &&
+          llvm::is_contained(words, "%s") &&
+          llvm::any_of(words, [](StringRef word) {
+            return word.contains("iree-hal-target-");
+          }))
+        models.push_back(readCompiler(words.drop_front(), line));
       if (!otherTool && !tool.starts_with("FileCheck") &&
           llvm::is_contained(words, "%s"))
         otherTool = {.line = line,
@@ -301,7 +328,7 @@ Expected<std::vector<RunLine>> forall::findRunLines(const Case &file,
       reader.read(text, first);
     }
     text.clear();
-    if (reader.lines.size() > kMostRunLines)
+    if (reader.lines.size() + reader.models.size() > kMostRunLines)
       return makeError(
           strfmt("{0} has more than the limit of {1} different RUN lines",
                  file.name, kMostRunLines));
@@ -316,6 +343,8 @@ Expected<std::vector<RunLine>> forall::findRunLines(const Case &file,
                !run.flags.empty();
       }))
     lines.insert(lines.begin(), RunLine());
+  if (lines.empty())
+    lines = std::move(reader.models);
   if (lines.empty())
     lines.push_back(reader.otherTool.value_or(RunLine()));
   return lines;

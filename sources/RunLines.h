@@ -1,5 +1,5 @@
 // Reads what the RUN lines of a lit test ask of the compiler. Nothing on them
-// is executed: only the flags of *-opt tools are taken.
+// is executed: only the flags of *-opt tools and of iree-compile are taken.
 
 #ifndef FORALL_SOURCES_RUNLINES_H
 #define FORALL_SOURCES_RUNLINES_H

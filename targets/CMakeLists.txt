@@ -5,6 +5,7 @@ forall_library(ForallTargets
     Schedule.cpp
     Steps.cpp
     Target.cpp
+    Toolchain.cpp
     external/Drift.cpp
     external/Exchange.cpp
     external/External.cpp

@@ -5,6 +5,7 @@
 
 #include "core/Pipeline.h"
 #include "core/Verdict.h"
+#include "targets/Toolchain.h"
 
 #include "core/Case.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -76,6 +77,11 @@ public:
   /// `module` as the target's own tool writes it. Empty if that is how we do.
   virtual std::string respell(mlir::ModuleOp module) { return ""; }
 
+  /// `text`, with the attributes that tune a model as the target spells them.
+  virtual std::string respellAttributes(StringRef text) const {
+    return text.str();
+  }
+
   /// Whether its tool has the flag `name`, and that is no pass.
   virtual bool hasOption(StringRef name) const { return false; }
 
@@ -98,6 +104,8 @@ public:
   std::string version;
   /// The file that is run, for an external target.
   std::string program;
+  /// That file, and the other tools of its build.
+  Toolchain toolchain;
   /// The flag with which its tool applies a schedule.
   std::string interpreter = "--transform-interpreter";
   /// The stock tool that replays a case.

@@ -5,6 +5,7 @@
 #include "core/Console.h"
 #include "oracles/device/Sanitizer.h"
 #include "sources/CaseFiles.h"
+#include "targets/external/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"
@@ -163,6 +164,19 @@ void SourceFlags::add(CLI::App &command) {
                      "End each schedule with this fault; see `list faults`");
 }
 
+/// The words that mark a model which `target` cannot compile.
+static std::vector<std::string> findLacksOfCompiler(const Target &target) {
+  if (target.toolchain.compiler.empty())
+    return {kWholeCompiler.str()};
+  std::string help =
+      Tool{target.toolchain.compiler}.runOnce({"--help-hidden"}, "").output;
+  std::vector<std::string> words;
+  for (StringRef flag : gen::listModelFlags())
+    if (!StringRef(help).contains(flag))
+      words.push_back(flag.str());
+  return words;
+}
+
 Expected<Source> SourceFlags::get(ArrayRef<const Target *> targets) const {
   const Fault *injected = findFault(fault);
   if (!fault.empty() && !injected)
@@ -176,11 +190,15 @@ Expected<Source> SourceFlags::get(ArrayRef<const Target *> targets) const {
                                               std::mem_fn(&Family::name))));
   Source source{.seed = seed.value_or(0), .fault = fault};
   for (const Family &family : forall::getFamilies())
-    if (families.empty() ? !injected || injected->family == family.name
-                         : llvm::is_contained(families, family.name))
+    if (families.empty()
+            ? !family.isSlow && (!injected || injected->family == family.name)
+            : llvm::is_contained(families, family.name))
       source.families.push_back(&family);
-  for (const Target *target : targets)
+  for (const Target *target : targets) {
     llvm::append_range(source.avoids, target->lacks);
+    if (source.hasSlowFamily())
+      llvm::append_range(source.avoids, findLacksOfCompiler(*target));
+  }
   std::vector<const Family *> dropped = source.dropUnsupported();
   std::string names =
       joined(llvm::map_range(dropped, std::mem_fn(&Family::name)));

@@ -3,16 +3,18 @@
 #include "tools/Commands.h"
 
 #include "campaign/Trace.h"
+#include "sources/InputFlags.h"
+#include "sources/dumps/Recorder.h"
 
 using namespace forall;
 
 Action forall::addTrace(CLI::App &command) {
-  // A dump repeats the program hundreds of times, and each pass may need a
-  // proof.
-  constexpr int64_t kMaxDumpSize = int64_t(1) << 31, kProofSteps = 200'000;
+  // Each pass may need a proof.
+  constexpr int64_t kProofSteps = 200'000;
   constexpr double kCompileSeconds = 600;
   struct Flags : CheckFlags {
     TraceOptions trace;
+    std::vector<std::string> inputs;
   };
   auto flags = std::make_shared<Flags>();
   TraceOptions &trace = flags->trace;
@@ -31,6 +33,11 @@ Action forall::addTrace(CLI::App &command) {
                      "Have the *-opt tool apply these passes");
   command.add_option("--function", trace.function,
                      "Judge only this function or dispatch");
+  command
+      .add_option("--input", flags->inputs,
+                  "The model's next input, as for iree-run-module: "
+                  "2x2xf32=1,2,3,4 or @file.npy")
+      ->allow_extra_args(false);
   command.add_option("--out", trace.out,
                      "The folder for findings and reports; a failure goes to "
                      "forall-trace-out by default");
@@ -38,9 +45,13 @@ Action forall::addTrace(CLI::App &command) {
              "Seconds after which the compilation hangs");
   addJobs(command, trace.jobs);
   flags->addBasic(command);
+  flags->addExecution(command);
   return [flags]() -> Expected<ExitCode> {
     TraceOptions &options = flags->trace;
     if (Error error = flags->get().moveInto(options.check))
+      return error;
+    if (Error error = parseInputFlags(flags->inputs, options.check.maxFileSize)
+                          .moveInto(options.inputs))
       return error;
     options.json = flags->json;
     return runTrace(options);

@@ -1,5 +1,6 @@
 #include "triage/Blame.h"
 
+#include "check/ModelCheck.h"
 #include "triage/Traits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -102,8 +103,28 @@ Failure forall::findWrongStep(ArrayRef<StepInfo> steps, unsigned base,
   return failure;
 }
 
+/// A crash or a diagnostic says more of its cause than the model's ops do.
+static Failure blameModel(Sandbox &sandbox, const Case &model,
+                          const Outcome &outcome) {
+  Failure failure{.outcome = outcome};
+  std::string name = findWrongPass(sandbox, model, outcome).pass.name;
+  failure.stepName = name.empty() ? kWholeCompiler.str() : "pass " + name;
+  std::vector<std::string> traits;
+  if (!outcome.executed.empty())
+    traits = askTwice(sandbox, FindTraits{model})
+                 .value_or(std::vector{kUnknownTraits.str()});
+  failure.signature =
+      Signature::of(failure.stepName, outcome, std::move(traits));
+  return failure;
+}
+
 SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
                                       const Outcome &outcome, IsKnown isKnown) {
+  if (input.isModel()) {
+    Failure failure = blameModel(sandbox, input, outcome);
+    failure.isKnown = isKnown && isKnown(input, failure);
+    return {failure};
+  }
   sandbox.prefetch(input, /*forBlame=*/true);
   std::vector<StepInfo> steps =
       askTwice(sandbox, ListSteps{input}).value_or(std::vector<StepInfo>());

@@ -21,8 +21,8 @@ Evidence::Evidence(mlir::MLIRContext &context, const CheckOptions &options,
 bool Evidence::isShownByReference(const KnownIssue &issue) {
   auto [entry, isNew] = shown.try_emplace(issue.id);
   if (isNew)
-    if (std::optional<Case> input =
-            llvm::expectedToOptional(known.loadReproducer(issue)))
+    if (std::optional<Case> input = llvm::expectedToOptional(
+            known.loadReproducer(issue, *reference->getOptions().target)))
       entry->second = !issue.findStaleness(*reference, *input);
   return entry->second;
 }

@@ -1,5 +1,6 @@
 #include "triage/KnownIssues.h"
 
+#include "sources/RunLines.h"
 #include "triage/Blame.h"
 #include "triage/Confirm.h"
 #include "triage/Traits.h"
@@ -52,8 +53,18 @@ const KnownIssue *KnownIssues::find(const Signature &failure) const {
   return best;
 }
 
-Expected<Case> KnownIssues::loadReproducer(const KnownIssue &issue) const {
-  return Case::load(getPathOf(issue));
+Expected<Case> KnownIssues::loadReproducer(const KnownIssue &issue,
+                                           const Target &target) const {
+  Expected<Case> input = Case::load(getPathOf(issue));
+  if (!input || StringRef(input->text).contains("__transform_main"))
+    return input;
+  Expected<std::vector<RunLine>> runs = findRunLines(*input, target);
+  if (!runs)
+    return runs.takeError();
+  input->pipeline = runs->front().pipeline;
+  input->flags = runs->front().flags;
+  input->obstacle = runs->front().obstacle;
+  return input;
 }
 
 std::optional<std::string> KnownIssue::findStaleness(Sandbox &sandbox,
@@ -69,7 +80,8 @@ std::optional<std::string> KnownIssue::findStaleness(Sandbox &sandbox,
   if (!isFailure(outcome.verdict))
     return "its reproducer now gets the verdict " +
            getName(outcome.verdict).str();
-  if (dependsOnHeap())
+  // It would take seconds to find the pass of a model.
+  if (dependsOnHeap() || input.isModel())
     return std::nullopt;
   Signature signature = blame(sandbox, input, outcome,
                               [&](const Case &, const Failure &failure) {

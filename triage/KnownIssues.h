@@ -34,7 +34,10 @@ struct KnownIssues {
 
   /// The file of the reproducer of `issue`.
   std::string getPathOf(const KnownIssue &issue) const;
-  Expected<Case> loadReproducer(const KnownIssue &issue) const;
+  /// If it has no schedule, its steps are those of its RUN line, as `target`
+  /// takes that.
+  Expected<Case> loadReproducer(const KnownIssue &issue,
+                                const Target &target) const;
 
   std::string path;
   std::vector<KnownIssue> issues;

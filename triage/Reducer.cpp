@@ -24,23 +24,24 @@ Reducer::Reducer(Sandbox &sandbox, Case input, Outcome outcome, Failure failure,
       failure(std::move(failure)), sandbox(sandbox), isKnown(isKnown),
       budget(budget), keepsVerdict(keepsVerdict) {}
 
-bool Reducer::keep(const std::string &text, const std::string &pipeline) {
+bool Reducer::keep(Case candidate) {
   // Each candidate that still hangs takes the whole time limit.
   constexpr double kHangSeconds = 15;
   if (secondsSince(start) > std::min(seconds, outcome.verdict == Verdict::Hang
                                                   ? kHangSeconds
                                                   : seconds))
     budget = 0;
-  if (budget == 0 || (text == best.text && pipeline == best.pipeline) ||
-      !tried.insert(llvm::xxh3_64bits(text + pipeline) >> 1).second)
+  if (budget == 0 || candidate == best ||
+      !tried
+           .insert(llvm::xxh3_64bits(candidate.text + candidate.pipeline +
+                                     joined(candidate.flags)) >>
+                   1)
+           .second)
     return false;
-  --budget;
-  Case candidate{.name = best.name,
-                 .text = text,
-                 .pipeline = pipeline,
-                 .flags = best.flags,
-                 .isAsWritten = best.isAsWritten,
-                 .assumesContents = best.assumesContents};
+  // A model that is rejected costs next to nothing.
+  budget -= !candidate.isModel();
+  candidate.section = candidate.runLine = 0;
+  candidate.line = 1;
   bool needsSim =
       outcome.isAfterLowering() || failure.outcome.isAfterLowering();
   // A candidate that hangs is of no use, and need not be waited for.
@@ -50,6 +51,7 @@ bool Reducer::keep(const std::string &text, const std::string &pipeline) {
   Effort fullEffort = std::exchange(sandbox.effort, getEffortFor(outcome));
   Outcome result = sandbox.probe(candidate, {}, needsSim);
   sandbox.effort = fullEffort;
+  budget -= candidate.isModel() && result.verdict != Verdict::BadInput;
   if (keepsVerdict ? result.verdict != outcome.verdict
                    : !isFailure(result.verdict))
     return false;
@@ -57,10 +59,18 @@ bool Reducer::keep(const std::string &text, const std::string &pipeline) {
         return llvm::is_contained(outcome.warnings, warning);
       }))
     return false;
-  Failure found =
-      blame(sandbox, candidate, result, [&](const Case &own, Failure &earlier) {
-        return failure.base && isKnown(own, earlier);
-      }).back();
+  Failure found = failure;
+  // To find the pass of a model takes seconds. A crash or a diagnostic that is
+  // the same shows the same bug.
+  if (candidate.isModel() && result.executed.empty())
+    found.signature =
+        Signature::of(failure.stepName, found.outcome = result, {});
+  else
+    found = blame(sandbox, candidate, result,
+                  [&](const Case &own, Failure &earlier) {
+                    return failure.base && isKnown(own, earlier);
+                  })
+                .back();
   if (!failure.base)
     found.isKnown = isKnown(candidate, found);
   // A new bug must not drift into a known one.
@@ -80,6 +90,9 @@ bool Reducer::keep(const std::string &text, const std::string &pipeline) {
 }
 
 void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
+  // Each choice that is tried would cost a compilation.
+  if (origin.family->isSlow)
+    return;
   // Leave most of the budget for the IR.
   unsigned reserve = budget * 2 / 3;
   std::vector<uint32_t> record = origin.choices;
@@ -90,8 +103,9 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
         generate(*origin.family, Choices::replay(std::move(values)), fault);
     // Choices that change nothing are worth lowering too.
     constexpr size_t kSlack = 64;
+    Case candidate = made.toCase();
     if (made.text != best.text &&
-        (made.text.size() > best.text.size() + kSlack || !keep(made.text)))
+        (made.text.size() > best.text.size() + kSlack || !keep(candidate)))
       return false;
     record = std::move(made.choices);
     return true;
@@ -112,26 +126,48 @@ void Reducer::shrinkChoices(const Generated &origin, StringRef fault) {
   }
 }
 
+bool Reducer::dropFlags() {
+  bool changed = false;
+  for (size_t i = best.flags.size(); i-- > 0;) {
+    std::vector<std::string> flags = best.flags;
+    flags.erase(flags.begin() + ptrdiff_t(i));
+    changed |= !StringRef(best.flags[i]).contains("-target") &&
+               keepWith(&Case::flags, flags);
+  }
+  return changed;
+}
+
 void Reducer::shrinkCase() {
   // A case that is defined without such contents has to stay so.
   if (std::exchange(best.assumesContents, false))
     best.assumesContents = sandbox.ask(NeedsContents{best}).value_or(false);
 
   auto dropPasses = [&] {
-    return shrinkPipeline(best.pipeline, [&](const std::string &pipeline) {
-      return keep(best.text, pipeline);
-    });
+    return best.isModel()
+               ? dropFlags()
+               : shrinkPipeline(best.pipeline,
+                                [&](const std::string &pipeline) {
+                                  return keepWith(&Case::pipeline, pipeline);
+                                });
   };
   dropPasses();
-  auto tryText = [&](const std::string &text) { return keep(text); };
+  auto tryText = [&](const std::string &text) {
+    return keepWith(&Case::text, text);
+  };
+  // Other tiles might be ones that no tuner would choose.
+  auto lowerNumbers = [&] {
+    return !(best.isModel() &&
+             StringRef(best.text).contains("compilation_info")) &&
+           shrinkNumbers(best.text, tryText);
+  };
   // Smaller sizes make every later candidate cheaper, but fewer ops leave fewer
   // sizes that have to agree.
   constexpr int64_t kLarge = 64;
   if (measure(sandbox.getContext(), best).largestDim > kLarge)
-    shrinkNumbers(best.text, tryText);
+    lowerNumbers();
   for (bool changed = true; changed && budget;) {
     changed = shrinkStructure(sandbox.getContext(), best.text, tryText);
-    changed |= shrinkNumbers(best.text, tryText);
+    changed |= lowerNumbers();
     changed |= dropPasses();
   }
 }

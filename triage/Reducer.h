@@ -38,8 +38,15 @@ public:
   double seconds = INFINITY;
 
 private:
-  bool keep(const std::string &text) { return keep(text, best.pipeline); }
-  bool keep(const std::string &text, const std::string &pipeline);
+  bool keep(Case candidate);
+  /// Tries `best` with `value` as its `field`.
+  template <typename T>
+  bool keepWith(T Case::*field, const T &value) {
+    Case candidate = best;
+    candidate.*field = value;
+    return keep(std::move(candidate));
+  }
+  bool dropFlags();
 
   Sandbox &sandbox;
   IsKnown isKnown;

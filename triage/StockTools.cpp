@@ -60,13 +60,17 @@ static bool needsOwnTool(StringRef text) {
 /// `flag` as a RUN line holds it.
 static std::string quoteFlag(StringRef flag) {
   auto [name, value] = flag.split('=');
-  return value.empty()
-             ? flag.str()
-             : name.str() + "='" +
-                   replaced(replaced(value, "'", "'\\''"), "%", "%%") + "'";
+  bool isPlain = llvm::all_of(
+      value, [](char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; });
+  return isPlain ? flag.str()
+                 : name.str() + "='" +
+                       replaced(replaced(value, "'", "'\\''"), "%", "%%") + "'";
 }
 
 std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
+  if (input.isModel())
+    return strfmt("iree-compile %s {0} -o /dev/null",
+                  joined(llvm::map_range(input.flags, quoteFlag), " "));
   std::string tool = options.target->stockTool;
   if (tool == "mlir-opt" && needsOwnTool(input.text + input.pipeline))
     tool = "forall-opt";

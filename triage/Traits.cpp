@@ -21,14 +21,18 @@ static constexpr StringRef kTraits[] = {
     "chain",
     "collapse-consumer",
     "compound-map",
+    "concat",
+    "convolution",
     "cyclic",
     "dim-user",
+    "dynamic-shape",
     "empty-slice",
     "extract-consumer",
     "few-lanes",
     "filled-init",
     "filled-warp-tile",
     "floordiv-map",
+    "gather",
     "global-exchange",
     "in-warp",
     "index",
@@ -66,6 +70,7 @@ static constexpr StringRef kTraits[] = {
     "strided-slice",
     "tilable-consumer",
     "tiled-reduction",
+    "tuned",
     "unknown",
     "unlike-reference",
     "unmapped",
@@ -102,6 +107,7 @@ private:
   void addContaining(ArrayRef<Operation *> producers, Operation *loop);
   void addConsumer(Operation *loop, Operation *consumer);
   void addReduction(linalg::LinalgOp root);
+  void addLayer(Operation *op);
 
   const CaseRunner &runner;
   ModuleOp payload;
@@ -399,6 +405,19 @@ void TraitFinder::addReduction(linalg::LinalgOp root) {
   add("cyclic", hasList("num_threads") && hasList("tile_sizes"));
 }
 
+void TraitFinder::addLayer(Operation *op) {
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  add("reduction", structured && structured.getNumReductionLoops());
+  add("convolution", isa<linalg::ConvolutionOpInterface>(op));
+  add("concat", isa<tensor::ConcatOp>(op));
+  add("gather", isa<tensor::ExtractOp>(op));
+  add("reshape", isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op));
+  add("tuned", op->hasAttr("compilation_info"));
+  for (Type type : op->getOperandTypes())
+    if (auto shaped = dyn_cast<ShapedType>(type))
+      add("dynamic-shape", !shaped.hasStaticShape());
+}
+
 std::vector<std::string> TraitFinder::run(StringRef kind) {
   SmallVector<Operation *> first = getOperand(0), second = getOperand(1);
   add("num-threads", hasList("num_threads") || hasList("static_num_threads"));
@@ -440,6 +459,8 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
       if (isa<OffsetSizeAndStrideOpInterface>(op))
         addSliceOp(op);
       add("reordered-inserts", isOutOfOrder(op));
+      if (kind == kWholeCompiler)
+        addLayer(op);
     });
   }
   return {traits.begin(), traits.end()};
@@ -449,6 +470,8 @@ std::vector<std::string> forall::findTraits(const CaseRunner &runner,
                                             unsigned number) {
   const Steps &steps = runner.getSteps();
   std::vector<StepInfo> list = steps.list();
+  if (list.size() == 1 && list.front().name == "pass " + kWholeCompiler.str())
+    return TraitFinder(runner, steps.getPayload(), nullptr).run(kWholeCompiler);
   if (number >= list.size())
     return TraitFinder(runner, steps.getPayload(), nullptr).run("");
   Transformed before =

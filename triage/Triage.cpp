@@ -1,5 +1,6 @@
 #include "triage/Triage.h"
 
+#include "check/ModelCheck.h"
 #include "core/Files.h"
 #include "triage/Cause.h"
 #include "triage/Confirm.h"
@@ -13,6 +14,8 @@ using namespace forall;
 
 /// In how many fresh processes a case is run, to learn whether it is flaky.
 constexpr unsigned kNumConfirmations = 3;
+/// A smaller model counts as so many smaller cases.
+constexpr unsigned kModelCost = 12;
 
 namespace {
 struct PrintInputs {
@@ -65,12 +68,37 @@ static Case addHeader(const Case &input, Verdict verdict,
       .assumesContents = true};
 }
 
+static void gatherModelEvidence(Sandbox &sandbox, const Case &model,
+                                Finding &finding) {
+  bool isShown =
+      finding.outcome.executed.empty() || finding.outcome.isAfterLowering();
+  finding.stockStatus = isShown ? "confirmed" : "not-run";
+  finding.stockDetail =
+      isShown ? "IREE's own tools show it" : "it shows in the compiler's IR";
+  WrongPass wrong = findWrongPass(sandbox, model, finding.outcome);
+  if (!wrong.before.empty())
+    finding.files["before.mlir"] =
+        "// RUN: " +
+        getRunLine({.pipeline = joinPipeline(keepReadableOptions(wrong.pass))},
+                   sandbox.getOptions()) +
+        "\n" + wrong.before;
+  if (!wrong.after.empty())
+    finding.files["after.mlir"] = wrong.after;
+}
+
 static void gatherEvidence(Sandbox &sandbox, const Case &stored,
                            const Failure &failure, Finding &finding) {
   auto addFile = [&](const char *name, const std::string &text) {
     if (!text.empty())
       finding.files[name] = text;
   };
+  finding.command = getRunLine(stored, sandbox.getOptions());
+  // Other inputs than the first are in the outcome's notes.
+  finding.inputs = finding.outcome.inputs == Inputs::First
+                       ? sandbox.ask(PrintInputs{stored}).value_or("")
+                       : "ARGS: " + finding.outcome.args;
+  if (stored.isModel())
+    return gatherModelEvidence(sandbox, stored, finding);
   addFile("before.mlir", printAfter(sandbox, stored, failure.step));
   if (failure.outcome.verdict != Verdict::Hang)
     addFile("after.mlir", printAfter(sandbox, stored, failure.step + 1));
@@ -80,11 +108,6 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
   finding.stockStatus = stock.status;
   finding.stockDetail = stock.detail;
   addFile("runner.mlir", stock.program);
-  finding.command = getRunLine(stored, sandbox.getOptions());
-  // Other inputs than the first are in the outcome's notes.
-  finding.inputs = finding.outcome.inputs == Inputs::First
-                       ? sandbox.ask(PrintInputs{stored}).value_or("")
-                       : "ARGS: " + finding.outcome.args;
 }
 
 Triaged forall::triage(Sandbox &sandbox, const Case &input,
@@ -109,7 +132,8 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
 
   Clock::time_point start = Clock::now();
   Reducer reducer(sandbox, input, result.outcome, failure, isKnown,
-                  options.budget,
+                  input.isModel() ? options.budget / kModelCost
+                                  : options.budget,
                   /*keepsVerdict=*/!options.origin);
   reducer.mustHold = options.mustHold;
   reducer.seconds = options.seconds;

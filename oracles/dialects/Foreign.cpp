@@ -14,17 +14,6 @@ void ForeignOp::require(bool holds, const Twine &reason) {
     throw UnknownForm(reason.str());
 }
 
-static DictionaryAttr getPropertyList(Operation *op) {
-  auto properties =
-      dyn_cast_if_present<DictionaryAttr>(op->getPropertiesAsAttribute());
-  return properties ? properties : DictionaryAttr::get(op->getContext());
-}
-
-Attribute ForeignOp::find(StringRef name) const {
-  Attribute property = getPropertyList(op).get(name);
-  return property ? property : op->getDiscardableAttr(name);
-}
-
 std::string ForeignOp::getText(StringRef name) const {
   Attribute value = find(name);
   return value ? strfmt("{0}", value) : "";
@@ -73,7 +62,7 @@ void forall::addForeign(Semantics &semantics, StringRef name,
   semantics.add(name, [properties = std::move(properties),
                        decode](Decoder &d, Operation *op) {
     try {
-      for (NamedAttribute property : getPropertyList(op))
+      for (NamedAttribute property : getProperties(op))
         ForeignOp::require(
             llvm::is_contained(properties, property.getName().strref()),
             "has the property '" + property.getName().strref() +

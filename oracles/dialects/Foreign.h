@@ -4,6 +4,7 @@
 #ifndef FORALL_ORACLES_DIALECTS_FOREIGN_H
 #define FORALL_ORACLES_DIALECTS_FOREIGN_H
 
+#include "core/Operations.h"
 #include "oracles/Decoder.h"
 
 namespace forall {
@@ -17,7 +18,7 @@ public:
   mlir::Operation *get() const { return op; }
 
   /// The property or attribute `name`, or null.
-  mlir::Attribute find(StringRef name) const;
+  mlir::Attribute find(StringRef name) const { return findProperty(op, name); }
   /// How it is spelled. Empty if there is none.
   std::string getText(StringRef name) const;
 
@@ -64,9 +65,6 @@ void addForeign(Semantics &semantics, StringRef name,
 /// For an op that gives its first operands.
 void decodeIdentity(Decoder &d, ForeignOp op);
 
-inline bool isNamed(mlir::Operation *op, StringRef name) {
-  return op->getName().getStringRef() == name;
-}
 /// The rank of a tensor, memref or vector, and 0 for a scalar.
 size_t getRank(mlir::Value value);
 /// What follows `key =` in the text of an attribute, up to the next comma or

@@ -1,6 +1,8 @@
 // The ops of the vector dialect that read and write tensors and memrefs.
 
 #include "oracles/Decoder.h"
+#include "oracles/Interpreter.h"
+#include "oracles/entry/Ports.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -33,6 +35,8 @@ public:
   /// Whether only the address counts, as in AMD's raw buffers. Past the end,
   /// those read zero and write nothing.
   bool isRaw = false;
+  /// Whether a lane past the end of a row is in the next row.
+  bool runsOn = false;
 
 private:
   Slots indices;
@@ -107,7 +111,7 @@ bool Transfer::walk(
     for (auto [dim, coordinate] : llvm::zip_equal(dims, lane))
       if (dim >= 0)
         element[dim] += coordinate;
-    if (offset.bits)
+    if (offset.bits || (runsOn && !element.empty()))
       addOffset(memory, element, offset.bits);
     Lane state = Lane::Active;
     if (llvm::any_of(paddedDims, [&](int64_t dim) {
@@ -172,9 +176,25 @@ static void decodeTransferWrite(Decoder &d, vector::TransferWriteOp op) {
   emitWrite(d, {d, op}, op.getBaseMutable(), op.getVector());
 }
 
+/// What a load does out of bounds is up to the target. That of an IREE dispatch
+/// is LLVM, where only the address counts.
+static Transfer getLoad(Decoder &d, Operation *op, ValueRange start,
+                        Value mask) {
+  Transfer load(d, start, cast<VectorType>(op->getResultTypes()[0]), mask);
+  auto function = op->getParentOfType<func::FuncOp>();
+  load.runsOn =
+      function &&
+      llvm::any_of(llvm::seq(function.getNumArguments()), [&](unsigned number) {
+        auto name =
+            function.getArgAttrOfType<StringAttr>(number, kArgumentName);
+        return name && name.getValue().starts_with(kBindingPort);
+      });
+  return load;
+}
+
 static void decodeVectorLoad(Decoder &d, vector::LoadOp op) {
-  emitRead(d, {d, op.getIndices(), op.getVectorType(), nullptr}, op.getBase(),
-           op, nullptr, nullptr);
+  emitRead(d, getLoad(d, op, op.getIndices(), nullptr), op.getBase(), op,
+           nullptr, nullptr);
 }
 
 static void decodeVectorStore(Decoder &d, vector::StoreOp op) {
@@ -183,8 +203,8 @@ static void decodeVectorStore(Decoder &d, vector::StoreOp op) {
 }
 
 static void decodeMaskedLoad(Decoder &d, vector::MaskedLoadOp op) {
-  emitRead(d, {d, op.getIndices(), op.getVectorType(), op.getMask()},
-           op.getBase(), op, nullptr, op.getPassThru());
+  emitRead(d, getLoad(d, op, op.getIndices(), op.getMask()), op.getBase(), op,
+           nullptr, op.getPassThru());
 }
 
 static void decodeMaskedStore(Decoder &d, vector::MaskedStoreOp op) {

@@ -49,6 +49,7 @@ static Operation *inlineDispatch(Operation *dispatch, ModuleOp module) {
   for (StringRef key : {"operandSegmentSizes", "tied_operands"})
     if (Attribute value = ForeignOp(dispatch).find(key))
       state.addAttribute(key, value);
+  state.addAttribute(kDispatchName, name.getAttr());
   IRMapping copies;
   function.getBody().cloneInto(state.addRegion(), copies);
   for (Region &count : exported->getRegions())

@@ -10,6 +10,9 @@
 
 namespace forall {
 
+/// The attribute in which an inlined dispatch keeps its function's name.
+constexpr llvm::StringLiteral kDispatchName = "forall.dispatch";
+
 /// Replaces each `flow.dispatch` by a `flow.dispatch.workgroups` with the body
 /// that it names, and drops the executables that this uses up.
 void inlineDispatches(mlir::ModuleOp module);

@@ -49,15 +49,6 @@ void forall::addAssumption(func::FuncOp function, StringRef words) {
                         (known ? known.str() + "\n" : "") + words));
 }
 
-static SmallVector<Operation *> listNamed(Operation *root, StringRef name) {
-  SmallVector<Operation *> ops;
-  root->walk([&](Operation *op) {
-    if (isNamed(op, name))
-      ops.push_back(op);
-  });
-  return ops;
-}
-
 /// Its operands are perhaps an offset, and then the dynamic sizes.
 static bool hasByteOffset(Operation *subspan, MemRefType type) {
   return subspan->getNumOperands() > type.getNumDynamicDims();
@@ -143,8 +134,9 @@ static void replaceConstants(func::FuncOp function, Ports &ports) {
       continue;
     ImplicitLocOpBuilder builder(op->getLoc(), op);
     Type type = op->getResult(0).getType();
-    Value value = ports.get(strfmt("constant {0}", ordinal.getInt()),
-                            type.isF32() ? type : builder.getI32Type());
+    Value value =
+        ports.get(kConstantPort.str() + std::to_string(ordinal.getInt()),
+                  type.isF32() ? type : builder.getI32Type());
     if (!value)
       continue;
     if (value.getType() != type && value.getType().isF32())

@@ -13,8 +13,10 @@ namespace forall {
 /// Attributes of a subspan: the number of its port, and that it is only read.
 constexpr llvm::StringLiteral kPortNumber = "forall.port",
                               kReadOnly = "forall.read_only";
-/// How the name of a binding's port starts, and that of a size of the launch.
+/// How the name of a binding's port starts, that of a push constant, and that
+/// of a size of the launch.
 constexpr llvm::StringLiteral kBindingPort = "binding ",
+                              kConstantPort = "constant ",
                               kLaunchPort = "workgroup ";
 
 class Ports {

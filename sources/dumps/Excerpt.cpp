@@ -8,29 +8,20 @@
 using namespace mlir;
 using namespace forall;
 
-static bool hasName(Operation *op, StringRef name) {
-  return op->getName().getStringRef() == name;
-}
-
-static Attribute findProperty(Operation *op, StringRef name) {
-  Attribute property = getProperties(op).get(name);
-  return property ? property : op->getDiscardableAttr(name);
-}
-
 StringRef forall::getSymbolName(Operation *op) {
   auto name = dyn_cast_if_present<StringAttr>(findProperty(op, "sym_name"));
   return name ? name.strref() : "";
 }
 
 bool forall::isFunction(Operation *op) {
-  return (hasName(op, "func.func") || hasName(op, "util.func")) &&
+  return (isNamed(op, "func.func") || isNamed(op, "util.func")) &&
          op->getNumRegions() == 1 && !op->getRegion(0).empty();
 }
 
 SmallVector<StringRef> forall::listStoredGlobals(Operation *op) {
   SmallVector<StringRef> names;
   op->walk([&](Operation *inner) {
-    if (hasName(inner, "util.global.store"))
+    if (isNamed(inner, "util.global.store"))
       if (auto name = dyn_cast_if_present<FlatSymbolRefAttr>(
               findProperty(inner, "global")))
         names.push_back(name.getValue());
@@ -78,7 +69,7 @@ Excerpt::Excerpt(Operation *function) : function(function) {
       addReferences(parts[numSeen], names);
     for (Operation &op : *function->getBlock())
       if (names.contains(getSymbolName(&op)) ||
-          (hasName(&op, "util.initializer") &&
+          (isNamed(&op, "util.initializer") &&
            llvm::any_of(listStoredGlobals(&op),
                         [&](StringRef name) { return names.contains(name); })))
         parts.insert(&op);
@@ -91,7 +82,7 @@ Excerpt::Excerpt(Operation *function) : function(function) {
       parts.insert(&op);
   if (Block *variant = function->getParentOp()->getBlock())
     for (Operation &op : *variant)
-      if (hasName(&op, "hal.executable.export") && getSymbolName(&op) == name)
+      if (isNamed(&op, "hal.executable.export") && getSymbolName(&op) == name)
         parts.insert(&op);
 }
 
@@ -114,7 +105,7 @@ uint64_t Excerpt::getFingerprint() const {
 /// The attributes of IREE's outermost module name these.
 static bool isDeviceGlobal(Operation *op) {
   auto type = dyn_cast_if_present<TypeAttr>(findProperty(op, "type"));
-  return hasName(op, "util.global") && type && isa<OpaqueType>(type.getValue());
+  return isNamed(op, "util.global") && type && isa<OpaqueType>(type.getValue());
 }
 
 Operation *Excerpt::copyAround(Operation *container) const {

@@ -1,17 +1,16 @@
 #include "sources/dumps/Recorder.h"
 
 #include "core/Files.h"
-#include "core/Installation.h"
+
+#include "sources/dumps/Scope.h"
 #include "targets/Diagnostics.h"
 #include "targets/Target.h"
 #include "targets/external/Exchange.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace forall;
-namespace fs = llvm::sys::fs;
 
 /// A larger constant would be printed again after each pass. It is left out,
 /// and gets made-up contents.
@@ -19,28 +18,6 @@ constexpr int64_t kMostPrintedElements = 1 << 18;
 
 static std::string getHelp(const std::string &program) {
   return Tool{program}.runOnce({"--help"}, "").output;
-}
-
-Expected<Toolchain> Toolchain::find(StringRef name) {
-  if (name == kLinkedTarget)
-    return Toolchain{.opt = getOwnTool("forall-opt")};
-  std::string program;
-  if (Error error = findProgram(name).moveInto(program))
-    return makeError("cannot use '" + name +
-                     "': " + toString(std::move(error)));
-  llvm::SmallString<128> real;
-  (void)fs::real_path(program, real);
-  auto findBeside = [&](StringRef other) {
-    std::string path = (llvm::sys::path::parent_path(real) + "/" + other).str();
-    return fs::can_execute(path) ? path : "";
-  };
-  StringRef own = llvm::sys::path::filename(real);
-  if (own == "iree-opt")
-    return Toolchain{findBeside("iree-compile"), program};
-  if (own == "iree-compile" ||
-      StringRef(getHelp(program)).contains("--compile-to"))
-    return Toolchain{program, findBeside("iree-opt")};
-  return Toolchain{.opt = program};
 }
 
 static Outcome explainRefusal(StringRef log, StringRef fallback) {
@@ -51,6 +28,7 @@ static Outcome explainRefusal(StringRef log, StringRef fallback) {
   if (!errors.empty())
     outcome.message = errors.front().front();
   shorten(outcome.message);
+  outcome.isRefusal = true;
   return outcome;
 }
 
@@ -85,23 +63,14 @@ static void addFlags(std::vector<std::string> &flags,
       flags.push_back(flag);
 }
 
-/// Printing only what changed is several times faster, but cannot show which
-/// pass was under way when the compiler died.
-static Expected<Recording>
-recordOnce(StringRef input, const RecorderOptions &options, bool printsAll) {
-  llvm::SmallString<128> folder;
-  if (std::error_code code = fs::createUniqueDirectory("forall-trace", folder))
-    return makeError("cannot make a temporary folder: " + code.message());
-  llvm::scope_exit cleanUp([&] { (void)fs::remove_directories(folder); });
-
+static Transcript runCompiler(StringRef input, const RecorderOptions &options,
+                              ArrayRef<std::string> own) {
   std::vector<std::string> flags = options.flags;
   addFlags(flags, getPrintingFlags());
-  // Standard error is not buffered, and so is far slower than a folder.
-  addFlags(flags, {"--mlir-print-local-scope", "--mlir-print-ir-after-all",
-                   printsAll ? "--mlir-print-ir-before-all"
-                             : "--mlir-print-ir-after-change",
-                   "--mlir-print-ir-tree-dir=" + folder.str().str(),
-                   "--mlir-print-op-on-diagnostic=false", "-o=/dev/null"});
+  addFlags(flags, own);
+  addFlags(flags, {"--mlir-print-op-on-diagnostic=false"});
+  if (!options.lastPhase.empty())
+    addFlags(flags, {"--compile-to=" + options.lastPhase});
   if (!options.pipeline.empty())
     llvm::append_range(flags, getToolFlags(options.pipeline));
   flags.push_back(input.str());
@@ -109,41 +78,91 @@ recordOnce(StringRef input, const RecorderOptions &options, bool printsAll) {
                                      : options.tools.opt,
             options.timeout};
   tool.hasStarted = true;
-  Transcript run = tool.runOnce(flags, "");
+  return tool.runOnce(flags, "");
+}
+
+/// The compiler exits in the same way when a pass gives up and when the
+/// verifier rejects a pass's output. Only the first of those says so without
+/// the verifier.
+static bool isVerifierError(StringRef input, const RecorderOptions &options,
+                            StringRef message) {
+  if (message.contains(kDominanceError))
+    return true;
+  if (!message.contains("' op ") || !options.pipeline.empty())
+    return false;
+  Transcript again =
+      runCompiler(input, options, {"--verify=false", "-o=/dev/null"});
+  // The message may have been shortened.
+  constexpr size_t kStart = 60;
+  return !StringRef(again.log).contains(message.take_front(kStart));
+}
+
+/// Printing only what changed is several times faster, but cannot show which
+/// pass was under way when the compiler died.
+static Expected<Recording>
+recordOnce(StringRef input, const RecorderOptions &options, bool printsAll) {
+  TemporaryFolder folder;
+  if (Error error = folder.create())
+    return error;
+  // Standard error is not buffered, and so is far slower than a folder.
+  std::string tree = folder.path + "/dump", output = folder.path + "/output";
+  std::vector<std::string> flags = {"--mlir-print-local-scope",
+                                    "--mlir-print-ir-tree-dir=" + tree,
+                                    "-o=" + output};
+  if (options.printsOnlyEnds)
+    flags.insert(flags.end(),
+                 {"--mlir-print-ir-module-scope",
+                  "--mlir-print-ir-before=" + joined(getScopeEnds(), ",")});
+  else
+    flags.insert(flags.end(), {"--mlir-print-ir-after-all",
+                               printsAll ? "--mlir-print-ir-before-all"
+                                         : "--mlir-print-ir-after-change"});
+  if (std::error_code code = llvm::sys::fs::create_directory(tree))
+    return makeError("cannot make " + tree + ": " + code.message());
+  Transcript run = runCompiler(input, options, flags);
 
   Recording recording;
   if (Error error =
-          loadDumpFolder(folder, options.maxBytes).moveInto(recording.dump))
+          loadDumpFolder(tree, options.maxBytes).moveInto(recording.dump))
     return error;
   for (Snapshot &snapshot : recording.dump.snapshots)
     snapshot.file.clear();
   recording.dump.log = run.log;
-  if (run.timedOut || run.hasDied())
+  if (run.timedOut || run.hasDied()) {
     recording.failure =
         explainCompilerDeath(run.timedOut, options.timeout, run.end,
                              ToolReply{.log = run.log}.getFrames(), run.log);
-  else if (run.code != 0)
-    recording.failure = explainRefusal(
+  } else if (run.code != 0) {
+    Outcome &failure = recording.failure.emplace(explainRefusal(
         run.log, run.log.empty()
                      ? "it ended with " + run.end
-                     : StringRef(run.log).trim().split('\n').first.str());
+                     : StringRef(run.log).trim().split('\n').first.str()));
+    // Without a snapshot, it is the input that was rejected.
+    if (recording.dump.snapshots.empty())
+      failure = Outcome{Verdict::BadInput, Stage::Input, failure.message};
+    else if (isVerifierError(input, options, failure.message.text))
+      failure = Outcome{Verdict::InvalidIR, Stage::Verify, failure.message};
+  } else {
+    recording.module = llvm::expectedToOptional(readFile(output)).value_or("");
+  }
   return recording;
 }
 
 Expected<Recording> forall::record(const Case &program,
                                    const RecorderOptions &options) {
   // The compiler would not take a byte order mark, nor standard input twice.
-  llvm::SmallString<128> copy;
-  if (std::error_code code =
-          fs::createTemporaryFile("forall-trace", "mlir", copy))
-    return makeError("cannot make a temporary file: " + code.message());
-  llvm::scope_exit cleanUp([&] { (void)fs::remove(copy); });
+  TemporaryFolder folder;
+  if (Error error = folder.create())
+    return error;
+  std::string copy = folder.path + "/model.mlir";
   if (Error error = writeFile(copy, program.text))
     return error;
 
   Expected<Recording> recording =
       recordOnce(copy, options, /*printsAll=*/false);
-  if (recording && recording->failure && isFailure(recording->failure->verdict))
+  if (recording && recording->failure && !options.printsOnlyEnds &&
+      llvm::is_contained({Verdict::Crash, Verdict::Hang},
+                         recording->failure->verdict))
     recording = recordOnce(copy, options, /*printsAll=*/true);
   if (!recording)
     return recording;
@@ -158,7 +177,7 @@ Expected<Recording> forall::record(const Case &program,
   flags.insert(flags.end(),
                {strfmt("--mlir-elide-resource-strings-if-larger={0}",
                        16 * kMostPrintedElements),
-                "--allow-unregistered-dialect", copy.str().str()});
+                "--allow-unregistered-dialect", copy});
   Transcript echo =
       Tool{options.tools.opt, options.timeout, {}, true}.runOnce(flags, "");
   std::vector<Snapshot> &snapshots = recording->dump.snapshots;

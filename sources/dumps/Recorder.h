@@ -5,24 +5,20 @@
 
 #include "core/Case.h"
 #include "sources/dumps/Dump.h"
-#include "targets/external/Tool.h"
+#include "targets/Toolchain.h"
 
 namespace forall {
 
-/// The programs of one build of a compiler.
-struct Toolchain {
-  /// `iree-compile`, and the `*-opt` tool. Either may be empty.
-  std::string compiler, opt;
-
-  /// Takes either of them, and looks for the other beside it.
-  static Expected<Toolchain> find(StringRef name);
-};
+/// A dump repeats the program hundreds of times.
+constexpr int64_t kMaxDumpSize = int64_t(1) << 31;
 
 struct Recording {
   Dump dump;
-  /// Set unless the compiler succeeded: `crash`, `hang`, or else `declined`
-  /// with its first error.
+  /// Set unless the compiler succeeded: `crash`, `hang`, `invalid-ir`, or else
+  /// `declined` with its first error.
   std::optional<Outcome> failure;
+  /// What the compiler has built, if it has run to its end.
+  std::string module;
 
   /// Finds out from the log how the compilation behind `dump` ended.
   static Recording of(Dump dump);
@@ -36,6 +32,11 @@ struct RecorderOptions {
   /// The processor seconds after which it hangs.
   double timeout = 0;
   int64_t maxBytes = 0;
+  /// Whether the dump shows only where IREE's passes come into scope and leave
+  /// it.
+  bool printsOnlyEnds = false;
+  /// The phase after which IREE stops, unless the flags name one.
+  std::string lastPhase;
 };
 
 Expected<Recording> record(const Case &program, const RecorderOptions &options);

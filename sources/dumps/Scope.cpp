@@ -72,3 +72,11 @@ bool forall::isInScope(const Excerpt &excerpt) {
                               op.getName().getStringRef());
   });
 }
+
+ArrayRef<StringRef> forall::getScopeEnds() {
+  static constexpr StringRef kPasses[] = {
+      "iree-abi-wrap-entry-points",     "iree-stream-verify-input",
+      "iree-hal-configure-executables", "iree-convert-to-llvm",
+      "iree-convert-to-nvvm",           "iree-convert-to-rocdl"};
+  return kPasses;
+}

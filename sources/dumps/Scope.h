@@ -15,6 +15,10 @@ int64_t dropOutOfScope(llvm::MutableArrayRef<Snapshot> snapshots);
 
 bool isInScope(const Excerpt &excerpt);
 
+/// The passes of IREE before which a model or a dispatch is first or last in
+/// scope.
+ArrayRef<StringRef> getScopeEnds();
+
 } // namespace forall
 
 #endif // FORALL_SOURCES_DUMPS_SCOPE_H

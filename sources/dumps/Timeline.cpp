@@ -290,3 +290,19 @@ Expected<Timeline> forall::makeTimeline(ArrayRef<Snapshot> snapshots,
       return error;
   return builder.finish(endsInPass);
 }
+
+const Revision &Track::getLastSound() const {
+  for (const Revision &revision : llvm::reverse(revisions))
+    if (!revision.isLast && !revision.text.empty())
+      return revision;
+  return revisions.front();
+}
+
+Case Track::getVersion(const Revision &revision, StringRef name) const {
+  // At the end, the line leaves all places as they are.
+  return {.name = name.str(),
+          .text =
+              revision.text + (args.empty() ? "" : "// ARGS: " + args + "\n"),
+          .isPrinted = true,
+          .inputs = inputs};
+}

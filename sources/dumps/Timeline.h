@@ -3,6 +3,7 @@
 #ifndef FORALL_SOURCES_DUMPS_TIMELINE_H
 #define FORALL_SOURCES_DUMPS_TIMELINE_H
 
+#include "core/Case.h"
 #include "sources/dumps/Dump.h"
 
 namespace forall {
@@ -27,6 +28,20 @@ struct Track {
   std::string function;
   /// The first is how it came, and has no pass.
   std::vector<Revision> revisions;
+  /// What it runs on, if that is known: values, or else the entries of an ARGS
+  /// line.
+  GivenInputs inputs;
+  std::string args;
+
+  /// Whether it gets its data through bindings.
+  bool isDispatch() const {
+    return StringRef(revisions.front().text)
+        .contains("hal.interface.binding.subspan");
+  }
+  /// The last revision that a pass has finished, and that can be read.
+  const Revision &getLastSound() const;
+  /// One of its revisions as a case, under the name that diagnostics give it.
+  Case getVersion(const Revision &revision, StringRef name) const;
 };
 
 struct Timeline {

@@ -51,13 +51,13 @@ TEST(Families, AnyBytesDecodeToADefinedOriginal) {
 }
 
 TEST_P(EveryFamily, MostCasesAreTransformedAndAllAreJudged) {
-  if (GetParam()->name.starts_with("iree-"))
-    GTEST_SKIP() << "tests/targets/iree.test runs this family";
+  if (GetParam()->name.starts_with("iree-") || GetParam()->isSlow)
+    GTEST_SKIP() << "a test in tests/targets runs this family on IREE";
   Sandbox sandbox(test::getContext(), {.timeout = 1});
   int total = GetParam()->name == "gpu-reduction" ? 30 : 400, transformed = 0;
   for (int index = 0; index < total; ++index) {
     Generated made = generate(*GetParam(), Choices::fromSeed(4, index));
-    Outcome outcome = checkCase(sandbox, {"case", made.text});
+    Outcome outcome = checkCase(sandbox, made.toCase());
     ASSERT_NE(getExitCode(outcome.verdict), ExitTrouble)
         << outcome.message.text << made.text;
     transformed += outcome.verdict != Verdict::Declined;

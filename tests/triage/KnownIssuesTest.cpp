@@ -87,11 +87,13 @@ TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
   for (const KnownIssue &issue : known.issues) {
     for (const Signature &signature : issue.signatures)
       EXPECT_FALSE(signature.traits.empty()) << issue.id;
-    EXPECT_EQ(test::errorOf(known.loadReproducer(issue)), "no error");
+    EXPECT_EQ(test::errorOf(known.loadReproducer(issue, *getLinkedTarget())),
+              "no error");
     if (issue.affects(getLinkedVersion()))
-      EXPECT_EQ(issue.findStaleness(
-                    sandbox, llvm::cantFail(known.loadReproducer(issue))),
-                std::nullopt)
+      EXPECT_EQ(
+          issue.findStaleness(sandbox, llvm::cantFail(known.loadReproducer(
+                                           issue, *getLinkedTarget()))),
+          std::nullopt)
           << issue.id;
   }
 }

@@ -74,7 +74,7 @@ static void decodeDispatchWorkgroups(Decoder &d, ForeignOp op) {
                    : nullptr;
     size_t own = tie && tie.getInt() >= 0 ? tie.getInt() : next++;
     ForeignOp::require(own < inner.size() && inner[own].isShaped);
-    buffers.push_back(inner[own]);
+
     if (own >= arguments.size())
       d.emit([sizes, out = inner[own]](Worker &w) {
         Shape shape;
@@ -82,6 +82,9 @@ static void decodeDispatchWorkgroups(Decoder &d, ForeignOp op) {
                    ? w.give(out, w.allocateUniform(shape, Buffer::Mutable))
                    : Flow::Fault;
       });
+    // The body's last use of its argument may empty that slot.
+    d.emitMoves(
+        {{inner[own], buffers.emplace_back(d.newSlot(/*isShaped=*/true))}});
   }
   ForeignOp::require(next == inner.size());
 

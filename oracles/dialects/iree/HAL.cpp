@@ -77,11 +77,13 @@ static void decodeSubspan(Decoder &d, ForeignOp op) {
                 ? 1
                 : countElements({view->strides[i + 1], view->sizes[i + 1]});
     noteSubspan(w, number, view);
-    if (getEnd(*view) > view->buffer->size())
-      return w.fail(Verdict::Unsupported,
-                    strfmt("a subspan reaches beyond the {0} elements that its "
-                           "binding was given",
-                           view->buffer->size()));
+    if (getEnd(*view) > view->buffer->size()) {
+      w.fail(Verdict::Unsupported, strfmt("a subspan reaches beyond the {0} "
+                                          "elements that its binding was given",
+                                          view->buffer->size()));
+      w.machine.fault->missing = kLargerBinding;
+      return Flow::Fault;
+    }
     return w.give(out, std::move(view));
   });
 }
