@@ -72,7 +72,9 @@ static Outcome compareEnds(Sandbox &sandbox, ArrayRef<Track> tracks) {
     Outcome own =
         track.revisions.size() == 1 || track.revisions.back().text.empty()
             ? Outcome::make(Verdict::Unsupported,
-                            "the dump does not show it before LLVM")
+                            track.revisions.back().problem.empty()
+                                ? "the dump does not show it before LLVM"
+                                : track.revisions.back().problem)
             : compareVersions(
                   sandbox,
                   {track.getVersion(track.revisions.front(), "before.mlir"),

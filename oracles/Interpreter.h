@@ -47,8 +47,14 @@ struct Sampling {
   bool isNegative = false;
 };
 
+/// What `affine.delinearize_index` gives for an index beyond its outer bound,
+/// which a compiler may or may not rely on.
+enum class Excess : uint8_t { Poison, Kept, Wrapped };
+constexpr llvm::StringLiteral kExcess = "an index beyond its outer bound";
+
 struct RunOptions {
   Limits limits;
+  Excess excess = Excess::Poison;
   /// Also reject operands that are too large where no loop reads them: of a
   /// structured op without iterations, or the source of a pack. Such a program
   /// has no stated meaning, so it cannot serve as a reference.

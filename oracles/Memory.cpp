@@ -42,9 +42,17 @@ bool View::contains(ArrayRef<int64_t> point) const {
   return true;
 }
 
+ViewPtr View::derive(int64_t newOffset, Shape newSizes,
+                     Shape newStrides) const {
+  ViewPtr view =
+      make(buffer, newOffset, std::move(newSizes), std::move(newStrides));
+  view->origin = origin;
+  return view;
+}
+
 ViewPtr View::reshape(ArrayRef<int64_t> newSizes) const {
   if (empty())
-    return make(buffer, offset, Shape(newSizes), getDenseStrides(newSizes));
+    return derive(offset, Shape(newSizes), getDenseStrides(newSizes));
   // From the inside out, cut the new dimensions from runs of evenly spaced
   // cells. A run grows by the next old dimension when it has to.
   Shape newStrides(newSizes.size());
@@ -64,5 +72,5 @@ ViewPtr View::reshape(ArrayRef<int64_t> newSizes) const {
     stride *= newSizes[i];
     run /= newSizes[i];
   }
-  return make(buffer, offset, Shape(newSizes), std::move(newStrides));
+  return derive(offset, Shape(newSizes), std::move(newStrides));
 }

@@ -63,9 +63,6 @@ struct Buffer : llvm::RefCountedBase<Buffer>, Recycled<Buffer> {
   bool inWorkgroupMemory = false;
   /// Whether it is a tensor that workers scatter into; see `leadsToScatter`.
   bool isScatteredInto = false;
-  /// Whether the program counts the offsets of some view from another cell than
-  /// the first.
-  bool hasOtherOrigin = false;
   /// The same in a repeated run.
   uint32_t id = 0;
   /// The worker that made it, whose accesses are ordered with all others and
@@ -103,9 +100,13 @@ struct View : llvm::RefCountedBase<View>, Recycled<View> {
   llvm::IntrusiveRefCntPtr<Buffer> buffer;
   int64_t offset = 0;
   Shape sizes, strides;
+  /// The cell from which the program counts the offset of this memref.
+  int64_t origin = 0;
 
   static ViewPtr make(llvm::IntrusiveRefCntPtr<Buffer> buffer, int64_t offset,
                       Shape sizes, Shape strides);
+  /// Another view of its buffer, from the same origin.
+  ViewPtr derive(int64_t newOffset, Shape newSizes, Shape newStrides) const;
   /// All of `buffer`, in row-major order.
   static ViewPtr whole(llvm::IntrusiveRefCntPtr<Buffer> buffer,
                        ArrayRef<int64_t> sizes);

@@ -180,9 +180,19 @@ std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
                                                   const Execution *expected,
                                                   bool isNegative) {
   ++basis.runs;
-  std::optional<Outcome> found =
-      expected ? compareWhole(arguments, *expected, running)
-               : compareSample(arguments, running, isNegative);
+  auto compareUnder = [&](Excess excess) {
+    RunOptions how = running;
+    how.excess = excess;
+    return expected ? compareWhole(arguments, *expected, how)
+                    : compareSample(arguments, how, isNegative);
+  };
+  std::optional<Outcome> found = compareUnder(Excess::Poison);
+  if (found && StringRef(found->message.text).contains(kExcess) &&
+      !compareUnder(Excess::Kept) && !compareUnder(Excess::Wrapped)) {
+    basis.weaken("it delinearizes an index beyond the outer bound, and is "
+                 "right whether or not that wraps around");
+    return std::nullopt;
+  }
   if (!found || !isFailure(found->verdict))
     return found;
 

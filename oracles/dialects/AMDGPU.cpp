@@ -22,8 +22,11 @@ static void decodeFatCast(Decoder &d, ForeignOp foreign) {
                      "has no semantics with validBytes here");
   d.emit([in = d.slot(op.getSource()), out = d.slot(op),
           resets = op.getResetOffset()](Worker &w) {
-    w.view(in)->buffer->hasOtherOrigin |= resets && w.view(in)->offset;
-    return w.give(out, w.view(in));
+    const View &source = *w.view(in);
+    ViewPtr raw = source.derive(source.offset, source.sizes, source.strides);
+    if (resets)
+      raw->origin = source.offset;
+    return w.give(out, raw);
   });
 }
 

@@ -100,8 +100,13 @@ static void decodeDelinearize(Decoder &d, affine::AffineDelinearizeIndexOp op) {
     int64_t rest = basis.pop_back_val();
     if (!poison && llvm::any_of(basis, [](int64_t size) { return size <= 0; }))
       poison = w.makePoison("an undefined result").poison;
-    if (!poison && !outer.empty() && rest / countElements(basis) >= outer[0])
-      poison = w.makePoison("an index beyond its basis").poison;
+    if (!poison && !outer.empty() && rest / countElements(basis) >= outer[0]) {
+      Excess excess = w.machine.options.excess;
+      if (excess == Excess::Poison || outer[0] <= 0)
+        poison = w.makePoison(kExcess).poison;
+      else if (excess == Excess::Wrapped)
+        rest %= outer[0] * countElements(basis);
+    }
     for (size_t i = basis.size(); i > 0; --i) {
       w[out[i]] = {poison ? 0 : llvm::mod(rest, basis[i - 1]), poison};
       rest = poison ? 0 : llvm::divideFloorSigned(rest, basis[i - 1]);

@@ -89,7 +89,7 @@ static void decodeMemRefCast(Decoder &d, memref::CastOp op) {
       };
       Shape stated =
           type.getLayout().isIdentity() ? getDenseStrides(view.sizes) : strides;
-      bool isRight = view.buffer->hasOtherOrigin || fits(offset, view.offset);
+      bool isRight = fits(offset, view.offset - view.origin);
       for (auto [own, size, stride] :
            llvm::zip(stated, view.sizes, view.strides))
         isRight &= size == 1 || fits(own, stride);
@@ -98,7 +98,8 @@ static void decodeMemRefCast(Decoder &d, memref::CastOp op) {
       return w.fail(Verdict::Undefined,
                     strfmt("'memref.cast' cannot make {0} from offset {1} and "
                            "strides [{2}]",
-                           type, view.offset, joined(view.strides)));
+                           type, view.offset - view.origin,
+                           joined(view.strides)));
     });
   decodeCast(d, op);
 }
@@ -120,7 +121,9 @@ static void decodeCopy(Decoder &d, memref::CopyOp op) {
 static void decodeSubView(Decoder &d, memref::SubViewOp op) {
   d.emit([slice = Slicer(d, op, op.getType()), in = d.slot(op.getSource()),
           out = d.slot(op)](Worker &w) {
-    return nextIf(slice.locate(w, *w.view(in), w.renew(out)));
+    View &part = w.renew(out);
+    part.origin = w.view(in)->origin;
+    return nextIf(slice.locate(w, *w.view(in), part));
   });
 }
 
@@ -137,7 +140,7 @@ static void decodeTranspose(Decoder &d, memref::TransposeOp op) {
   d.emit([map = op.getPermutation(), in = d.slot(op.getIn()),
           out = d.slot(op)](Worker &w) {
     const View &source = *w.view(in);
-    ViewPtr result = View::make(source.buffer, source.offset, {}, {});
+    ViewPtr result = source.derive(source.offset, {}, {});
     for (unsigned i = 0; i < source.rank(); ++i) {
       result->sizes.push_back(source.sizes[map.getDimPosition(i)]);
       result->strides.push_back(source.strides[map.getDimPosition(i)]);
@@ -146,25 +149,16 @@ static void decodeTranspose(Decoder &d, memref::TransposeOp op) {
   });
 }
 
-static void requireKnownOrigin(Worker &w, const View &view) {
-  if (view.buffer->hasOtherOrigin)
-    w.stop(
-        Verdict::Unsupported,
-        strfmt("'{0}' has no semantics here on a buffer whose offset was reset",
-               w.getOp()->getName()));
-}
-
 static void decodeMetadata(Decoder &d, memref::ExtractStridedMetadataOp op) {
   d.emit(
       [in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
         const View &source = *w.view(in);
-        requireKnownOrigin(w, source);
-        w[out[1]] = {source.offset};
+        w[out[1]] = {source.offset - source.origin};
         for (size_t i = 0; i < source.rank(); ++i) {
           w[out[2 + i]] = {source.sizes[i]};
           w[out[2 + source.rank() + i]] = {source.strides[i]};
         }
-        return w.give(out[0], View::whole(source.buffer, {}));
+        return w.give(out[0], source.derive(source.origin, {}, {}));
       });
 }
 
@@ -173,13 +167,13 @@ static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {
           sizes = d.slots(op.getMixedSizes()),
           strides = d.slots(op.getMixedStrides()), in = d.slot(op.getSource()),
           out = d.slot(op)](Worker &w) {
-    requireKnownOrigin(w, *w.view(in));
-    ViewPtr view = View::make(w.view(in)->buffer, 0, {}, {});
+    ViewPtr view = w.view(in)->derive(0, {}, {});
     if (!w.observe(offsetSlot, view->offset, "an address") ||
         !w.observe(sizes, view->sizes, "a size") ||
         !w.observe(strides, view->strides, "an address"))
       return Flow::Fault;
-    __int128 first = view->offset, last = first;
+    __int128 first = __int128(view->origin) + view->offset, last = first;
+    view->offset = int64_t(first);
     for (auto [size, stride] : llvm::zip_equal(view->sizes, view->strides)) {
       (stride < 0 ? first : last) += __int128(size - 1) * stride;
       if (size < 0)

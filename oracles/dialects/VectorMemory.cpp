@@ -176,40 +176,39 @@ static void decodeTransferWrite(Decoder &d, vector::TransferWriteOp op) {
   emitWrite(d, {d, op}, op.getBaseMutable(), op.getVector());
 }
 
-/// What a load does out of bounds is up to the target. That of an IREE dispatch
-/// is LLVM, where only the address counts.
-static Transfer getLoad(Decoder &d, Operation *op, ValueRange start,
-                        Value mask) {
-  Transfer load(d, start, cast<VectorType>(op->getResultTypes()[0]), mask);
-  auto function = op->getParentOfType<func::FuncOp>();
-  load.runsOn =
+/// What a load or store does out of bounds is up to the target. That of an IREE
+/// dispatch is LLVM, where only the address counts.
+template <typename OpT>
+static Transfer getAccess(Decoder &d, OpT op, Value mask) {
+  Transfer access(d, op.getIndices(), op.getVectorType(), mask);
+  auto function = op->template getParentOfType<func::FuncOp>();
+  access.runsOn =
       function &&
       llvm::any_of(llvm::seq(function.getNumArguments()), [&](unsigned number) {
-        auto name =
-            function.getArgAttrOfType<StringAttr>(number, kArgumentName);
+        auto name = function.template getArgAttrOfType<StringAttr>(
+            number, kArgumentName);
         return name && name.getValue().starts_with(kBindingPort);
       });
-  return load;
+  return access;
 }
 
 static void decodeVectorLoad(Decoder &d, vector::LoadOp op) {
-  emitRead(d, getLoad(d, op, op.getIndices(), nullptr), op.getBase(), op,
-           nullptr, nullptr);
+  emitRead(d, getAccess(d, op, nullptr), op.getBase(), op, nullptr, nullptr);
 }
 
 static void decodeVectorStore(Decoder &d, vector::StoreOp op) {
-  emitWrite(d, {d, op.getIndices(), op.getVectorType(), nullptr},
-            op.getBaseMutable(), op.getValueToStore());
+  emitWrite(d, getAccess(d, op, nullptr), op.getBaseMutable(),
+            op.getValueToStore());
 }
 
 static void decodeMaskedLoad(Decoder &d, vector::MaskedLoadOp op) {
-  emitRead(d, getLoad(d, op, op.getIndices(), op.getMask()), op.getBase(), op,
-           nullptr, op.getPassThru());
+  emitRead(d, getAccess(d, op, op.getMask()), op.getBase(), op, nullptr,
+           op.getPassThru());
 }
 
 static void decodeMaskedStore(Decoder &d, vector::MaskedStoreOp op) {
-  emitWrite(d, {d, op.getIndices(), op.getVectorType(), op.getMask()},
-            op.getBaseMutable(), op.getValueToStore());
+  emitWrite(d, getAccess(d, op, op.getMask()), op.getBaseMutable(),
+            op.getValueToStore());
 }
 
 static void decodeGather(Decoder &d, vector::GatherOp op) {

@@ -220,6 +220,17 @@ void TimelineBuilder::addUnreadable(const Snapshot &snapshot,
   addRevision({timeline.tracks.size() - 1}, gap);
 }
 
+/// A vector cannot hold a type of an unknown dialect. Only functions that are
+/// out of scope have these.
+static std::string hidePointerVectors(StringRef text) {
+  SmallVector<StringRef> parts;
+  text.split(parts, "x!llvm.ptr");
+  for (StringRef &part : llvm::drop_begin(parts))
+    if (part.starts_with("<"))
+      part = part.split('>').second;
+  return llvm::join(parts, "xi64");
+}
+
 Error TimelineBuilder::add(const Snapshot &snapshot) {
   // The passes around one that fails then fail as well.
   if (hasFailed && snapshot.when == Snapshot::AfterFailure)
@@ -249,7 +260,7 @@ Error TimelineBuilder::add(const Snapshot &snapshot) {
     problem = unfit->message.text;
   OwningOpRef<ModuleOp> module;
   if (problem.empty())
-    if (Error error = parseVerbatim(text).moveInto(module))
+    if (Error error = parseVerbatim(hidePointerVectors(text)).moveInto(module))
       problem = "its IR does not parse: " + toString(std::move(error));
   if (!problem.empty()) {
     addUnreadable(snapshot, problem);

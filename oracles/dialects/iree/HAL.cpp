@@ -69,7 +69,7 @@ static void decodeSubspan(Decoder &d, ForeignOp op) {
                  joined(view->sizes)));
     // The offset in the type repeats the one in bytes.
     view->offset = offset > 0 ? offset : bytes * 8 / width;
-    view->buffer->hasOtherOrigin |= offset == 0 && bytes > 0;
+    view->origin = offset == 0 ? view->offset : 0;
     for (size_t i = strides.size(); i-- > 0;)
       if (strides[i] < 0)
         view->strides[i] =
