@@ -103,13 +103,30 @@ std::optional<MatrixLayout> forall::findTileLayout(Operation *op) {
   return layout;
 }
 
+bool forall::isDistributed(Operation *op) {
+  if (ForeignOp(op).find("semantics"))
+    return findField(ForeignOp(op).getText("semantics"), "distributed") ==
+           "true";
+  // Up to IREE 3.8, only the size of a tile tells.
+  std::optional<MatrixLayout> layout = findTileLayout(op);
+  auto maps =
+      dyn_cast_if_present<ArrayAttr>(ForeignOp(op).find("indexing_maps"));
+  if (!layout || !maps || maps.size() != 3 || !isa<AffineMapAttr>(maps[2]) ||
+      op->getNumResults() != 1)
+    return false;
+  auto type = dyn_cast<ShapedType>(op->getResultTypes()[0]);
+  unsigned outerRank = cast<AffineMapAttr>(maps[2]).getValue().getNumResults();
+  return type && type.hasRank() && type.getRank() >= outerRank &&
+         countElements(type.getShape().drop_front(outerRank)) <
+             layout->blocks * layout->m * layout->n;
+}
+
 int64_t forall::countMatrixLanes(Operation *op) {
   if (isNamed(op, "amdgpu.mfma"))
     return kWaveSize;
   if (isNamed(op, "amdgpu.wmma") || isNamed(op, "nvgpu.mma.sync"))
     return kWarpSize;
-  if (!isNamed(op, "iree_codegen.inner_tiled") ||
-      findField(ForeignOp(op).getText("semantics"), "distributed") != "true")
+  if (!isNamed(op, "iree_codegen.inner_tiled") || !isDistributed(op))
     return 0;
   return findTileLayout(op).value_or(MatrixLayout()).numLanes;
 }

@@ -49,6 +49,8 @@ MatrixLayout getMmaSyncLayout(int64_t m, int64_t n, int64_t k,
 /// That of the `kind` of the `iree_codegen.inner_tiled` op `op`, if it is
 /// known.
 std::optional<MatrixLayout> findTileLayout(mlir::Operation *op);
+/// Whether the operands of such an op are the fragments of one lane.
+bool isDistributed(mlir::Operation *op);
 /// How many lanes work together in `op`. Zero unless it is a matrix instruction
 /// on the fragments of one lane.
 int64_t countMatrixLanes(mlir::Operation *op);

@@ -19,6 +19,14 @@
 // RUN: %{triplet}
 // REDEFINE: %{name} = mfma
 // RUN: %{triplet}
+// REDEFINE: %{name} = reset-offset
+// RUN: %{triplet}
+// REDEFINE: %{name} = next-row
+// RUN: %{triplet}
+// REDEFINE: %{name} = outer-bound
+// RUN: %{triplet}
+// REDEFINE: %{name} = broadcast
+// RUN: %{triplet}
 // REDEFINE: %{name} = sampled-grid
 // RUN: %{triplet}
 
@@ -169,5 +177,67 @@ func.func @f(%in: memref<65536x1024xf32>, %out: memref<65536x1024xf32>) {
     %to = memref.subview %out[%i, 0] [1, 1024] [1, 1] : memref<65536x1024xf32> to memref<1024xf32, strided<[1], offset: ?>>
     memref.copy %from, %to : memref<1024xf32, strided<[1], offset: ?>> to memref<1024xf32, strided<[1], offset: ?>>
   }
+  return
+}
+
+//--- reset-offset
+// CHECK: good.mlir: pass
+// CHECK: bad.mlir: mismatch
+!part = memref<2x2xi32, strided<[2, 1], offset: 4>>
+!raw = memref<2x2xi32, #amdgpu.address_space<fat_raw_buffer>>
+!flat = memref<4xi32, #amdgpu.address_space<fat_raw_buffer>>
+func.func @f(%m: memref<4x2xi32>) -> i32 {
+  %c1 = arith.constant 1 : index
+  %at = arith.constant 3 : index // GOOD
+  %at = arith.constant 2 : index // BAD
+  %part = memref.subview %m[2, 0] [2, 2] [1, 1] : memref<4x2xi32> to !part
+  %raw = amdgpu.fat_raw_buffer_cast %part resetOffset : !part to !raw
+  %v = memref.load %raw[%c1, %c1] : !raw // OLD
+  %flat = memref.reinterpret_cast %raw to offset: [0], sizes: [4], strides: [1] : !raw to !flat // NEW
+  %v = memref.load %flat[%at] : !flat // NEW
+  return %v : i32
+}
+
+//--- next-row
+// CHECK: good.mlir: pass
+// CHECK: bad.mlir: undefined
+func.func @f() {
+  %c0 = arith.constant 0 : index
+  %row = arith.constant 0 : index // GOOD
+  %row = arith.constant 1 : index // BAD
+  %in = "hal.interface.binding.subspan"() <{binding = 0 : index}> : () -> memref<4x1xi32>
+  %out = "hal.interface.binding.subspan"() <{binding = 1 : index}> : () -> memref<4x1xi32>
+  memref.copy %in, %out : memref<4x1xi32> to memref<4x1xi32> // OLD
+  %v = vector.load %in[%c0, %c0] : memref<4x1xi32>, vector<4xi32> // NEW
+  vector.store %v, %out[%row, %c0] : memref<4x1xi32>, vector<4xi32> // NEW
+  return
+}
+
+//--- outer-bound
+// CHECK: good.mlir: pass
+// CHECK: bad.mlir: undefined
+// CHECK: beyond its outer bound
+func.func @f() -> index {
+  %c1 = arith.constant 1 : index
+  %c7 = arith.constant 7 : index
+  %parts:2 = affine.delinearize_index %c7 into (2, 3) : index, index // NEW
+  return %c1 : index // OLD
+  return %parts#1 : index // GOOD
+  %half = arith.shrui %parts#0, %c1 : index // BAD
+  return %half : index // BAD
+}
+
+//--- broadcast
+// CHECK: good.mlir: pass
+// CHECK: bad.mlir: mismatch
+func.func @f(%in: memref<32xi32>, %out: memref<32xi32>) attributes {gpu.known_block_size = array<i32: 32, 1, 1>} {
+  %me = gpu.thread_id x
+  %c5 = arith.constant 5 : index
+  %lane = arith.constant 5 : i32 // GOOD
+  %lane = arith.constant 6 : i32 // BAD
+  %v = memref.load %in[%c5] : memref<32xi32> // OLD
+  %own = memref.load %in[%me] : memref<32xi32> // NEW
+  %v = gpu.subgroup_broadcast %own, specific_lane %lane : i32 // NEW
+  memref.store %v, %out[%me] : memref<32xi32>
   return
 }

@@ -30,13 +30,14 @@ static void decodeInnerTiled(Decoder &d, ForeignOp op) {
       layout.has_value(),
       "has no semantics here for " +
           op.getText("kind").substr(0, op.getText("kind").find(',')));
-  std::string semantics = op.getText("semantics");
-  StringRef isDistributed = findField(semantics, "distributed");
   SmallVector<AffineMap> maps = op.getIndexingMaps();
-  ForeignOp::require(!isDistributed.empty() && maps.size() == 3);
+  ForeignOp::require(
+      maps.size() == 3 &&
+      (!op.find("semantics") ||
+       !findField(op.getText("semantics"), "distributed").empty()));
 
   MatrixProduct product{.layout = *layout,
-                        .isDistributed = isDistributed == "true",
+                        .isDistributed = isDistributed(op.get()),
                         .numLoops = maps.front().getNumDims()};
   llvm::transform(maps, product.loops.begin(), listDimensions);
   if (op.find("permutations"))
