@@ -1,5 +1,6 @@
 forall_library(ForallCampaign
   SOURCES
+    Aim.cpp
     Bundle.cpp
     CheckFiles.cpp
     CheckOutput.cpp
@@ -7,6 +8,7 @@ forall_library(ForallCampaign
     Fuzz.cpp
     FuzzRun.cpp
     Gate.cpp
+    Guide.cpp
     Trace.cpp
     TraceFinding.cpp
     TraceJudge.cpp

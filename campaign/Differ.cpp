@@ -78,8 +78,17 @@ static void judgeBoth(Differ &differ, ArrayRef<Case> inputs,
     // A stored case may be meant to be bad input, but a generated one never is.
     comparison->candidate.setOutcome(after);
     comparison->candidate.message.clear();
+    if (change != Change::None)
+      comparison->candidate.input = input;
+    if (!comparison->candidate.discarded.empty()) {
+      comparison->change = Change::None;
+      comparison->isChanged = false;
+      continue;
+    }
     for (const Outcome *outcome : {&before, &after})
-      if (isStored ? isDamaged(input, *outcome) : outcome->isTrouble())
+      if (isStored || comparison->candidate.isDerived
+              ? isDamaged(input, *outcome)
+              : outcome->isTrouble())
         comparison->candidate.message =
             (isStored ? input.getLabel() + ": " : "") + summarize(*outcome) +
             ": " + outcome->message.text;
@@ -103,10 +112,22 @@ static void judgeBoth(Differ &differ, ArrayRef<Case> inputs,
   }
 }
 
+static std::vector<SourcedCase> makeCases(Differ &differ,
+                                          ArrayRef<uint64_t> numbers) {
+  const GateOptions &options = differ.options;
+  if (numbers.front() < options.stored.size())
+    return options.getAll(numbers);
+  auto draws = llvm::map_to_vector<0>(numbers, [&](uint64_t number) {
+    return Draw{number - options.stored.size()};
+  });
+  return options.campaign.aim.makeCases(differ.candidate,
+                                        options.campaign.source, draws);
+}
+
 std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
   auto &[options, baseline, candidate] = differ;
-  std::vector<SourcedCase> cases = options.getAll(numbers);
-  bool isStored = !cases.front().origin;
+  bool isStored = numbers.front() < options.stored.size();
+  std::vector<SourcedCase> cases = makeCases(differ, numbers);
   double limit = options.campaign.check.timeout;
   baseline.timeout = candidate.timeout =
       isStored ? limit : std::min(limit, kQuickTimeout);
@@ -125,6 +146,8 @@ std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
       continue;
     Comparison &comparison = comparisons.emplace_back();
     comparison.candidate = CaseRecord::of(int64_t(number), subject);
+    if (!comparison.candidate.discarded.empty())
+      continue;
     comparison.isChanged = before.digest != after.digest;
     if (!isStored && !comparison.isChanged && !after.digest.empty()) {
       comparison.transformsAlike = after.isTransformed;
@@ -155,7 +178,7 @@ static bool confirmRegression(Differ &differ, const Case &input,
 std::optional<Finding> ExamineSuspect::serve(Differ &differ) const {
   auto &[options, baseline, candidate] = differ;
   baseline.effort = candidate.effort = Effort::Full;
-  SourcedCase subject = options.get(number);
+  SourcedCase subject = makeCases(differ, number).front();
   const Case &input = subject.input;
   Outcome first;
   if (!confirmRegression(differ, input, first))
@@ -185,8 +208,8 @@ std::optional<Finding> ExamineSuspect::serve(Differ &differ) const {
   if (std::optional<Finding> &finding = result.finding) {
     finding->isFlaky |= candidate.poisonFreedMemory;
     finding->family = subject.getFamily();
-    finding->caseIndex =
-        int64_t(number - (subject.origin ? options.stored.size() : 0));
+    finding->caseIndex = int64_t(
+        number - (number < options.stored.size() ? 0 : options.stored.size()));
     addBugReport(*finding);
   }
   return result.finding;

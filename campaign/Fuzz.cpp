@@ -30,23 +30,22 @@ namespace {
 /// What a job works with.
 struct FuzzJob {
   const CampaignOptions &options;
-  FamilySource source;
   Sandbox sandbox;
   Evidence evidence;
 };
 
 /// Checks cases, and blames those that fail.
 struct CheckBatch {
-  SmallVector<uint64_t> numbers;
-  FORALL_FIELDS(numbers)
+  std::vector<Draw> draws;
+  FORALL_FIELDS(draws)
 
   std::vector<CaseRecord> serve(FuzzJob &job) const;
 };
 
 struct TriageCase {
-  uint64_t number = 0;
+  CaseRecord checked;
   unsigned budget = 0;
-  FORALL_FIELDS(number, budget)
+  FORALL_FIELDS(checked, budget)
 
   struct Reply {
     /// The case as a fresh process sees it.
@@ -73,7 +72,7 @@ public:
              FuzzRun &run)
       : options(options), run(run),
         job{options,
-            {options.source, options.cases},
+
             {context, options.check},
             {context, options.check, options.reference, options.known}},
         scheduler(options.jobs, job), next(run.summary.next) {
@@ -106,10 +105,11 @@ private:
 Summary CampaignOptions::describe() const {
   const Executors &executors = check.executors;
   std::string settings = strfmt(
-      "{0} {1} {2} {3} {4} {5} {6}", source.seed, source.fault,
+      "{0} {1} {2} {3} {4} {5} {6}{7}{8}", source.seed, source.fault,
       joined(llvm::map_range(source.families, std::mem_fn(&Family::name))),
       check.target->version, executors.interp,
-      joinNames(executors.getLowered()), known.path.empty());
+      joinNames(executors.getLowered()), known.path.empty(), aim.getDigest(),
+      isGuided ? " guided" : "");
   std::vector<std::string> required;
   if (!executors.isAuto)
     for (Executor executor : executors.getLowered())
@@ -128,44 +128,55 @@ Summary CampaignOptions::describe() const {
 }
 
 std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
-  std::vector<SourcedCase> cases = job.source.getAll(numbers);
   job.sandbox.effort = Effort::Sampled;
   job.sandbox.timeout = std::min(job.options.check.timeout, kQuickTimeout);
-  std::vector<Outcome> outcomes = job.sandbox.probeAll(getInputs(cases));
-  Clock::time_point start = Clock::now();
-  std::vector<Case> failing;
-  for (auto [subject, outcome] : llvm::zip_equal(cases, outcomes))
-    if (isFailure(outcome.verdict))
-      failing.push_back(subject.input);
-  job.sandbox.prefetch(failing, /*forBlame=*/true);
+  std::vector<SourcedCase> cases =
+      job.options.aim.makeCases(job.sandbox, job.options.source, draws);
   std::vector<CaseRecord> records;
-  for (auto [number, subject, outcome] :
-       llvm::zip_equal(numbers, cases, outcomes)) {
-    CaseRecord &record =
-        records.emplace_back(CaseRecord::of(int64_t(number), subject));
-    if (isFailure(outcome.verdict))
-      for (const Failure &failure : blame(job.sandbox, subject.input, outcome,
-                                          [&](const Case &input, Failure &own) {
-                                            return job.evidence.examine(input,
-                                                                        own);
-                                          }))
-        record.failures.push_back(failure.signature);
-    record.triageSeconds = secondsSince(std::exchange(start, Clock::now()));
-    record.setOutcome(outcome);
+  records.reserve(cases.size());
+  std::vector<Case> inputs, failing;
+  SmallVector<CaseRecord *> checked;
+  for (auto [draw, subject] : llvm::zip_equal(draws, cases))
+    if (records.emplace_back(CaseRecord::of(int64_t(draw.number), subject))
+            .discarded.empty()) {
+      inputs.push_back(std::move(subject.input));
+      checked.push_back(&records.back());
+    }
+  std::vector<Outcome> outcomes = job.sandbox.probeAll(inputs);
+  Clock::time_point start = Clock::now();
+  for (auto [input, outcome, record] :
+       llvm::zip_equal(inputs, outcomes, checked)) {
+    record->setOutcome(outcome);
+    if (isFailure(outcome.verdict) && record->discarded.empty())
+      failing.push_back(input);
+    if (record->numNewBlocks || getExitCode(outcome.verdict) != ExitOk)
+      record->input = input;
+  }
+  job.sandbox.prefetch(failing, /*forBlame=*/true);
+  auto isKnown = [&](const Case &input, Failure &own) {
+    return job.evidence.examine(input, own);
+  };
+  for (auto [input, outcome, record] :
+       llvm::zip_equal(inputs, outcomes, checked)) {
+    if (isFailure(outcome.verdict) && record->discarded.empty())
+      for (const Failure &failure : blame(job.sandbox, input, outcome, isKnown))
+        record->failures.push_back(failure.signature);
+    record->triageSeconds = secondsSince(std::exchange(start, Clock::now()));
   }
   return records;
 }
 
 TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   Clock::time_point start = Clock::now();
-  SourcedCase subject = job.source.get(number);
+  SourcedCase subject = checked.recall(job.options.source);
   job.sandbox.effort = Effort::Full;
   job.sandbox.timeout = job.options.check.timeout;
   Triaged result = triage(job.sandbox, subject.input,
                           {budget, subject.origin ? &*subject.origin : nullptr,
                            job.options.source.fault, &job.evidence, nullptr,
                            job.options.getSecondsToReduce()});
-  Reply reply{CaseRecord::of(int64_t(number), subject), result.finding};
+  Reply reply{CaseRecord::of(checked.index, subject), result.finding};
+  reply.record.input = subject.input;
   if (reply.finding)
     addBugReport(*reply.finding);
   reply.record.setOutcome(result.outcome);
@@ -203,7 +214,7 @@ bool FuzzPolicy::startTriage() {
       continue;
     entry.state = PendingCase::InTriage;
     unsigned budget = interrupted ? 0 : getDefaultBudget(*options.check.target);
-    scheduler.start(TriageCase{number, budget},
+    scheduler.start(TriageCase{entry.record, budget},
                     [this, number, &entry](Expected<TriageCase::Reply> reply) {
                       entry.state = PendingCase::Triaged;
                       if (!reply) {
@@ -238,17 +249,19 @@ void FuzzPolicy::startChecks() {
                    [&](auto &item) { return needsTriage(item.second); }))
     return;
   CheckBatch batch;
-  for (; next < job.source.size() && batch.numbers.size() < batchSize;
+  SmallVector<uint64_t> numbers;
+  for (; next < options.cases && batch.draws.size() < batchSize;
        next += options.numShards) {
-    batch.numbers.push_back(next);
+    batch.draws.push_back(run.guide ? run.guide->draw(next) : Draw{next});
+    numbers.push_back(next);
     pending.try_emplace(next);
   }
-  if (batch.numbers.empty())
+  if (numbers.empty())
     return;
   scheduler.start(
-      batch, [this, batch](Expected<std::vector<CaseRecord>> records) {
+      batch, [this, numbers](Expected<std::vector<CaseRecord>> records) {
         std::string problem = records ? "" : toString(records.takeError());
-        for (auto [i, number] : llvm::enumerate(batch.numbers)) {
+        for (auto [i, number] : llvm::enumerate(numbers)) {
           PendingCase &entry = pending[number];
           entry.state = PendingCase::Checked;
           entry.record = problem.empty() ? std::move((*records)[i])
@@ -377,6 +390,11 @@ Expected<ExitCode> forall::runCampaign(CampaignOptions options) {
   progress.say(strfmt("fuzzing {0} with seed {1} on {2} job{3}",
                       options.check.target->describe(), options.source.seed,
                       options.jobs, options.jobs == 1 ? "" : "s"));
+  if (!options.aim.isPlain())
+    progress.say("testing " + options.aim.describe());
+  if (options.isGuided)
+    if (Error error = run.startGuide(*context))
+      return error;
   // Fail now, not after an hour, if the folder cannot be written.
   if (Error error = run.save())
     return error;

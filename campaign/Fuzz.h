@@ -3,6 +3,7 @@
 #ifndef FORALL_CAMPAIGN_FUZZ_H
 #define FORALL_CAMPAIGN_FUZZ_H
 
+#include "campaign/Aim.h"
 #include "store/Summary.h"
 #include "triage/KnownIssues.h"
 
@@ -26,6 +27,9 @@ struct CampaignOptions {
   std::shared_ptr<Target> reference;
   /// Print the summary as JSON.
   bool json = false;
+  Aim aim;
+  /// See `Guide`.
+  bool isGuided = false;
 
   /// The summary of such a run before its first case.
   Summary describe() const;

@@ -5,6 +5,7 @@
 
 #include "core/Console.h"
 #include "report/RunText.h"
+#include "triage/StockTools.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -60,6 +61,15 @@ Error FuzzRun::open() {
   return *aside ? resume(std::move(**aside)) : Error::success();
 }
 
+Error FuzzRun::startGuide(mlir::MLIRContext &context) {
+  if (Error error = guide.emplace(options).start(context))
+    return error;
+  start = Clock::now();
+  progress.say(strfmt("watching {0}; the corpus has {1} cases",
+                      guide->getRecord().library, guide->getCorpusSize()));
+  return Error::success();
+}
+
 void FuzzRun::dropAcceptedFindings() {
   llvm::erase_if(findings.groups.findings, [&](const Finding &finding) {
     return options.known.find(finding.getFailure());
@@ -107,9 +117,9 @@ Error FuzzRun::addTrouble(const CaseRecord &record) {
   constexpr int64_t kMostKept = 10;
   if (summary.counts.troubles > kMostKept)
     return Error::success();
-  Expected<std::string> path =
-      addFile(strfmt("{0}/errors/{1}.mlir", options.out, record.index),
-              options.source.generate(record.index).text);
+  Expected<std::string> path = addFile(
+      strfmt("{0}/errors/{1}.mlir", options.out, record.index),
+      record.input ? writeWithRunLine(*record.input, options.check) : "");
   if (path)
     progress.say(*path + ": " + getName(record.verdict) + ": " +
                  record.message);
@@ -122,6 +132,9 @@ Error FuzzRun::add(const CaseRecord &record, std::optional<Finding> finding) {
   for (const Signature &failure :
        ArrayRef(record.failures).drop_back(finding.has_value()))
     addHit(failure);
+  if (guide)
+    if (Error error = guide->add(record))
+      return error;
   bool isNews = finding.has_value();
   if (isNews)
     if (Error error = addFinding(record, std::move(*finding)))
@@ -142,6 +155,12 @@ void FuzzRun::addStale(const KnownIssue &issue, StringRef reason) {
 Error FuzzRun::save() {
   lastSaved = Clock::now();
   summary.seconds = earlierSeconds + getSeconds();
+  // The timeline gets ever fewer points.
+  if (guide && (summary.isFinished || getSeconds() >= coverageSavedAt * 1.2)) {
+    coverageSavedAt = getSeconds();
+    if (Error error = guide->save(summary.seconds))
+      return error;
+  }
   if (Error error = findings.save(summary))
     return error;
   return writeJsonFile(options.out + "/summary.json", summary.toJSON());
@@ -154,7 +173,8 @@ std::string FuzzRun::describeProgress() const {
                 "failing, {5} new findings",
                 seconds, total.cases, double(total.cases) / seconds,
                 total.getTransformedShare(), total.count(ExitFailure),
-                findings.get().size());
+                findings.get().size()) +
+         (guide ? strfmt(", {0} blocks", Coverage::countReached()) : "");
 }
 
 ExitCode FuzzRun::conclude() const {
@@ -162,6 +182,8 @@ ExitCode FuzzRun::conclude() const {
     consoleOut() << toJsonLine(summary.toJSON()) << "\n";
   else
     printRun(consoleOut(), summary, findings.get(), options.out);
+  if (guide && !options.json)
+    printCoverage(consoleOut(), guide->getRecord());
   std::optional<std::string> trouble = summary.findTrouble();
   if (trouble)
     progress.say("error: " + *trouble);

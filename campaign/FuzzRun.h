@@ -3,7 +3,7 @@
 #ifndef FORALL_CAMPAIGN_FUZZRUN_H
 #define FORALL_CAMPAIGN_FUZZRUN_H
 
-#include "campaign/Fuzz.h"
+#include "campaign/Guide.h"
 #include "report/Progress.h"
 #include "store/FindingStore.h"
 
@@ -17,6 +17,9 @@ public:
   /// Takes up the run in the folder if it is this one, perhaps with its seed.
   /// Another run's summary is put aside, for when that one is resumed.
   Error open();
+
+  /// The time that this takes does not count.
+  Error startGuide(mlir::MLIRContext &context);
 
   bool hasFindings() const { return !findings.get().empty(); }
   /// Forgets the findings of a resumed run that are known issues by now.
@@ -40,6 +43,7 @@ public:
   double getSeconds() const { return secondsSince(start); }
 
   Summary summary;
+  std::optional<Guide> guide;
 
 private:
   Error resume(Summary stored);
@@ -50,7 +54,7 @@ private:
   CampaignOptions &options;
   Progress &progress;
   Clock::time_point start = Clock::now(), lastSaved = start;
-  double earlierSeconds = 0;
+  double earlierSeconds = 0, coverageSavedAt = 0;
   FindingStore findings;
 };
 

@@ -12,6 +12,7 @@
 #include "report/Progress.h"
 #include "report/RunText.h"
 #include "store/FindingStore.h"
+#include "triage/StockTools.h"
 
 using namespace forall;
 
@@ -70,9 +71,14 @@ private:
 Error Gate::add(const Comparison &comparison) {
   const CaseRecord &record = comparison.candidate;
   Change change = comparison.change;
+  if (!record.discarded.empty()) {
+    result.run.counts.add(record);
+    return Error::success();
+  }
   result.changed += comparison.isChanged;
   alike[record.family] = comparison.isChanged ? 0 : alike[record.family] + 1;
   if (comparison.transformsAlike) {
+    result.run.counts.mutants += record.family == kMutantFamily;
     ++result.run.counts.total.cases;
     ++result.run.counts.families[record.family].cases;
     result.tested += *comparison.transformsAlike;
@@ -112,7 +118,8 @@ Error Gate::add(const Comparison &comparison) {
                                      options.campaign.out, name,
                                      getName(comparison.baseline),
                                      getName(record.verdict)),
-                              options.get(record.index).input.text)
+                              writeWithRunLine(record.input.value_or(Case()),
+                                               options.campaign.check))
                           .moveInto(example))
       return error;
   result.groups.push_back({change, name, comparison.baseline, record.verdict,
@@ -123,7 +130,8 @@ Error Gate::add(const Comparison &comparison) {
 bool Gate::isWorthComparing(uint64_t number) const {
   // A given number of cases are the same in every run.
   if (number < options.stored.size() || options.campaign.cases != UINT64_MAX ||
-      result.changed == 0 || number % kQuietInterval == 0)
+      result.changed == 0 || number % kQuietInterval == 0 ||
+      !options.campaign.aim.isPlain())
     return true;
   return alike.lookup(
              options.campaign.source.getFamily(number - options.stored.size())

@@ -231,7 +231,8 @@ Product CaseRunner::compileOnly(const Case &input) {
     if (result.stop && result.stop->verdict == Verdict::InvalidIR)
       (void)result.module.release();
     if (result.stop && result.stop->verdict != Verdict::Declined)
-      return {.wasRun = result.stop->skipped["target"] != "hangs"};
+      return {.wasRun = result.stop->skipped["target"] != "hangs",
+              .hasFailed = isFailure(result.stop->verdict)};
     isTransformed = !result.stop && !result.isUnchanged &&
                     !isSameProgram(steps->getPayload(), *result.module);
     // The custom form of a named op leaves out its body.

@@ -26,7 +26,8 @@ struct Product {
   bool isTransformed = false;
   /// See `Target::mayGiveUp`.
   bool wasRun = true;
-  FORALL_FIELDS(digest, isTransformed, wasRun)
+  bool hasFailed = false;
+  FORALL_FIELDS(digest, isTransformed, wasRun, hasFailed)
 };
 
 /// Holds one original program, and judges other versions of it. The compiler
@@ -71,6 +72,7 @@ public:
   std::optional<Outcome>
   lowerOriginal(mlir::OwningOpRef<mlir::ModuleOp> &result) const;
 
+  mlir::MLIRContext &getContext() const { return context; }
   const CheckOptions &getOptions() const { return options; }
 
   /// Leaves out the lowering, where it crashes or its answer is not needed.

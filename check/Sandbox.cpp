@@ -2,6 +2,7 @@
 
 #include "check/ModelCheck.h"
 #include "targets/Diagnostics.h"
+#include "targets/coverage/Breakpoints.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -12,6 +13,14 @@ constexpr unsigned kRequestsPerChild = 10000;
 
 /// The interpreter has a step limit, so this only catches faults of our own.
 constexpr double kHarnessTimeout = 300;
+
+static Outcome checkAndCount(CaseRunner &runner, const Case &input,
+                             StepRange range) {
+  breakpoints::takeFound();
+  Outcome outcome = runner.check(input, range);
+  outcome.numNewBlocks = breakpoints::takeFound();
+  return outcome;
+}
 
 namespace {
 /// Judges the result of a case's steps, or else `version`, against the case.
@@ -25,7 +34,7 @@ struct JudgeCase {
   Outcome serve(CaseRunner &runner) const {
     runner.skipsSim = skipsSim;
     return version ? runner.compare(input, *version)
-                   : runner.check(input, range);
+                   : checkAndCount(runner, input, range);
   }
 };
 
@@ -37,21 +46,16 @@ struct JudgeEach {
   Done serve(CaseRunner &runner) const {
     runner.skipsSim = false;
     for (const Case &input : inputs)
-      if (!ChildProcess::addToJournal(toWire(runner.check(input))))
+      if (!ChildProcess::addToJournal(toWire(checkAndCount(runner, input, {}))))
         break;
     return {};
   }
 };
 
-struct CompileEach {
-  std::vector<Case> inputs;
-  FORALL_FIELDS(inputs)
-  Done serve(CaseRunner &runner) const {
-    for (const Case &input : inputs)
-      if (!ChildProcess::addToJournal(toWire(runner.compileOnly(input))))
-        break;
-    return {};
-  }
+struct CompileOnly {
+  Case input;
+  FORALL_FIELDS(input)
+  Product serve(CaseRunner &runner) const { return runner.compileOnly(input); }
 };
 
 struct SimulateOriginal {
@@ -263,14 +267,10 @@ std::vector<Outcome> Sandbox::probeAll(ArrayRef<Case> inputs) {
 
 std::vector<Product> Sandbox::compileAll(ArrayRef<Case> inputs) {
   prefetch(inputs, /*forBlame=*/false);
+  auto requests = llvm::map_to_vector(
+      inputs, [](const Case &input) { return CompileOnly{input}; });
   std::vector<Product> products;
-  while (products.size() < inputs.size()) {
-    ask(CompileEach{inputs.drop_front(products.size())});
-    numServed += isFresh() ? 0 : journal.size();
-    for (const std::string &entry : journal)
-      products.push_back(fromWire<Product>(entry).value_or(Product()));
-    // The next one is what the child died of.
-    products.resize(std::min(products.size() + 1, inputs.size()));
-  }
+  for (std::optional<Product> &product : askEach(ArrayRef(requests)))
+    products.push_back(product.value_or(Product{.hasFailed = true}));
   return products;
 }

@@ -64,6 +64,23 @@ public:
     return reply;
   }
 
+  /// As `ask` of each, but in one exchange unless the child dies.
+  template <typename Request, typename Reply = ReplyTo<Request, CaseRunner>>
+  std::vector<std::optional<Reply>> askEach(ArrayRef<Request> requests) {
+    std::vector<std::optional<Reply>> replies;
+    while (replies.size() < requests.size()) {
+      bool lives =
+          ask(Each<Request>{requests.drop_front(replies.size())}).has_value();
+      numServed += lives ? journal.size() : 0;
+      for (const std::string &entry : journal)
+        replies.push_back(fromWire<Reply>(entry));
+      // The next one is what the child died of, or has too long a reply.
+      replies.resize(std::min(replies.size() + (!lives || journal.empty()),
+                              requests.size()));
+    }
+    return replies;
+  }
+
   /// Makes the next request use a fresh child.
   void restart();
   bool isFresh() const { return numServed == 0; }
@@ -96,6 +113,20 @@ private:
       runner.getOptions().target->mayLoadLibrary = mayLoadLibrary;
       runner.effort = effort;
       return request.serve(runner);
+    }
+  };
+
+  /// Leaves each reply in the journal, where it outlasts a later crash.
+  template <typename Request>
+  struct Each {
+    std::vector<Request> requests;
+    FORALL_FIELDS(requests)
+
+    Done serve(CaseRunner &runner) const {
+      for (const Request &request : requests)
+        if (!ChildProcess::addToJournal(toWire(request.serve(runner))))
+          break;
+      return {};
     }
   };
 

@@ -7,6 +7,7 @@ set(headers "${CMAKE_INSTALL_INCLUDEDIR}/forall-fuzz")
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/ForallFuzz")
 
 install(TARGETS forall-fuzz forall-opt forall-gpu-worker)
+install(TARGETS forall-coverage DESTINATION "${CMAKE_INSTALL_BINDIR}")
 install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz"
   PATTERN seeds EXCLUDE)
 install(FILES README.md LICENSE TYPE DOC)

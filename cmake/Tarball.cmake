@@ -31,7 +31,8 @@ file(CREATE_LINK forall-fuzz "${PROJECT_BINARY_DIR}/forall-opt" SYMBOLIC)
 
 set(tarball COMPONENT tarball EXCLUDE_FROM_ALL)
 install(PROGRAMS $<TARGET_FILE:forall-static> TYPE BIN RENAME forall-fuzz ${tarball})
-install(PROGRAMS $<TARGET_FILE:forall-gpu-worker> TYPE BIN ${tarball})
+install(PROGRAMS $<TARGET_FILE:forall-gpu-worker> $<TARGET_FILE:forall-coverage>
+  TYPE BIN ${tarball})
 install(FILES "${PROJECT_BINARY_DIR}/forall-opt" TYPE BIN ${tarball})
 install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz" ${tarball}
   PATTERN seeds EXCLUDE)

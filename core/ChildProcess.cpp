@@ -59,8 +59,12 @@ static void installCrashHandler() {
   struct sigaction action = {};
   action.sa_handler = recordCrash;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
-  for (int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP})
+  for (int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL})
     sigaction(signal, &action, nullptr);
+  // Coverage may have a handler for its breakpoints.
+  struct sigaction old = {};
+  if (sigaction(SIGTRAP, nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
+    sigaction(SIGTRAP, &action, nullptr);
 }
 
 /// One request frees what the next one allocates again, so giving that back to
@@ -130,6 +134,10 @@ void ChildProcess::enterStage(Stage stage) {
     return;
   ownWords->stage = stage;
   ++ownWords->stageCount;
+}
+
+Stage ChildProcess::getOwnStage() {
+  return ownWords ? ownWords->getStage() : Stage::None;
 }
 
 bool ChildProcess::addToJournal(StringRef entry) {

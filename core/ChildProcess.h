@@ -52,6 +52,8 @@ public:
 
   /// In a child: names what it does next, for the case that it dies doing so.
   static void enterStage(Stage stage);
+  /// The last that it has named. A signal handler may ask.
+  static Stage getOwnStage();
 
   /// In a child: keeps `entry` for the parent, without waking it. Unlike an
   /// answer, it outlasts the child's death. False if there is no room.

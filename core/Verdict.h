@@ -163,9 +163,12 @@ struct Outcome {
   bool lacksStep = false;
   /// For a crash: the text of the assertion that failed, if one did.
   std::string assertion;
-  FORALL_FIELDS(lacksStep, assertion, verdict, stage, message, notes, executed,
-                skipped, warnings, isRestructured, isRefusal, args, inputs,
-                basis, notesGiveArgs, frames, output, function, missing)
+  /// Under coverage: how many blocks of the compiler it was the first to reach.
+  unsigned numNewBlocks = 0;
+  FORALL_FIELDS(numNewBlocks, lacksStep, assertion, verdict, stage, message,
+                notes, executed, skipped, warnings, isRestructured, isRefusal,
+                args, inputs, basis, notesGiveArgs, frames, output, function,
+                missing)
 
   static Outcome make(Verdict verdict, const Twine &message) {
     return {.verdict = verdict, .message = {message.str()}};

@@ -87,6 +87,11 @@ public:
   /// Names results like `like`, and returns the `%name = ` that defines them.
   std::string nameResults(StringRef stem, llvm::MutableArrayRef<Value> like);
 
+  /// Puts `attribute` in place of the `tag` of an op.
+  void annotate(StringRef tag, StringRef attribute) {
+    body = replaced(body, tag.str() + "}", attribute.str() + "}");
+  }
+
   // Values.
   Value argument(ArrayRef<Index> dims, Element element, StringRef stem = "in");
   /// An argument of any static `type`. Gives its name.

@@ -9,8 +9,12 @@ forall_library(ForallGenerators
     GraphGeneric.cpp
     GraphLoops.cpp
     GraphNamedOps.cpp
+    GraphPasses.cpp
+    GraphWideOps.cpp
     IreeDistribute.cpp
     IreeFusion.cpp
+    IreeGraph.cpp
+    Loops.cpp
     Pair.cpp
     PairLoop.cpp
     Reduction.cpp

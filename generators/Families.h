@@ -16,7 +16,9 @@ struct Value;
 using Generator = SmallVector<Value, 2>(Builder &, Script &);
 Generator generatePair, generateContaining, generateTileFuse, generateConsumer,
     generateSibling, generateReduction, generateGpuReduction, generateIreePair,
-    generateIreeHoist, generateIreeDistribute, generateModel;
+    generateIreeHoist, generateIreeDistribute, generateElementwise,
+    generateVectorize, generateBufferize, generateLoops, generateIreeDispatch,
+    generateIreeTile, generateModel;
 
 /// The flags of iree-compile that a model may have, and that not all releases
 /// do.

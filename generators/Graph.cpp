@@ -43,12 +43,18 @@ static constexpr std::pair<StringRef, unsigned> kSwitches[] = {
     {"gpu-mapping", 25},
 };
 
-Graph::Graph(Builder &b) : b(b), choices(b.choices) {
+Graph::Graph(Builder &b, bool isWide)
+    : b(b), choices(b.choices), isWide(isWide) {
   element = Element::choose(choices);
   b.note(element.name);
   for (auto [name, percent] : kSwitches)
     if (choices.chance(percent))
       enabled.insert(name);
+}
+
+void Graph::keepMapsTileable() {
+  for (StringRef name : {"mod-map", "floordiv-map", "reversed-map"})
+    enabled.erase(name);
 }
 
 bool Graph::use(StringRef feature, unsigned percent) {
@@ -128,6 +134,9 @@ const Node &Graph::record(Node node, ArrayRef<Value> operands) {
 }
 
 const Node &Graph::addOp(const Value &x, Want want) {
+  if (isWide && want == Want::Anything && choices.chance(35))
+    if (const Node *wide = addWide(x))
+      return *wide;
   const Node *node =
       x.rank() || enabled.contains("rank-0") ? addNamed(x, want) : nullptr;
   return node ? *node : addGeneric(x, want);

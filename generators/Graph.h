@@ -58,8 +58,12 @@ struct LoopSpace {
 class Graph {
 public:
   /// Switches features on and off for the whole case, so that a common bug does
-  /// not hide the others.
-  explicit Graph(Builder &b);
+  /// not hide the others. If it `isWide`, a chain also has gathers, reshapes,
+  /// insertions and mixed widths.
+  explicit Graph(Builder &b, bool isWide = false);
+  /// Leaves out the indexing maps that tiling cannot take, for steps that are
+  /// not about tiling them.
+  void keepMapsTileable();
 
   /// An argument of some shape to start from.
   Value start(unsigned leastRank = 0);
@@ -99,6 +103,7 @@ private:
   friend class GenericPlanner;
   friend class NamedOps;
   friend class LoopWriter;
+  friend class WideOps;
 
   /// Whether to use a feature here, if the case has it switched on.
   bool use(StringRef feature, unsigned percent = 60);
@@ -111,10 +116,12 @@ private:
   const Node &record(Node node, ArrayRef<Value> operands);
   const Node &addGeneric(const Value &x, Want want);
   const Node *addNamed(const Value &x, Want want);
+  const Node *addWide(const Value &x);
 
   std::set<StringRef> enabled;
   std::vector<Value> inits;
   unsigned numTags = 0;
+  bool isWide;
 };
 
 /// Whether tiling `node` for parallel workers gives a loop.

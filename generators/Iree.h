@@ -20,6 +20,9 @@ inline void setWorkgroup(Builder &b, int64_t threads, int64_t subgroupSize) {
              threads / height, height, subgroupSize);
 }
 
+/// A loop of threads with two results, and consumers that read either or both.
+SmallVector<Value, 2> writeLoopOfTwoResults(Builder &b);
+
 } // namespace forall::gen
 
 #endif // FORALL_GENERATORS_IREE_H

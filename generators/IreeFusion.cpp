@@ -265,5 +265,8 @@ SmallVector<Value, 2> gen::generateIreePair(Builder &b, Script &script) {
 }
 
 SmallVector<Value, 2> gen::generateIreeHoist(Builder &b, Script &script) {
-  return IreeGenerator(b, script).runHoist();
+  if (!b.feature("two-results", 6))
+    return IreeGenerator(b, script).runHoist();
+  script.applyPass(kFuseAndHoist);
+  return writeLoopOfTwoResults(b);
 }

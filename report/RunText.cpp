@@ -21,6 +21,10 @@ void forall::printRun(llvm::raw_ostream &os, const Summary &run,
   for (auto [verdict, count] : total.verdicts)
     os << strfmt("  {0,-12} {1,9}\n", getName(verdict), count);
   os << total.describeProved() << "\n";
+  if (auto kept = counts.families.find(kMutantFamily.str()); counts.mutants)
+    os << strfmt("{0} of {1} mutants were valid and defined\n",
+                 kept == counts.families.end() ? 0 : kept->second.cases,
+                 counts.mutants);
   os << "executed: " << counts.describeExecuted(run.device) << "\n";
   for (const auto &[name, count] : counts.skipped)
     os << "skipped by " << name << " " << count << "\n";
@@ -42,6 +46,25 @@ void forall::printRun(llvm::raw_ostream &os, const Summary &run,
   for (const auto &[id, reason] : run.stale)
     os << "stale known issue " << id << ": " << reason << "\n";
   printFindings(os, "new findings", findings, out);
+}
+
+void forall::printCoverage(llvm::raw_ostream &os,
+                           const CoverageRecord &record) {
+  constexpr size_t kMostShown = 20;
+  os << strfmt("{0} blocks of {1} were reached\n", record.countReached(),
+               record.library);
+  for (const auto &[name, file] : record.files) {
+    if (!file.unreached)
+      continue;
+    os << strfmt("  {0}: {1} of {2} blocks\n", name, file.countReached(),
+                 file.numBlocks);
+    for (const std::string &function :
+         ArrayRef(*file.unreached).take_front(kMostShown))
+      os << "    never reached: " << function << "\n";
+    if (file.unreached->size() > kMostShown)
+      os << strfmt("    and {0} more, which coverage.json lists\n",
+                   file.unreached->size() - kMostShown);
+  }
 }
 
 void forall::printGate(llvm::raw_ostream &os, const GateResult &gate,

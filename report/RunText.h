@@ -3,6 +3,7 @@
 #ifndef FORALL_REPORT_RUNTEXT_H
 #define FORALL_REPORT_RUNTEXT_H
 
+#include "store/CoverageFile.h"
 #include "store/GateResult.h"
 
 namespace forall {
@@ -12,6 +13,8 @@ void printRun(llvm::raw_ostream &os, const Summary &run,
               ArrayRef<Finding> findings, StringRef out);
 
 void printGate(llvm::raw_ostream &os, const GateResult &gate, StringRef out);
+
+void printCoverage(llvm::raw_ostream &os, const CoverageRecord &record);
 
 } // namespace forall
 

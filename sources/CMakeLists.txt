@@ -10,4 +10,11 @@ forall_library(ForallSources
     dumps/Recorder.cpp
     dumps/Scope.cpp
     dumps/Timeline.cpp
+    mutation/BodyEdits.cpp
+    mutation/FlowEdits.cpp
+    mutation/LoopEdits.cpp
+    mutation/Mutant.cpp
+    mutation/Mutation.cpp
+    mutation/StepEdits.cpp
+    mutation/TypeEdits.cpp
   LINK ForallGenerators ForallTargets)

@@ -39,7 +39,8 @@ FileSource::FileSource(ArrayRef<std::string> files,
         continue;
       }
     for (const RunLine &run : runs)
-      if (run.line && !run.pipeline.empty() && run.pipeline != kWholeCompiler)
+      if (!options.isQuiet && run.line && !run.pipeline.empty() &&
+          run.pipeline != kWholeCompiler)
         consoleErr() << file->name << ": applying the passes of its RUN line: "
                      << run.pipeline << "\n";
     for (Case &section : file->split()) {

@@ -9,6 +9,8 @@
 
 namespace forall {
 
+constexpr llvm::StringLiteral kMutantFamily = "mutants";
+
 struct SourcedCase {
   Case input;
   /// Set if it was generated. Such a case is valid and quick by construction,
@@ -17,9 +19,18 @@ struct SourcedCase {
   /// Set if it stands for a file that could not be read: why not.
   std::string problem;
 
+  /// Set if it was derived from another case: the name that it is counted
+  /// under, and what was edited. Such a case may be undefined, and has no text
+  /// if it does not verify.
+  std::string family;
+  std::vector<std::string> features;
+
+  bool isDerived() const { return !family.empty(); }
   /// The name that it is counted under.
   std::string getFamily() const {
-    return origin ? origin->family->name.str() : "corpus";
+    return origin        ? origin->family->name.str()
+           : isDerived() ? family
+                         : "corpus";
   }
 };
 
@@ -56,6 +67,8 @@ struct FileOptions {
   std::string pipeline;
   /// The compiler that RUN lines are read for. If null, they are ignored.
   const Target *target = nullptr;
+  /// Whether it keeps from saying which passes a RUN line gives.
+  bool isQuiet = false;
 };
 
 /// Each section of each of `files`, once for each RUN line. The cases of one

@@ -2,6 +2,7 @@ forall_library(ForallStore
   SOURCES
     CaseRecord.cpp
     Counts.cpp
+    CoverageFile.cpp
     FindingFiles.cpp
     FindingStore.cpp
     GateResult.cpp

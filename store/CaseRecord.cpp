@@ -4,13 +4,41 @@
 
 using namespace forall;
 
+CaseRecord CaseRecord::of(int64_t index, const SourcedCase &subject) {
+  return {
+      .index = index,
+      .family = subject.getFamily(),
+      .features = subject.origin ? subject.origin->features : subject.features,
+      .isDerived = subject.isDerived(),
+      .discarded =
+          subject.isDerived() && subject.input.text.empty() ? "invalid" : ""};
+}
+
+/// Why a derived case with this outcome says nothing about the compiler.
+static StringRef findUnfairness(const Outcome &outcome) {
+  if (outcome.verdict == Verdict::BadInput)
+    return "undefined";
+  if (auto skip = outcome.skipped.find("target");
+      skip != outcome.skipped.end() && skip->second == "input")
+    return "invalid";
+  if (outcome.verdict == Verdict::Unsupported &&
+      outcome.stage <= Stage::Reference)
+    return "unsupported";
+  // A transform warns where its user has asked for something unsafe.
+  return isFailure(outcome.verdict) && !outcome.warnings.empty() ? "warned"
+                                                                 : "";
+}
+
 void CaseRecord::setOutcome(const Outcome &outcome) {
+  numNewBlocks = outcome.numNewBlocks;
+  if (isDerived)
+    discarded = findUnfairness(outcome);
   verdict = outcome.verdict;
   executed.clear();
   for (Executor executor : outcome.executed)
     executed.emplace_back(getName(executor));
   skipped = outcome.skipped;
-  if (outcome.isTrouble())
+  if (isDerived ? verdict == Verdict::Error : outcome.isTrouble())
     message = outcome.message.text.empty() ? "?" : outcome.message.text;
   isRestructured =
       outcome.isRestructured || (isFailure(verdict) && executed.empty());
@@ -19,4 +47,11 @@ void CaseRecord::setOutcome(const Outcome &outcome) {
   wasInjected = llvm::any_of(outcome.warnings, [](StringRef warning) {
     return warning.starts_with(kInjectedWarning);
   });
+}
+
+SourcedCase CaseRecord::recall(const Source &source) const {
+  if (!isDerived)
+    return FamilySource(source, UINT64_MAX).get(index);
+  return {
+      .input = input.value_or(Case()), .family = family, .features = features};
 }

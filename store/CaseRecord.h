@@ -27,17 +27,22 @@ struct CaseRecord {
   std::vector<Signature> failures;
   /// The seconds that blaming took.
   double triageSeconds = 0;
+  /// See `SourcedCase::family`. If it is no fair test, `discarded` says why.
+  bool isDerived = false;
+  std::string discarded;
+  unsigned numNewBlocks = 0;
+  /// Set if the case may be needed again.
+  std::optional<Case> input;
 
   FORALL_FIELDS(index, family, features, executed, skipped, verdict, message,
-                isRestructured, isProved, wasInjected, failures, triageSeconds)
+                isRestructured, isProved, wasInjected, failures, triageSeconds,
+                isDerived, discarded, numNewBlocks, input)
 
   /// The record of case number `index`, before it has an outcome.
-  static CaseRecord of(int64_t index, const SourcedCase &subject) {
-    return {index, subject.getFamily(),
-            subject.origin ? subject.origin->features
-                           : std::vector<std::string>()};
-  }
+  static CaseRecord of(int64_t index, const SourcedCase &subject);
   void setOutcome(const Outcome &outcome);
+  /// The case of a search through `source`, if `input` is set.
+  SourcedCase recall(const Source &source) const;
 };
 
 } // namespace forall

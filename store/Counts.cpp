@@ -48,6 +48,11 @@ std::string Counts::describeProved() const {
 }
 
 void RunCounts::add(const CaseRecord &record) {
+  mutants += record.family == kMutantFamily;
+  if (!record.discarded.empty()) {
+    ++discarded[record.discarded];
+    return;
+  }
   total.add(record);
   families[record.family].add(record);
   for (const std::string &name : record.executed)
@@ -76,6 +81,8 @@ void RunCounts::add(const RunCounts &other) {
   addEach(skipped, other.skipped);
   troubles += other.troubles;
   injected += other.injected;
+  mutants += other.mutants;
+  addEach(discarded, other.discarded);
 }
 
 std::string RunCounts::describeExecuted(StringRef gpu) const {
@@ -137,6 +144,8 @@ json::Object RunCounts::toJSON() const {
   object["features"] = describeEach(features);
   object["feature_pairs"] = std::move(together);
   object["injected"] = injected;
+  object["mutants"] = mutants;
+  object["discarded"] = jsonObject(discarded);
   object["troubles"] = troubles;
   return object;
 }
@@ -177,6 +186,8 @@ bool forall::fromJSON(const json::Value &value, RunCounts &counts,
       !fields.map("feature_pairs", pairs) ||
       !fields.map("executed", counts.executed) ||
       !fields.map("injected", counts.injected) ||
+      !fields.mapOptional("mutants", counts.mutants) ||
+      !fields.mapOptional("discarded", counts.discarded) ||
       !fields.map("skipped", counts.skipped) ||
       !fields.map("troubles", counts.troubles))
     return false;

@@ -43,6 +43,10 @@ struct RunCounts {
   /// How often two features were in one case. The first is the lesser.
   std::map<std::string, llvm::StringMap<int64_t>> pairs;
   int64_t injected = 0;
+  /// How many mutants were made. By reason, the derived cases that were no fair
+  /// tests, and are in no other count.
+  int64_t mutants = 0;
+  std::map<std::string, int64_t> discarded;
 };
 
 bool fromJSON(const llvm::json::Value &, Counts &, llvm::json::Path);

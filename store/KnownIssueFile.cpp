@@ -49,7 +49,9 @@ struct yaml::MappingTraits<Signature> {
   }
   static std::string validate(IO &, Signature &signature) {
     for (const std::string &trait : signature.traits)
-      if (!llvm::is_contained(getAllTraits(), trait))
+      // The name of an op is a trait too.
+      if (!StringRef(trait).contains('.') &&
+          !llvm::is_contained(getAllTraits(), trait))
         return "'" + trait +
                "' is not one of the traits: " + joined(getAllTraits());
     return signature.verdicts.empty() ? "a signature needs a verdict" : "";

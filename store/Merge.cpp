@@ -3,6 +3,8 @@
 
 #include "store/Merge.h"
 
+#include "store/CoverageFile.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -95,6 +97,8 @@ static Error writePart(const Run &run, const std::string &folder) {
                       *text)
                   .takeError())
         return error;
+  if (Error error = mergeCoverage(run.folder, folder))
+    return error;
   return writeJsonFile(folder + "/summary.json", summary.toJSON());
 }
 
@@ -155,6 +159,8 @@ Expected<Merged> forall::mergeRuns(ArrayRef<std::string> folders,
   Summary merged;
   for (const auto &[id, run] : runs) {
     if (Error error = writePart(run, (out + "/parts/" + id).str()))
+      return error;
+    if (Error error = mergeCoverage(out + "/parts/" + id, out))
       return error;
     merged.add(run.summary);
     merged.parts.push_back(id);

@@ -58,7 +58,7 @@ struct LinkedTarget : Target {
   LinkedTarget() {
     name = kLinkedTarget;
     version = getLinkedVersion();
-    lacks = {"#iree_codegen."};
+    lacks = {"#iree_codegen.", "\"iree-"};
     capabilities = {.isOwnMlir = true, .pausesAtCheckpoints = true};
   }
   Transformed apply(Compilation compilation) override;

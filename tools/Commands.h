@@ -73,6 +73,8 @@ public:
   /// the fault's own, or else all.
   Expected<Source> get(ArrayRef<const Target *> targets) const;
 
+  bool namesFamilies() const { return !families.empty(); }
+
   std::optional<uint64_t> seed;
   std::string fault;
 

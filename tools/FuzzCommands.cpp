@@ -3,12 +3,15 @@
 #include "tools/Commands.h"
 
 #include "campaign/Gate.h"
+#include "compiler/Registration.h"
 #include "core/Console.h"
 #include "core/Files.h"
 #include "report/RunText.h"
 #include "sources/CaseFiles.h"
 #include "store/KnownIssueFile.h"
 #include "store/Merge.h"
+#include "targets/external/Exchange.h"
+#include "targets/external/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -90,12 +93,20 @@ struct RunFlags {
   void add(CLI::App &command, uint64_t leastCases);
   /// `baseline` is a second target that has to take the cases.
   Expected<CampaignOptions> get(const Target *baseline = nullptr) const;
+  /// The cases of the files in `paths`.
+  Expected<FileSource> readFiles(const CheckOptions &options,
+                                 bool isQuiet) const;
+  /// Gives `options` the pipeline and the seeds. Without `needsSeeds`, files of
+  /// which no mutant can be made are no error.
+  Error aim(CampaignOptions &options, const FileSource &files,
+            bool needsSeeds) const;
 
   SourceFlags source;
   CheckFlags check;
   std::optional<uint64_t> cases;
   std::optional<std::string> time;
-  std::string out, defaultTime;
+  std::string out, defaultTime, pipeline;
+  std::vector<std::string> paths;
   unsigned jobs = 1;
 };
 } // namespace
@@ -107,6 +118,9 @@ void RunFlags::add(CLI::App &command, uint64_t leastCases) {
   command.add_option("--time", time,
                      "Stop generating after this long, such as 90s or 2h; " +
                          defaultTime + " if there is no --cases");
+  command.add_option(
+      "--pass-pipeline", pipeline,
+      "Test these passes, on the programs and seeds that they change");
   addJobs(command, jobs);
   command.add_option("--out", out, "The folder to write to")
       ->capture_default_str();
@@ -135,15 +149,78 @@ Expected<CampaignOptions> RunFlags::get(const Target *baseline) const {
   return options;
 }
 
+Expected<FileSource> RunFlags::readFiles(const CheckOptions &options,
+                                         bool isQuiet) const {
+  std::vector<std::string> files;
+  if (Error error = findCaseFiles(paths).moveInto(files))
+    return error;
+  FileSource cases(files, {options.getReadLimits(), pipeline,
+                           options.target.get(), isQuiet});
+  if (Error error = cases.checkAllWereRead())
+    return error;
+  return cases;
+}
+
+Error RunFlags::aim(CampaignOptions &options, const FileSource &files,
+                    bool needsSeeds) const {
+  if (options.cases == 0 || (pipeline.empty() && files.size() == 0))
+    return Error::success();
+  if (!pipeline.empty() && !source.fault.empty())
+    return makeError(
+        "--inject needs a schedule, and cannot go with --pass-pipeline");
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Sandbox sandbox(*context, options.check);
+  options.aim.pipeline = pipeline;
+  if (std::optional<std::string> obstacle =
+          options.aim.addSeeds(sandbox, files)) {
+    if (needsSeeds && options.aim.seeds.empty())
+      return makeError("no file can serve as a seed; " + *obstacle);
+    consoleErr() << "some sections cannot serve as seeds, such as " << *obstacle
+                 << "\n";
+  }
+  return options.aim.findPrograms(sandbox, options.source);
+}
+
+/// The tests of the repository here that differ from `revision`, or are new.
+static Expected<std::vector<std::string>> listChangedTests(StringRef revision) {
+  Tool git;
+  if (Error error = findProgram("git").moveInto(git.path))
+    return makeError("--changed needs git: " + toString(std::move(error)));
+  std::vector<std::string> paths;
+  Transcript top = git.runOnce({"rev-parse", "--show-toplevel"}, "");
+  std::string root = StringRef(top.output).rtrim('\n').str();
+  for (const Transcript &run :
+       {top,
+        git.runOnce({"-C", root, "diff", "--name-only", "-z", "--diff-filter=d",
+                     "--end-of-options", revision.str(), "--", "*.mlir"},
+                    ""),
+        git.runOnce({"-C", root, "ls-files", "--others", "--exclude-standard",
+                     "-z", "--", "*test*/*.mlir"},
+                    "")}) {
+    if (run.code != 0)
+      return makeError("--changed: " + StringRef(run.log).split('\n').first);
+    for (StringRef name : llvm::split(run.output, '\0'))
+      if (name.ends_with(".mlir"))
+        paths.push_back(root + "/" + name.str());
+  }
+  return paths;
+}
+
 Action forall::addFuzz(CLI::App &command) {
   struct Flags : RunFlags {
     std::string shard = "0/1", known = findShippedKnownIssues(), reference;
-    bool noKnown = false;
+    bool noKnown = false, isGuided = false;
   };
   auto flags = std::make_shared<Flags>();
   flags->out = "forall-fuzz-out";
   flags->defaultTime = "60s";
+  command.add_option(
+      "PATH", flags->paths,
+      "Seeds: tests to mutate. Without --family, only their mutants run");
   flags->add(command, /*leastCases=*/1);
+  command.add_flag(
+      "--coverage", flags->isGuided,
+      "Keep and mutate the cases that reach new code of the compiler");
   command.add_option("--shard", flags->shard,
                      "I/N: take only every Nth case, from number I");
   CLI::Option *known =
@@ -176,14 +253,21 @@ Action forall::addFuzz(CLI::App &command) {
                target.version == getLinkedVersion()) {
       options.reference = getLinkedTarget();
     }
+    options.isGuided = flags->isGuided;
+    if (!flags->paths.empty() && !flags->source.namesFamilies())
+      options.source.families.clear();
+    Expected<FileSource> seeds =
+        flags->readFiles(options.check, /*isQuiet=*/true);
+    if (Error error = seeds ? flags->aim(options, *seeds, /*needsSeeds=*/true)
+                            : seeds.takeError())
+      return error;
     return runCampaign(std::move(options));
   };
 }
 
 Action forall::addGate(CLI::App &command) {
   struct Flags : RunFlags {
-    std::string baseline;
-    std::vector<std::string> paths;
+    std::string baseline, revision;
     bool failsOnLost = false, failsOnUnchanged = false;
   };
   auto flags = std::make_shared<Flags>();
@@ -195,7 +279,11 @@ Action forall::addGate(CLI::App &command) {
       ->required();
   command.add_option("--candidate", flags->check.target, "The one after it")
       ->required();
-  command.add_option("PATH", flags->paths, "Stored cases to run as well");
+  command.add_option("PATH", flags->paths,
+                     "Tests to run as well, and to mutate");
+  command.add_option(
+      "--changed", flags->revision,
+      "Add to those the tests that differ from this git revision");
   command.add_flag(
       "--fail-on-lost", flags->failsOnLost,
       "Also fail if the candidate declines what the baseline does");
@@ -209,17 +297,25 @@ Action forall::addGate(CLI::App &command) {
     GateOptions options;
     options.failsOnLost = flags->failsOnLost;
     options.failsOnUnchanged = flags->failsOnUnchanged;
-    std::vector<std::string> files;
+    if (!flags->revision.empty()) {
+      std::vector<std::string> changed;
+      if (Error error = listChangedTests(flags->revision).moveInto(changed))
+        return error;
+      consoleErr() << "tests that differ from " << flags->revision << ": "
+                   << changed.size() << "\n";
+      llvm::append_range(flags->paths, changed);
+    }
     if (Error error = openTarget(flags->baseline).moveInto(options.baseline))
       return error;
     if (Error error =
             flags->get(options.baseline.get()).moveInto(options.campaign))
       return error;
-    if (Error error = findCaseFiles(flags->paths).moveInto(files))
+    if (Error error =
+            flags->readFiles(options.campaign.check, /*isQuiet=*/false)
+                .moveInto(options.stored))
       return error;
-    options.stored = {files,
-                      flags->check.getFileOptions(options.campaign.check)};
-    if (Error error = options.stored.checkAllWereRead())
+    if (Error error =
+            flags->aim(options.campaign, options.stored, /*needsSeeds=*/false))
       return error;
     return runGate(options);
   };

@@ -88,6 +88,13 @@ std::string forall::getRunLine(const Case &input, const CheckOptions &options) {
   return joined(commands, " | ");
 }
 
+std::string forall::writeWithRunLine(const Case &input,
+                                     const CheckOptions &options) {
+  return strfmt("// RUN: {0}\n// FORMAT: {1}\n", getRunLine(input, options),
+                kCaseFormat) +
+         input.withoutDirectives({"RUN", "FORMAT"});
+}
+
 static std::string getRunnerPipeline() {
   return "builtin.module(transform-interpreter{debug-payload-root-tag=subject},"
          "transform-interpreter{entry-point=lower},"

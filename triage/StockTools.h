@@ -40,6 +40,9 @@ struct StockRun {
 StockRun runStockTools(Sandbox &sandbox, const Case &input,
                        const Outcome &outcome);
 
+/// The text of `input` as a file that `check` takes with no flags.
+std::string writeWithRunLine(const Case &input, const CheckOptions &options);
+
 } // namespace forall
 
 #endif // FORALL_TRIAGE_STOCKTOOLS_H

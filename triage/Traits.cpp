@@ -418,6 +418,19 @@ void TraitFinder::addLayer(Operation *op) {
       add("dynamic-shape", !shaped.hasStaticShape());
 }
 
+/// Whether the name of `op` tells one program from most others.
+static bool isNotable(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return !op->mightHaveTrait<OpTrait::IsTerminator>() && op->isRegistered() &&
+         !llvm::is_contained({"arith", "builtin", "func", "index"},
+                             op->getName().getDialectNamespace()) &&
+         !llvm::is_contained({"affine.apply", "affine.load", "affine.store",
+                              "linalg.index", "memref.dim", "memref.load",
+                              "memref.store", "tensor.dim", "tensor.empty",
+                              "tensor.parallel_insert_slice"},
+                             name);
+}
+
 std::vector<std::string> TraitFinder::run(StringRef kind) {
   SmallVector<Operation *> first = getOperand(0), second = getOperand(1);
   add("num-threads", hasList("num_threads") || hasList("static_num_threads"));
@@ -461,6 +474,8 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
       add("reordered-inserts", isOutOfOrder(op));
       if (kind == kWholeCompiler)
         addLayer(op);
+      else if (isNotable(op))
+        add(op->getName().getStringRef());
     });
   }
   return {traits.begin(), traits.end()};

@@ -157,7 +157,12 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
       return result;
   }
   stored = addHeader(stored, finding.outcome.verdict, sandbox.getOptions());
-  finding.files = {{"case.mlir", stored.text}, {"original.mlir", input.text}};
+  finding.files = {
+      {"case.mlir", stored.text},
+      {"original.mlir",
+       input.pipeline.empty() || StringRef(input.text).contains("RUN:")
+           ? input.text
+           : writeWithRunLine(input, sandbox.getOptions())}};
   finding.signatures = {failure.signature.widen()};
   finding.step = int(failure.step) + 1;
   finding.stepName = failure.stepName;
