@@ -10,8 +10,10 @@ using namespace mlir;
 using namespace forall;
 
 /// A seed that takes more steps is scaled down, or else is drawn less often.
-constexpr int64_t kCheapSteps = 100'000;
-constexpr unsigned kFullWeight = 64;
+constexpr int64_t kCheapSteps = Aim::kMostSeedSteps / 32;
+constexpr unsigned kFullWeight = 256;
+
+constexpr int64_t kCannotRun = INT64_MAX;
 
 namespace {
 /// Gives a user's case in a form that can be edited.
@@ -48,16 +50,22 @@ static std::vector<std::string> getArgs(const Case &input) {
       .args.value_or(std::vector<std::string>());
 }
 
-/// What one run of `input` costs. Nothing if it cannot be run.
-static std::optional<int64_t> countSteps(CaseRunner &runner,
-                                         const Case &input) {
-  if (runner.load(input))
-    return std::nullopt;
-  int64_t steps = 0;
-  for (const auto &[name, run] : runner.getReferences())
-    steps +=
-        run.isSampled ? runner.getOptions().limits.steps : run.execution.steps;
-  return steps;
+/// What one run of `seed` costs. It sets whether that needs contents for empty
+/// tensors.
+static int64_t countSteps(CaseRunner &runner, Case &seed) {
+  for (bool assumesContents : {false, true}) {
+    seed.assumesContents = assumesContents;
+    std::optional<Outcome> problem = runner.load(seed);
+    if (problem && problem->verdict != Verdict::BadInput)
+      break;
+    if (problem)
+      continue;
+    int64_t steps = 0;
+    for (const auto &[name, run] : runner.getReferences())
+      steps += run.execution.steps;
+    return steps;
+  }
+  return kCannotRun;
 }
 
 /// The text of the loaded case. Passes take one function as well as another, so
@@ -92,30 +100,24 @@ MakeSeeds::Reply MakeSeeds::serve(CaseRunner &runner) const {
               .text = std::move(text),
               .pipeline = input.pipeline,
               .flags = input.flags};
-    std::optional<int64_t> steps = countSteps(runner, seed);
-    seed.assumesContents = !steps;
-    if (!steps && !(steps = countSteps(runner, seed))) {
-      reply.obstacle = runner.load(seed).value_or(Outcome()).message.text;
-      continue;
-    }
+    llvm::SaveAndRestore sampling(runner.maySample, false);
+    int64_t steps = countSteps(runner, seed);
     constexpr unsigned kMostPlaces = 4;
-    MLIRContext &context = *runner.getSteps().getPayload().getContext();
-    for (unsigned place = 0; *steps > kCheapSteps && place < kMostPlaces;) {
-      std::optional<Case> smaller = scaleDown(context, seed, place);
-      std::optional<int64_t> fewer =
-          smaller ? countSteps(runner, *smaller) : std::nullopt;
-      place += !fewer;
-      if (fewer)
+    for (unsigned place = 0; steps > kCheapSteps && place < kMostPlaces;) {
+      std::optional<Case> smaller = scaleDown(runner.getContext(), seed, place);
+      if (int64_t fewer = smaller ? countSteps(runner, *smaller) : 0;
+          smaller && fewer <= steps)
         std::tie(seed, steps) = std::pair(*smaller, fewer);
+      else
+        ++place;
     }
-    // Past that, one mutant would take as long as thousands of others.
-    if (*steps > kFullWeight * kCheapSteps) {
-      reply.obstacle = "it is too large, and its sizes cannot be lowered";
+    if (steps == kCannotRun) {
+      reply.obstacle = runner.load(seed).value_or(Outcome()).message.text;
       continue;
     }
     reply.seeds.push_back(std::move(seed));
     reply.weights.push_back(kFullWeight * kCheapSteps /
-                            std::max(*steps, kCheapSteps));
+                            std::max(steps, kCheapSteps));
   }
   return reply;
 }
@@ -123,8 +125,21 @@ MakeSeeds::Reply MakeSeeds::serve(CaseRunner &runner) const {
 std::optional<std::string> Aim::addSeeds(Sandbox &sandbox,
                                          const FileSource &files) {
   std::vector<Case> inputs;
-  for (uint64_t number : llvm::seq(files.size()))
-    inputs.push_back(files.get(number).input);
+  for (uint64_t number : llvm::seq(files.size())) {
+    Case &input = inputs.emplace_back(files.get(number).input);
+    // Passes after a schedule only tidy up for FileCheck. Without them, each of
+    // its steps can be blamed.
+    std::vector<PipelinePass> passes = splitPipeline(input.pipeline);
+    if (pipeline.empty() && !passes.empty() && passes.front().options.empty() &&
+        StringRef(passes.front().name).ends_with("-interpreter"))
+      input.pipeline.clear();
+  }
+  struct Candidate {
+    Case seed;
+    unsigned weight;
+    std::string label;
+  };
+  std::vector<Candidate> made;
   std::optional<std::string> obstacle;
   for (ArrayRef<Case> rest = inputs; !rest.empty();) {
     ArrayRef<Case> batch = rest.take_front(sandbox.getBatchSize());
@@ -137,9 +152,26 @@ std::optional<std::string> Aim::addSeeds(Sandbox &sandbox,
       if (reply.seeds.empty() && !obstacle)
         obstacle =
             input.getLabel() + ": " + reply.obstacle + death.message.text;
-      llvm::append_range(seeds, reply.seeds);
-      llvm::append_range(seedWeights, reply.weights);
+      for (auto [seed, weight] : llvm::zip_equal(reply.seeds, reply.weights))
+        made.push_back({seed, weight, input.getLabel()});
     }
+  }
+
+  llvm::SaveAndRestore effort(sandbox.effort, Effort::OneRun);
+  llvm::SaveAndRestore timeout(sandbox.timeout, kQuickTimeout);
+  std::vector<Outcome> outcomes = sandbox.probeAll(
+      llvm::map_to_vector<0>(made, std::mem_fn(&Candidate::seed)));
+  for (auto [candidate, outcome] : llvm::zip_equal(made, outcomes)) {
+    if (getExitCode(outcome.verdict) == ExitTrouble) {
+      obstacle =
+          obstacle.value_or(candidate.label + ": " + outcome.message.text);
+      continue;
+    }
+    // Most mutants of a seed that is left alone, or that fails, fare alike.
+    constexpr unsigned kRarer = 8;
+    seeds.push_back(std::move(candidate.seed));
+    seedWeights.push_back(llvm::divideCeil(
+        candidate.weight, outcome.verdict == Verdict::Pass ? 1 : kRarer));
   }
   return obstacle;
 }

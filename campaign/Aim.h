@@ -19,6 +19,10 @@ struct Draw {
 /// Without a pipeline and seeds, the cases are those of the families.
 class Aim {
 public:
+  /// The limit that the sandbox of `addSeeds` should have. Past it, one mutant
+  /// would take as long as hundreds of others.
+  static constexpr int64_t kMostSeedSteps = 1'000'000;
+
   /// Takes what can be run of `files` as seeds. Gives the obstacle of the first
   /// that cannot, if there is one.
   std::optional<std::string> addSeeds(Sandbox &sandbox,

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 forall_library(ForallCommands
   SOURCES
+    AimFlags.cpp
     BisectCommand.cpp
     CheckCommands.cpp
     Driver.cpp

@@ -10,8 +10,8 @@
 #include "sources/CaseFiles.h"
 #include "store/KnownIssueFile.h"
 #include "store/Merge.h"
-#include "targets/external/Exchange.h"
-#include "targets/external/Tool.h"
+#include "tools/AimFlags.h"
+#include "triage/StockTools.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,35 +19,51 @@
 
 using namespace forall;
 
+static constexpr const char *kSeedsHelp =
+    "Seeds: tests to mutate. Without --family, there are only their mutants";
+
 Action forall::addGen(CLI::App &command) {
   struct Flags : SourceFlags {
     uint64_t cases = 100;
     std::string out;
     CheckFlags check;
+    AimFlags aim;
   };
   auto flags = std::make_shared<Flags>();
   flags->add(command);
+  flags->aim.add(command, kSeedsHelp);
   flags->check.addTarget(command);
   command.add_option("--cases", flags->cases, "How many")
       ->transform(wholeNumber(1))
       ->capture_default_str();
   command.add_option("--out", flags->out, "The folder to write to")->required();
   return [flags]() -> Expected<ExitCode> {
-    CheckOptions options;
-    Source source;
-    if (Error error = flags->check.get().moveInto(options))
+    CampaignOptions options;
+    Error error = flags->check.get().moveInto(options.check);
+    if (error ||
+        (error =
+             flags->get(options.check.target.get()).moveInto(options.source)) ||
+        (error = flags->aim.aimAtSeeds(options, flags->namesFamilies())))
       return error;
-    if (Error error = flags->get(options.target.get()).moveInto(source))
-      return error;
+    std::unique_ptr<mlir::MLIRContext> context = createContext();
+    Sandbox sandbox(*context, options.check);
+    uint64_t numWritten = 0;
     for (uint64_t index = 0; index < flags->cases; ++index) {
-      Generated made = source.generate(index);
-      if (Error error = writeFile(strfmt("{0}/{1}-{2}.mlir", flags->out,
-                                         llvm::format("%06llu", index),
-                                         made.family->name),
-                                  made.text))
+      SourcedCase made =
+          options.aim.makeCases(sandbox, options.source, Draw{index}).front();
+      if (made.input.text.empty())
+        continue;
+      if ((error = writeFile(
+               strfmt("{0}/{1}-{2}.mlir", flags->out,
+                      llvm::format("%06llu", index), made.getFamily()),
+               made.origin
+                   ? made.input.text
+                   : strfmt("// FEATURES: {0}\n", joined(made.features)) +
+                         writeWithRunLine(made.input, options.check))))
         return error;
+      ++numWritten;
     }
-    consoleOut() << "wrote " << flags->cases << " cases to " << flags->out
+    consoleOut() << "wrote " << numWritten << " cases to " << flags->out
                  << "\n";
     return ExitOk;
   };
@@ -93,20 +109,13 @@ struct RunFlags {
   void add(CLI::App &command, uint64_t leastCases);
   /// `baseline` is a second target that has to take the cases.
   Expected<CampaignOptions> get(const Target *baseline = nullptr) const;
-  /// The cases of the files in `paths`.
-  Expected<FileSource> readFiles(const CheckOptions &options,
-                                 bool isQuiet) const;
-  /// Gives `options` the pipeline and the seeds. Without `needsSeeds`, files of
-  /// which no mutant can be made are no error.
-  Error aim(CampaignOptions &options, const FileSource &files,
-            bool needsSeeds) const;
 
   SourceFlags source;
+  AimFlags aim;
   CheckFlags check;
   std::optional<uint64_t> cases;
   std::optional<std::string> time;
-  std::string out, defaultTime, pipeline;
-  std::vector<std::string> paths;
+  std::string out, defaultTime;
   unsigned jobs = 1;
 };
 } // namespace
@@ -118,9 +127,6 @@ void RunFlags::add(CLI::App &command, uint64_t leastCases) {
   command.add_option("--time", time,
                      "Stop generating after this long, such as 90s or 2h; " +
                          defaultTime + " if there is no --cases");
-  command.add_option(
-      "--pass-pipeline", pipeline,
-      "Test these passes, on the programs and seeds that they change");
   addJobs(command, jobs);
   command.add_option("--out", out, "The folder to write to")
       ->capture_default_str();
@@ -149,63 +155,6 @@ Expected<CampaignOptions> RunFlags::get(const Target *baseline) const {
   return options;
 }
 
-Expected<FileSource> RunFlags::readFiles(const CheckOptions &options,
-                                         bool isQuiet) const {
-  std::vector<std::string> files;
-  if (Error error = findCaseFiles(paths).moveInto(files))
-    return error;
-  FileSource cases(files, {options.getReadLimits(), pipeline,
-                           options.target.get(), isQuiet});
-  if (Error error = cases.checkAllWereRead())
-    return error;
-  return cases;
-}
-
-Error RunFlags::aim(CampaignOptions &options, const FileSource &files,
-                    bool needsSeeds) const {
-  if (options.cases == 0 || (pipeline.empty() && files.size() == 0))
-    return Error::success();
-  if (!pipeline.empty() && !source.fault.empty())
-    return makeError(
-        "--inject needs a schedule, and cannot go with --pass-pipeline");
-  std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Sandbox sandbox(*context, options.check);
-  options.aim.pipeline = pipeline;
-  if (std::optional<std::string> obstacle =
-          options.aim.addSeeds(sandbox, files)) {
-    if (needsSeeds && options.aim.seeds.empty())
-      return makeError("no file can serve as a seed; " + *obstacle);
-    consoleErr() << "some sections cannot serve as seeds, such as " << *obstacle
-                 << "\n";
-  }
-  return options.aim.findPrograms(sandbox, options.source);
-}
-
-/// The tests of the repository here that differ from `revision`, or are new.
-static Expected<std::vector<std::string>> listChangedTests(StringRef revision) {
-  Tool git;
-  if (Error error = findProgram("git").moveInto(git.path))
-    return makeError("--changed needs git: " + toString(std::move(error)));
-  std::vector<std::string> paths;
-  Transcript top = git.runOnce({"rev-parse", "--show-toplevel"}, "");
-  std::string root = StringRef(top.output).rtrim('\n').str();
-  for (const Transcript &run :
-       {top,
-        git.runOnce({"-C", root, "diff", "--name-only", "-z", "--diff-filter=d",
-                     "--end-of-options", revision.str(), "--", "*.mlir"},
-                    ""),
-        git.runOnce({"-C", root, "ls-files", "--others", "--exclude-standard",
-                     "-z", "--", "*test*/*.mlir"},
-                    "")}) {
-    if (run.code != 0)
-      return makeError("--changed: " + StringRef(run.log).split('\n').first);
-    for (StringRef name : llvm::split(run.output, '\0'))
-      if (name.ends_with(".mlir"))
-        paths.push_back(root + "/" + name.str());
-  }
-  return paths;
-}
-
 Action forall::addFuzz(CLI::App &command) {
   struct Flags : RunFlags {
     std::string shard = "0/1", known = findShippedKnownIssues(), reference;
@@ -214,9 +163,7 @@ Action forall::addFuzz(CLI::App &command) {
   auto flags = std::make_shared<Flags>();
   flags->out = "forall-fuzz-out";
   flags->defaultTime = "60s";
-  command.add_option(
-      "PATH", flags->paths,
-      "Seeds: tests to mutate. Without --family, only their mutants run");
+  flags->aim.add(command, kSeedsHelp);
   flags->add(command, /*leastCases=*/1);
   command.add_flag(
       "--coverage", flags->isGuided,
@@ -254,12 +201,8 @@ Action forall::addFuzz(CLI::App &command) {
       options.reference = getLinkedTarget();
     }
     options.isGuided = flags->isGuided;
-    if (!flags->paths.empty() && !flags->source.namesFamilies())
-      options.source.families.clear();
-    Expected<FileSource> seeds =
-        flags->readFiles(options.check, /*isQuiet=*/true);
-    if (Error error = seeds ? flags->aim(options, *seeds, /*needsSeeds=*/true)
-                            : seeds.takeError())
+    if (Error error =
+            flags->aim.aimAtSeeds(options, flags->source.namesFamilies()))
       return error;
     return runCampaign(std::move(options));
   };
@@ -279,8 +222,7 @@ Action forall::addGate(CLI::App &command) {
       ->required();
   command.add_option("--candidate", flags->check.target, "The one after it")
       ->required();
-  command.add_option("PATH", flags->paths,
-                     "Tests to run as well, and to mutate");
+  flags->aim.add(command, "Tests to run as well, and to mutate");
   command.add_option(
       "--changed", flags->revision,
       "Add to those the tests that differ from this git revision");
@@ -297,25 +239,20 @@ Action forall::addGate(CLI::App &command) {
     GateOptions options;
     options.failsOnLost = flags->failsOnLost;
     options.failsOnUnchanged = flags->failsOnUnchanged;
-    if (!flags->revision.empty()) {
-      std::vector<std::string> changed;
-      if (Error error = listChangedTests(flags->revision).moveInto(changed))
+    if (!flags->revision.empty())
+      if (Error error = flags->aim.addChangedTests(flags->revision))
         return error;
-      consoleErr() << "tests that differ from " << flags->revision << ": "
-                   << changed.size() << "\n";
-      llvm::append_range(flags->paths, changed);
-    }
     if (Error error = openTarget(flags->baseline).moveInto(options.baseline))
       return error;
     if (Error error =
             flags->get(options.baseline.get()).moveInto(options.campaign))
       return error;
     if (Error error =
-            flags->readFiles(options.campaign.check, /*isQuiet=*/false)
+            flags->aim.readFiles(options.campaign.check, /*isQuiet=*/false)
                 .moveInto(options.stored))
       return error;
-    if (Error error =
-            flags->aim(options.campaign, options.stored, /*needsSeeds=*/false))
+    if (Error error = flags->aim.aim(options.campaign, options.stored,
+                                     /*needsSeeds=*/false))
       return error;
     return runGate(options);
   };

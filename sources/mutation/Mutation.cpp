@@ -4,6 +4,8 @@
 #include "sources/mutation/Mutant.h"
 #include "targets/Diagnostics.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
 using namespace mlir;
 using namespace forall;
 using namespace forall::mutation;
@@ -57,6 +59,22 @@ static SmallVector<Operation *> listEditable(ModuleOp module) {
   return functions;
 }
 
+/// Whether a structured op reads from a buffer that it writes in another order.
+/// Its iterations would then depend on each other.
+static bool overwritesInput(Operation *function) {
+  auto isSafe = [](linalg::LinalgOp op) {
+    for (OpOperand &init : op.getDpsInitsMutable())
+      for (OpOperand *input : op.getDpsInputOperands())
+        if (isa<MemRefType>(init.get().getType()) &&
+            input->get() == init.get() &&
+            (op.getNumReductionLoops() || op.getMatchingIndexingMap(input) !=
+                                              op.getMatchingIndexingMap(&init)))
+          return WalkResult::interrupt();
+    return WalkResult::advance();
+  };
+  return function->walk(isSafe).wasInterrupted();
+}
+
 /// `parent` after `edit`, if that takes hold and the result verifies.
 static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
                                     Choices &choices,
@@ -73,7 +91,7 @@ static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
   if (!edit(mutant))
     return std::nullopt;
   mutant.updateSignature();
-  if (findInvalidIR(*module))
+  if (findInvalidIR(*module) || overwritesInput(mutant.function))
     return std::nullopt;
   // One ARGS line cannot speak for several functions.
   if (functions.size() > 1)

@@ -118,7 +118,8 @@ static std::optional<std::string> getOwnName(StringRef mangled) {
   StringRef scope = StringRef(name).split('<').first;
   bool isOfLibrary =
       scope.starts_with("llvm::") || scope.starts_with("std::") ||
-      scope.contains("::impl::") || scope.contains("::detail::") ||
+      scope.starts_with("__") || scope.contains("::impl::") ||
+      scope.contains("::detail::") ||
       (scope.starts_with("mlir::") && scope.size() < name.size());
   return name.empty() || isOfLibrary ? std::nullopt : std::optional(name);
 }

@@ -1,0 +1,35 @@
+// The flags that aim a search: seeds, and a pipeline.
+
+#ifndef FORALL_TOOLS_AIMFLAGS_H
+#define FORALL_TOOLS_AIMFLAGS_H
+
+#include "campaign/Fuzz.h"
+#include "tools/Commands.h"
+
+namespace forall {
+
+class AimFlags {
+public:
+  void add(CLI::App &command, const char *pathsHelp);
+  /// Adds the tests that differ from `revision`, in the repository here.
+  Error addChangedTests(StringRef revision);
+
+  /// The cases of the files.
+  Expected<FileSource> readFiles(const CheckOptions &options,
+                                 bool isQuiet) const;
+  /// Gives `options` the pipeline and the seeds. Without `needsSeeds`, files of
+  /// which no mutant can be made are no error.
+  Error aim(CampaignOptions &options, const FileSource &files,
+            bool needsSeeds) const;
+  /// Both of those. Seeds take the place of the families unless
+  /// `keepsFamilies`.
+  Error aimAtSeeds(CampaignOptions &options, bool keepsFamilies) const;
+
+private:
+  std::vector<std::string> paths;
+  std::string pipeline;
+};
+
+} // namespace forall
+
+#endif // FORALL_TOOLS_AIMFLAGS_H
