@@ -193,7 +193,8 @@ std::optional<Finding> ExamineSuspect::serve(Differ &differ) const {
             Outcome outcome = baseline.probe(smaller);
             return outcome.lacksStep || getExitCode(outcome.verdict) == ExitOk;
           },
-      .seconds = options.campaign.getSecondsToReduce()};
+      .seconds = options.campaign.getSecondsToReduce(),
+      .isSmall = subject.isDerived()};
   // What fails only where freed memory is overwritten is reduced there.
   llvm::SaveAndRestore heap(candidate.poisonFreedMemory,
                             !isFailure(first.verdict));

@@ -171,10 +171,11 @@ TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   SourcedCase subject = checked.recall(job.options.source);
   job.sandbox.effort = Effort::Full;
   job.sandbox.timeout = job.options.check.timeout;
-  Triaged result = triage(job.sandbox, subject.input,
-                          {budget, subject.origin ? &*subject.origin : nullptr,
-                           job.options.source.fault, &job.evidence, nullptr,
-                           job.options.getSecondsToReduce()});
+  Triaged result =
+      triage(job.sandbox, subject.input,
+             {budget, subject.origin ? &*subject.origin : nullptr,
+              job.options.source.fault, &job.evidence, nullptr,
+              job.options.getSecondsToReduce(), subject.isDerived()});
   Reply reply{CaseRecord::of(checked.index, subject), result.finding};
   reply.record.input = subject.input;
   if (reply.finding)

@@ -7,7 +7,68 @@
 using namespace forall;
 using namespace forall::gen;
 
+/// The entry points of tiling that only downstream compilers and test ops use.
+static SmallVector<Value, 2> tileInRareWay(Builder &b, Script &script) {
+  enum Way : uint8_t {
+    Interchanged,
+    Mapped,
+    Fused,
+    CustomLoop,
+    PartialReduction
+  };
+  auto way = Way(b.choices.below(PartialReduction + 1));
+  Graph graph(b);
+  const Node &root =
+      graph.addOp(graph.addChain(graph.start(1), 0, 2),
+                  way == PartialReduction ? Want::Reduction : Want::Consumer);
+  if (!hasParallelLoop(root) && way != PartialReduction)
+    way = Interchanged;
+  unsigned numTiled = 0;
+  SmallVector<int64_t> tiles =
+      graph.chooseTiles(root, way != Interchanged, numTiled);
+  std::string target = script.matchTag(root.tag), sizes = joined(tiles);
+  std::string order = joined(b.choices.permutation(tiles.size()));
+  std::string mapping = makeMapping("block", numTiled, /*isLinear=*/true);
+  switch (way) {
+  case Interchanged:
+    script.apply(strfmt("structured.tile_using_for {0} tile_sizes [{1}] "
+                        "interchange = [{2}]",
+                        target, sizes, order),
+                 1, 1 + numTiled);
+    break;
+  case Mapped:
+    script.apply(strfmt("test.tile_using_forall {0} [{1}] interchange = [{2}] "
+                        "mapping = {3}",
+                        target, sizes, order, mapping),
+                 1, 2);
+    break;
+  case Fused:
+    script.apply(strfmt("test.fuse_using_forall {0} [{1}] interchange [{2}]",
+                        target, sizes, order),
+                 1, 2);
+    break;
+  case CustomLoop:
+    script.apply(strfmt("test.tile_using_custom_loop {0} tile_sizes = [{1}]",
+                        target, sizes),
+                 1, 2);
+    break;
+  case PartialReduction:
+    tiles.assign(llvm::count_if(root.loops,
+                                [](const Loop &loop) {
+                                  return loop.kind == Loop::Reduction;
+                                }),
+                 b.choices.between(1, 3));
+    script.apply(strfmt("test.tile_and_fuse_outer_parallel_partial_reduction "
+                        "{0} tile_sizes = [{1}]",
+                        target, joined(tiles)),
+                 1, 2);
+  }
+  return graph.finish(root.results);
+}
+
 SmallVector<Value, 2> gen::generateTileFuse(Builder &b, Script &script) {
+  if (b.feature("rare-tiling", 6))
+    return tileInRareWay(b, script);
   Graph graph(b);
   bool yields = b.feature("yield-producer", 50);
   bool toForall = b.choices.chance(50);

@@ -13,9 +13,13 @@ std::string forall::getStepKind(StringRef stepName) {
   stepName.consume_front("transform.");
   return llvm::StringSwitch<StringRef>(stepName)
       .StartsWith("structured.tile_using_", "tile")
+      .StartsWith("test.tile_using_", "tile")
+      .EndsWith("parallel_partial_reduction", "tile-reduction")
       .StartsWith("structured.tile_reduction_using_", "tile-reduction")
       .Case("structured.split_reduction", "split-reduction")
-      .Cases({"structured.fuse", "test.fuse_and_yield"}, "tile-and-fuse")
+      .Cases(
+          {"structured.fuse", "test.fuse_and_yield", "test.fuse_using_forall"},
+          "tile-and-fuse")
       .Case("structured.fuse_into_containing_op", "fuse-into-containing")
       .StartsWith("test.fuse_consumer", "fuse-consumer")
       .Case("loop.fuse_sibling", "fuse-sibling")

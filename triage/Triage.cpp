@@ -120,7 +120,7 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   };
   // Of a generated case, only the reduced form has to hang for the whole limit.
   llvm::SaveAndRestore timeout(sandbox.timeout);
-  if (options.origin)
+  if (options.origin || options.isSmall)
     sandbox.timeout = std::min(sandbox.timeout, kQuickTimeout);
   Triaged result{confirmCase(input)};
   if (!isFailure(result.outcome.verdict))

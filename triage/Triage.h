@@ -27,6 +27,8 @@ struct TriageOptions {
   std::function<bool(const Case &)> mustHold;
   /// The seconds after which no smaller case is tried.
   double seconds = INFINITY;
+  /// Whether the compiler should take no time over the case.
+  bool isSmall = false;
 };
 
 struct Triaged {
