@@ -1,5 +1,8 @@
 #include "fuzzers/Feedback.h"
 
+#include "core/Console.h"
+#include "targets/coverage/Coverage.h"
+
 #include "triage/Signature.h"
 
 #include "mlir/Rewrite/PatternApplicator.h"
@@ -12,7 +15,9 @@
 using namespace mlir;
 using namespace forall;
 
-constexpr size_t kTableSize = 1 << 15;
+/// The table has counters for events, and then one for each case that is the
+/// first to reach some block of MLIR.
+constexpr size_t kNumEvents = 1 << 15, kTableSize = 2 * kNumEvents;
 
 __attribute__((
     used, retain,
@@ -45,10 +50,15 @@ Feedback::Feedback() : regions{table} {
     llvm::reportFatalUsageError("there is no memory for the counters");
   shared = {static_cast<uint8_t *>(memory), size};
   everHit.resize(size);
+  // An instrumented MLIR has counters, beside the table and this program's own.
+  if (regions.size() <= 2)
+    llvm::logAllUnhandledErrors(
+        Coverage::start(*getLinkedTarget(), "").takeError(), consoleErr(),
+        "warning: ");
 }
 
 void Feedback::count(const Twine &event, bool saturates) {
-  uint8_t &counter = shared[llvm::xxh3_64bits(event.str()) % kTableSize];
+  uint8_t &counter = shared[llvm::xxh3_64bits(event.str()) % kNumEvents];
   counter += counter < (saturates ? 1 : UINT8_MAX);
 }
 
@@ -137,6 +147,8 @@ Done Feedback::HandOverEdges::serve(CaseRunner &runner) const {
 void Feedback::collect(Sandbox &sandbox, const Generated &made,
                        const Outcome &outcome) {
   sandbox.ask(HandOverEdges());
+  if (outcome.numNewBlocks)
+    shared[kNumEvents + numPioneers++ % (kTableSize - kNumEvents)] = 1;
   StringRef family = made.family->name;
   for (StringRef text : llvm::concat<const std::string>(
            ArrayRef(outcome.message.text), outcome.warnings))

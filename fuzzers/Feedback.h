@@ -42,6 +42,8 @@ private:
   /// The same, end to end.
   llvm::MutableArrayRef<uint8_t> shared;
   std::vector<bool> everHit;
+  /// How many cases have reached a new block of MLIR.
+  size_t numPioneers = 0;
 };
 
 } // namespace forall

@@ -3,6 +3,9 @@
 
 #include "fuzzers/Harness.h"
 
+#include "sources/mutation/Mutation.h"
+#include "store/CaseRecord.h"
+
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
 #include "core/Console.h"
@@ -30,8 +33,21 @@ struct Flags {
   std::optional<uint64_t> blindSeed;
 };
 
+struct MutateInput {
+  Case input;
+  uint64_t seed = 0;
+  FORALL_FIELDS(input, seed)
+
+  Mutation serve(CaseRunner &runner) const {
+    ChildProcess::enterStage(Stage::Input);
+    Choices choices = Choices::fromSeed(seed, 0);
+    return mutate(runner.getContext(), input, input, choices);
+  }
+};
+
 class Harness {
 public:
+  std::string mutate(ArrayRef<uint8_t> input, unsigned seed);
   explicit Harness(Flags flags);
   int check(ArrayRef<StringRef> families, ArrayRef<uint8_t> input);
   void printSummary() const;
@@ -106,19 +122,30 @@ void Harness::fail(const Case &input, const Outcome &outcome,
 }
 
 int Harness::check(ArrayRef<StringRef> families, ArrayRef<uint8_t> bytes) {
-  if (!flags.blindSeed &&
+  bool isMutant = !flags.blindSeed && isMutantInput(bytes);
+  if (!flags.blindSeed && !isMutant &&
       !llvm::is_contained(families, getFamilyOf(bytes).name))
     return -1;
   Source blind{.seed = flags.blindSeed.value_or(0), .fault = flags.fault};
   llvm::append_range(blind.families, llvm::map_range(families, findFamily));
   Generated made =
       flags.blindSeed ? blind.generate(numCases) : decode(bytes, flags.fault);
+  if (isMutant)
+    made = {.family = blind.families.front(),
+            .text = llvm::toStringRef(bytes).str()};
   Case input{"case.mlir", made.text};
 
   sandbox.timeout = kSanitizedTimeout;
   sandbox.effort = Effort::Sampled;
   Outcome outcome = sandbox.probe(input);
   feedback.collect(sandbox, made, outcome);
+  CaseRecord record{.isDerived = isMutant};
+  record.setOutcome(outcome);
+  if (!record.discarded.empty() ||
+      (isMutant && outcome.verdict == Verdict::Unsupported)) {
+    feedback.publish(/*toFuzzer=*/false);
+    return -1;
+  }
   ++numCases;
   numTransformed +=
       outcome.verdict == Verdict::Pass || isFailure(outcome.verdict);
@@ -133,6 +160,19 @@ int Harness::check(ArrayRef<StringRef> families, ArrayRef<uint8_t> bytes) {
   }
   feedback.publish(/*toFuzzer=*/!flags.blindSeed);
   return 0;
+}
+
+std::string Harness::mutate(ArrayRef<uint8_t> input, unsigned seed) {
+  Case parent{"case.mlir", isMutantInput(input)
+                               ? llvm::toStringRef(input).str()
+                               : decode(input, flags.fault).text};
+  std::optional<Case> mutant =
+      sandbox.ask(MutateInput{parent, seed}).value_or(Mutation()).result;
+  return mutant ? strfmt("// FORMAT: {0}\n{1}", kCaseFormat, mutant->text) : "";
+}
+
+std::string forall::mutateInput(ArrayRef<uint8_t> input, unsigned seed) {
+  return harness->mutate(input, seed);
 }
 
 void Harness::printSummary() const {
@@ -183,7 +223,7 @@ extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   // A short input is a trivial program, so lengths are not held back. Cases
   // differ a thousandfold in cost. Later flags override these.
   static std::string defaults[] = {"-len_control=0",
-                                   "-max_len=512",
+                                   "-max_len=8192",
                                    "-use_cmp=0",
                                    "-mutate_depth=1",
                                    "-entropic_scale_per_exec_time=1",

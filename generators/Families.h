@@ -73,6 +73,11 @@ Generated generate(const Family &family, Choices choices, StringRef fault = "");
 const Family &getFamilyOf(ArrayRef<uint8_t> input);
 Generated decode(ArrayRef<uint8_t> input, StringRef fault = "");
 
+/// Whether a libFuzzer input is a mutant, and so the text of its case.
+inline bool isMutantInput(ArrayRef<uint8_t> input) {
+  return llvm::toStringRef(input).starts_with("// FORMAT: ");
+}
+
 /// Decides an endless list of cases.
 struct Source {
   std::vector<const Family *> families;

@@ -25,8 +25,8 @@ SmallVector<Value, 2> gen::generateElementwise(Builder &b, Script &script) {
       "tensor.reassociative_reshape_folding",
       "tensor.bubble_up_extract_slice"};
   Graph graph(b, /*isWide=*/true);
-  Value result = graph.addChain(graph.start(), 2, 5);
-  if (b.feature("generalize", 60))
+  Value result = graph.addChain(graph.start(), 3, 5);
+  if (b.feature("generalize", 90))
     script.applyPass("linalg-generalize-named-ops");
   if (b.feature("patterns", 20))
     script.applyPatterns(b.choices.pick(kPatterns));

@@ -199,7 +199,7 @@ SmallVector<Value, 2> gen::generateLoops(Builder &b, Script &script) {
   for (int64_t count = b.choices.between(2, 3); count > 0; --count)
     writer.addNest();
   addLoopPass(b.choices, script, writer.kind);
-  if (b.feature("two-passes", 20))
+  if (b.feature("two-passes", 70))
     addLoopPass(b.choices, script, writer.kind);
   return {};
 }

@@ -141,6 +141,28 @@ static json::Array listCounts(const std::map<std::string, int64_t> &counts) {
   return items;
 }
 
+static json::Object describeCoverage(const CoverageRecord &record) {
+  json::Array files;
+  for (const auto &[name, file] : record.files)
+    if (file.unreached)
+      files.push_back(
+          json::Object{{"name", name},
+                       {"share", percent(file.countReached(), file.numBlocks)},
+                       {"unreached", *file.unreached}});
+  int64_t total = std::max<int64_t>(record.countReached(), 1);
+  int64_t end = record.timeline.empty() ? 0 : record.timeline.rbegin()->first;
+  std::string line = "0,120";
+  for (auto [seconds, count] : record.timeline)
+    line += strfmt(" {0:f1},{1:f1}",
+                   600.0 * double(seconds) / double(std::max<int64_t>(end, 1)),
+                   120 - 120.0 * double(count) / double(total));
+  return json::Object{{"library", record.library},
+                      {"reached", std::to_string(record.countReached())},
+                      {"end", std::to_string(end)},
+                      {"line", line},
+                      {"files", std::move(files)}};
+}
+
 Expected<std::string> forall::renderReport(StringRef folder) {
   Summary summary;
   std::vector<Finding> findings;
@@ -148,11 +170,15 @@ Expected<std::string> forall::renderReport(StringRef folder) {
   if (error ||
       (error = loadFindingsOfAllRuns(folder, summary).moveInto(findings)))
     return error;
-  return renderReport(std::move(summary), std::move(findings));
+  std::optional<CoverageRecord> coverage;
+  if ((error = CoverageRecord::load(folder).moveInto(coverage)))
+    return error;
+  return renderReport(std::move(summary), std::move(findings), coverage);
 }
 
-std::string forall::renderReport(Summary summary,
-                                 std::vector<Finding> findings) {
+std::string
+forall::renderReport(Summary summary, std::vector<Finding> findings,
+                     const std::optional<CoverageRecord> &coverage) {
   llvm::sort(findings, [](const Finding &a, const Finding &b) {
     return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
   });
@@ -187,28 +213,30 @@ std::string forall::renderReport(Summary summary,
   size_t most = std::max({newTimes.size(), knownTimes.size(), size_t(1)});
   double seconds = std::max(summary.seconds, 1e-3);
 
-  json::Value values =
-      json::Object{{"compiler", summary.target + " " +
-                                    describeVersion(summary.targetVersion)},
-                   {"seed", summary.seed},
-                   {"cases", std::to_string(counts.total.cases)},
-                   {"seconds", strfmt("{0:f0}", seconds)},
-                   {"transformed",
-                    percent(counts.total.getTransformed(), counts.total.cases)},
-                   {"tested_nothing", counts.total.getTransformed() == 0},
-                   {"verdicts", listCounts(verdicts)},
-                   {"executed", listCounts(counts.executed)},
-                   {"num_new", std::to_string(found.size())},
-                   {"num_known", std::to_string(known.size())},
-                   {"findings", std::move(found)},
-                   {"known", std::move(known)},
-                   {"stale", std::move(stale)},
-                   {"most", std::to_string(most)},
-                   {"new_line", drawSteps(newTimes, seconds, most)},
-                   {"known_line", drawSteps(knownTimes, seconds, most)},
-                   {"families", describeShares(counts.families)},
-                   {"features", describeShares(counts.features)},
-                   {"pairs", drawPairs(summary.counts)}};
+  json::Value values = json::Object{
+      {"compiler",
+       summary.target + " " + describeVersion(summary.targetVersion)},
+      {"seed", summary.seed},
+      {"cases", std::to_string(counts.total.cases)},
+      {"seconds", strfmt("{0:f0}", seconds)},
+      {"transformed",
+       percent(counts.total.getTransformed(), counts.total.cases)},
+      {"tested_nothing", counts.total.getTransformed() == 0},
+      {"verdicts", listCounts(verdicts)},
+      {"executed", listCounts(counts.executed)},
+      {"num_new", std::to_string(found.size())},
+      {"num_known", std::to_string(known.size())},
+      {"findings", std::move(found)},
+      {"known", std::move(known)},
+      {"stale", std::move(stale)},
+      {"most", std::to_string(most)},
+      {"new_line", drawSteps(newTimes, seconds, most)},
+      {"known_line", drawSteps(knownTimes, seconds, most)},
+      {"families", describeShares(counts.families)},
+      {"features", describeShares(counts.features)},
+      {"pairs", drawPairs(summary.counts)},
+      {"coverage",
+       coverage ? json::Value(describeCoverage(*coverage)) : false}};
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::mustache::MustacheContext context(allocator, saver);

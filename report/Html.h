@@ -3,6 +3,7 @@
 #ifndef FORALL_REPORT_HTML_H
 #define FORALL_REPORT_HTML_H
 
+#include "store/CoverageFile.h"
 #include "store/Summary.h"
 #include "triage/Finding.h"
 
@@ -11,7 +12,9 @@ namespace forall {
 /// The page for the campaign in `folder`.
 Expected<std::string> renderReport(StringRef folder);
 
-std::string renderReport(Summary summary, std::vector<Finding> findings);
+std::string
+renderReport(Summary summary, std::vector<Finding> findings,
+             const std::optional<CoverageRecord> &coverage = std::nullopt);
 
 } // namespace forall
 

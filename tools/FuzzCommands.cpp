@@ -79,7 +79,8 @@ Action forall::addDecode(CLI::App &command) {
     Expected<std::string> bytes = readFile(*file);
     if (!bytes)
       return bytes.takeError();
-    llvm::outs() << decode(llvm::arrayRefFromStringRef(*bytes)).text;
+    ArrayRef<uint8_t> input = llvm::arrayRefFromStringRef(*bytes);
+    llvm::outs() << (isMutantInput(input) ? *bytes : decode(input).text);
     return ExitOk;
   };
 }

@@ -8,6 +8,7 @@ forall_library(ForallTriage
     Grouping.cpp
     KnownIssues.cpp
     LoopTraits.cpp
+    PassTraits.cpp
     Reducer.cpp
     Regression.cpp
     ShrinkIR.cpp

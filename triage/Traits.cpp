@@ -25,6 +25,7 @@ static constexpr StringRef kTraits[] = {
     "convolution",
     "cyclic",
     "dim-user",
+    "dynamic-bound",
     "dynamic-shape",
     "empty-slice",
     "extract-consumer",
@@ -38,6 +39,8 @@ static constexpr StringRef kTraits[] = {
     "index",
     "inner-parallel",
     "lanes",
+    "loop-step",
+    "matmul",
     "mod-map",
     "multi-dim-forall",
     "multi-result",
@@ -54,6 +57,7 @@ static constexpr StringRef kTraits[] = {
     "rank-0",
     "rank-reducing",
     "rank-reducing-extract",
+    "reads-init",
     "reduction",
     "reordered-inserts",
     "repeated-read",
@@ -75,6 +79,7 @@ static constexpr StringRef kTraits[] = {
     "unlike-reference",
     "unmapped",
     "unpack",
+    "unsigned",
     "used-after",
     "used-twice",
     "varying-bound",
@@ -413,22 +418,11 @@ void TraitFinder::addLayer(Operation *op) {
   add("gather", isa<tensor::ExtractOp>(op));
   add("reshape", isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op));
   add("tuned", op->hasAttr("compilation_info"));
+  add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
+  add("matmul", structured && linalg::isaContractionOpInterface(structured));
   for (Type type : op->getOperandTypes())
     if (auto shaped = dyn_cast<ShapedType>(type))
       add("dynamic-shape", !shaped.hasStaticShape());
-}
-
-/// Whether the name of `op` tells one program from most others.
-static bool isNotable(Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  return !op->mightHaveTrait<OpTrait::IsTerminator>() && op->isRegistered() &&
-         !llvm::is_contained({"arith", "builtin", "func", "index"},
-                             op->getName().getDialectNamespace()) &&
-         !llvm::is_contained({"affine.apply", "affine.load", "affine.store",
-                              "linalg.index", "memref.dim", "memref.load",
-                              "memref.store", "tensor.dim", "tensor.empty",
-                              "tensor.parallel_insert_slice"},
-                             name);
 }
 
 std::vector<std::string> TraitFinder::run(StringRef kind) {
@@ -443,7 +437,8 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
     for (Operation *user : second.front()->getUsers())
       if (bySlice ? isa<TilingInterface>(user) : user == first.front())
         addConsumer(second.front(), user);
-  } else if (kind == "fuse-forall" || kind.starts_with("iree-")) {
+  } else if (kind == "fuse-forall" ||
+             (kind.starts_with("iree-") && kind != kWholeCompiler)) {
     SmallVector<Operation *> inserts;
     payload->walk(
         [&](tensor::ParallelInsertSliceOp op) { inserts.push_back(op); });
@@ -474,8 +469,9 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
       add("reordered-inserts", isOutOfOrder(op));
       if (kind == kWholeCompiler)
         addLayer(op);
-      else if (isNotable(op))
-        add(op->getName().getStringRef());
+      else
+        findPassTraits(op,
+                       [&](StringRef trait, bool holds) { add(trait, holds); });
     });
   }
   return {traits.begin(), traits.end()};

@@ -59,7 +59,10 @@ static llvm::StringSet<> listMarks(Operation *op) {
   llvm::StringSet<> marks;
   if (auto module = dyn_cast<ModuleOp>(op)) {
     for (Operation &inner : module)
-      if (inner.getNumRegions() && !getSymbolName(&inner).empty())
+      // An executable may have the name of the function in it.
+      if (inner.getName().getStringRef().ends_with(".executable"))
+        marks.insert("executable " + getSymbolName(&inner).str());
+      else if (inner.getNumRegions() && !getSymbolName(&inner).empty())
         marks.insert(getSymbolName(&inner));
   } else if (op->getName().getStringRef() == "util.initializer") {
     marks.insert_range(listStoredGlobals(op));

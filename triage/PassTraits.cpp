@@ -1,0 +1,40 @@
+// The traits of a step that works on a whole function.
+
+#include "triage/Traits.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+using namespace mlir;
+using namespace forall;
+
+/// Whether the name of `op` tells one program from most others.
+static bool isNotable(Operation *op) {
+  return !op->mightHaveTrait<OpTrait::IsTerminator>() &&
+         !llvm::is_contained(
+             {"arith", "builtin", "func", "hal", "index", "ub", "util"},
+             op->getName().getDialectNamespace()) &&
+         !llvm::is_contained({"affine.apply", "affine.load", "affine.store",
+                              "linalg.index", "memref.dim", "memref.load",
+                              "memref.store", "tensor.dim", "tensor.empty",
+                              "tensor.parallel_insert_slice"},
+                             op->getName().getStringRef());
+}
+
+void forall::findPassTraits(Operation *op,
+                            function_ref<void(StringRef, bool)> add) {
+  add(op->getName().getStringRef(), isNotable(op));
+  add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+    for (OpOperand &init : structured.getDpsInitsMutable())
+      add("reads-init", !structured.getNumReductionLoops() &&
+                            !isa<linalg::MapOp>(op) &&
+                            structured.payloadUsesValueFromOperand(&init));
+  auto loop = dyn_cast<LoopLikeOpInterface>(op);
+  if (!loop)
+    return;
+  std::optional<SmallVector<OpFoldResult>> bounds = loop.getLoopUpperBounds();
+  add("dynamic-bound", !bounds || !getConstantIntValues(*bounds));
+  if (std::optional<SmallVector<OpFoldResult>> steps = loop.getLoopSteps())
+    add("loop-step", !areAllConstantIntValue(*steps, 1));
+}
