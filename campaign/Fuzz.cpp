@@ -321,6 +321,19 @@ static void catchInterrupts() {
     sigaction(signal, &action, nullptr);
 }
 
+/// A text in which every pass is named that the run is likely to apply.
+static std::string listSteps(const CampaignOptions &options) {
+  constexpr uint64_t kNumSamples = 200;
+  std::string text = options.aim.pipeline;
+  for (const Case &seed : options.aim.seeds)
+    text += seed.pipeline + seed.text;
+  for (const Family *family : options.source.families)
+    for (uint64_t index = 0;
+         index < kNumSamples && options.aim.pipeline.empty(); ++index)
+      text += generate(*family, Choices::fromSeed(0, index)).text;
+  return text;
+}
+
 /// An entry holds where its reproducer fails, whatever the version. Any other
 /// could only hide a new bug.
 static void dropStaleIssues(mlir::MLIRContext &context,
@@ -335,12 +348,15 @@ static void dropStaleIssues(mlir::MLIRContext &context,
       reproducers[issue.id] = std::move(*input);
     else
       unreadable[issue.id] = toString(input.takeError());
-  // A model takes a while to replay, and no other kind of case meets its issue.
+  // A pipeline costs a start of the compiler, so it is replayed only if a case
+  // may have its last pass.
+  std::string steps = listSteps(options);
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     auto input = reproducers.find(issue.id);
-    return input != reproducers.end() &&
-           StringRef(input->second.text).contains("RUN: iree-compile") &&
-           !options.source.hasSlowFamily();
+    if (input == reproducers.end())
+      return false;
+    std::vector<PipelinePass> passes = splitPipeline(input->second.pipeline);
+    return !passes.empty() && !StringRef(steps).contains(passes.back().name);
   });
   // A memory error is not blamed: it may show in any way.
   for (bool isBlamed : {false, true}) {

@@ -322,6 +322,7 @@ issues:
     reproducer: known/tile-reduction-constant-index.mlir
     signatures:
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, permuted-map]}
+      - {step: tile-reduction, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [compound-map, permuted-map]}
 
   - id: pad-window-too-small
     title: pad_tiling_interface pads by a negative amount where a window does not reach the end
@@ -616,6 +617,7 @@ issues:
     reproducer: iree/llvm-into-pad-dim-user.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [dim-user, nested-use]}
+      - {step: fuse-into-containing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [nested-use]}
 
   - id: llvm-into-pad-used-after
     title: fuse_into_containing_op breaks on the source of a pad that it has fused
@@ -640,3 +642,301 @@ issues:
     reproducer: iree/llvm-into-strided-slice.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [strided-slice]}
+
+  - id: elementwise-reads-init
+    title: Elementwise fusion updates the init of a producer once for each element that reads it
+    versions: ["22.1.8"]
+    reproducer: known/elementwise-reads-init.mlir
+    signatures:
+      - {step: pass linalg-fuse-elementwise-ops, verdicts: [mismatch, undefined, race], traits: [linalg.generic, reads-init]}
+
+  - id: unit-dims-window
+    title: Folding unit dimensions gives a window the size of an input that is larger than it reaches
+    versions: ["22.1.8"]
+    reproducer: known/unit-dims-window.mlir
+    signatures:
+      - {step: pass linalg-fold-unit-extent-dims, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map]}
+      - {step: apply_patterns.linalg.fold_unit_extent_dims_via_slices, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map]}
+
+  - id: unit-dims-cast
+    title: Folding unit dimensions expands the result of a cast init to a size of 0
+    versions: ["22.1.8"]
+    reproducer: known/unit-dims-cast.mlir
+    signatures:
+      - {step: pass linalg-fold-unit-extent-dims, verdicts: [mismatch, undefined, race], traits: [cast-operand]}
+
+  - id: canon-unsigned-copy
+    title: Canonicalization turns an unsigned linalg.copy over a fill into a signed one
+    versions: ["22.1.8"]
+    reproducer: known/canon-unsigned-copy.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [linalg.copy, linalg.fill, unsigned]}
+      - {step: pass linalg-fold-unit-extent-dims, verdicts: [mismatch, undefined, race], traits: [linalg.copy, linalg.fill, unsigned]}
+
+  - id: canon-strided-pad
+    title: Canonicalization of a pad that is inserted into a fill ignores the stride of the insertion
+    versions: ["22.1.8"]
+    reproducer: known/canon-strided-pad.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [linalg.fill, strided-slice, tensor.insert_slice, tensor.pad]}
+      - {step: pass linalg-fold-unit-extent-dims, verdicts: [mismatch, undefined, race], traits: [linalg.fill, strided-slice, tensor.insert_slice, tensor.pad]}
+
+  - id: canon-constant-in-mask
+    title: Canonicalization puts a second op inside a vector.mask
+    versions: ["22.1.8"]
+    reproducer: known/canon-constant-in-mask.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir], symptom: "expects only one operation to mask", traits: [vector.mask]}
+
+  - id: specialize-unsigned
+    title: Specializing a generic to linalg.matmul loses its unsigned or bitwise casts
+    versions: ["22.1.8"]
+    reproducer: known/specialize-unsigned.mlir
+    signatures:
+      - {step: pass linalg-specialize-generic-ops, verdicts: [mismatch, undefined, race], traits: [linalg.generic, unsigned]}
+
+  - id: specialize-transposed
+    title: Specializing a generic to linalg.matmul ignores that an operand is transposed
+    versions: ["22.1.8"]
+    reproducer: known/specialize-transposed.mlir
+    signatures:
+      - {step: pass linalg-specialize-generic-ops, verdicts: [mismatch, undefined, race], traits: [linalg.generic, matmul]}
+      - {step: pass linalg-specialize-generic-ops, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.generic, matmul]}
+
+  - id: specialize-two-results
+    title: Specializing crashes on a generic that fills one of two results
+    versions: ["22.1.8"]
+    reproducer: known/specialize-two-results.mlir
+    signatures:
+      - {step: pass linalg-specialize-generic-ops, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [linalg.generic, multi-result]}
+
+  - id: vectorize-pad-low
+    title: Masked vectorization of tensor.pad ignores the low padding
+    versions: ["22.1.8"]
+    reproducer: known/vectorize-pad-low.mlir
+    signatures:
+      - {step: structured.vectorize, verdicts: [mismatch, undefined, race], traits: [tensor.pad]}
+
+  - id: vectorize-pack-sizes
+    title: Masked vectorization of linalg.pack reads past the end of its list of sizes
+    versions: ["22.1.8"]
+    reproducer: known/vectorize-pack-sizes.mlir
+    signatures:
+      - {step: structured.vectorize, verdicts: [crash, hang, invalid-ir], symptom: "*", traits: [linalg.pack]}
+
+  - id: vectorize-strided-insert
+    title: Vectorizing tensor.insert_slice ignores its strides
+    versions: ["22.1.8"]
+    reproducer: known/vectorize-strided-insert.mlir
+    signatures:
+      - {step: structured.vectorize_children_and_apply_patterns, verdicts: [mismatch, undefined, race], traits: [strided-slice, tensor.insert_slice]}
+
+  - id: vectorize-unsigned-contraction
+    title: Vectorizing to a named contraction extends unsigned operands with their sign
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/216283
+    reproducer: reports/vectorize-unsigned-contraction.mlir
+    signatures:
+      - {step: structured.vectorize, verdicts: [mismatch, undefined, race], traits: [linalg.matmul, unsigned]}
+
+  - id: vector-to-scf-mask
+    title: convert-vector-to-scf unrolls a transfer inside its vector.mask
+    versions: ["22.1.8"]
+    reproducer: known/vector-to-scf-mask.mlir
+    signatures:
+      - {step: pass convert-vector-to-scf, verdicts: [invalid-ir], symptom: "expects only one operation to mask", traits: [vector.mask]}
+
+  - id: affine-fusion-overwrites
+    title: Affine fusion overwrites an element that the producer still has to read
+    versions: ["22.1.8"]
+    reproducer: reports/affine-fusion-overwrites-input.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+
+  - id: affine-fusion-past-call
+    title: Affine fusion moves a loop past a call that uses its buffer
+    versions: ["22.1.8"]
+    reproducer: reports/affine-fusion-past-call.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for, call]}
+
+  - id: affine-fusion-symbolic
+    title: Affine fusion crashes on a sibling nest with symbolic bounds
+    versions: ["22.1.8"]
+    reproducer: known/affine-fusion-symbolic.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [affine.for, dynamic-bound]}
+
+  - id: affine-fusion-tiled
+    title: Affine fusion of a tiled nest uses an induction variable outside its loop
+    versions: ["22.1.8"]
+    reproducer: known/affine-fusion-tiled.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [invalid-ir], symptom: "use before definition", traits: [affine.for, dynamic-bound]}
+
+  - id: affine-tile-dependence
+    title: Affine tiling reorders iterations that depend on each other
+    versions: ["22.1.8"]
+    reproducer: known/affine-tile-dependence.mlir
+    signatures:
+      - {step: pass affine-loop-tile, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+
+  - id: affine-unroll-empty
+    title: The remainder of an unrolled affine.for runs although the range is empty
+    versions: ["22.1.8"]
+    reproducer: known/affine-unroll-empty.mlir
+    signatures:
+      - {step: pass affine-loop-unroll, verdicts: [mismatch, undefined, race], traits: [affine.for, dynamic-bound]}
+
+  - id: affine-unroll-jam
+    title: Unroll-and-jam does not check dependences
+    versions: ["22.1.8"]
+    reproducer: known/affine-unroll-jam.mlir
+    signatures:
+      - {step: pass affine-loop-unroll-jam, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+
+  - id: affine-copy-step
+    title: Affine copy generation writes back elements that a strided loop never stored
+    versions: ["22.1.8"]
+    reproducer: known/affine-copy-step.mlir
+    signatures:
+      - {step: pass affine-data-copy-generate, verdicts: [mismatch, undefined, race], traits: [affine.for, loop-step]}
+
+  - id: affine-vectorize-bound
+    title: The affine vectorizer stores whole vectors beyond the bound of the loop
+    versions: ["22.1.8"]
+    reproducer: known/affine-vectorize-bound.mlir
+    signatures:
+      - {step: pass affine-super-vectorize, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+
+  - id: affine-vectorize-invariant
+    title: The affine vectorizer broadcasts in a store whose address does not vary
+    versions: ["22.1.8"]
+    reproducer: known/affine-vectorize-invariant.mlir
+    signatures:
+      - {step: pass affine-super-vectorize, verdicts: [invalid-ir], symptom: "wrong shape", traits: [affine.for]}
+
+  - id: coalesce-empty
+    title: Coalescing loops without iterations delinearizes by 0
+    versions: ["22.1.8"]
+    reproducer: known/coalesce-empty.mlir
+    signatures:
+      - {step: pass affine-loop-coalescing, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: [scf.for]}
+
+  - id: int-range-affine-for
+    title: Integer range analysis crashes on an affine.for whose bound is no constant
+    versions: ["22.1.8"]
+    reproducer: known/int-range-affine-for.mlir
+    signatures:
+      - {step: pass int-range-optimizations, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [affine.for, dynamic-bound]}
+      - {step: pass arith-int-range-narrowing, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [affine.for, dynamic-bound]}
+      - {step: pass arith-unsigned-when-equivalent, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [affine.for, dynamic-bound]}
+
+  - id: linalg-to-affine-bound
+    title: Lowering linalg to affine loops takes a bound that is no valid symbol
+    versions: ["22.1.8"]
+    reproducer: known/linalg-to-affine-bound.mlir
+    signatures:
+      - {step: pass convert-linalg-to-affine-loops, verdicts: [invalid-ir], symptom: "operand cannot be used as a dimension id", traits: [memref.subview]}
+
+  - id: parallel-tiling-guard
+    title: Tiling scf.parallel without min and max guards the tile wrongly if the step is not 1
+    versions: ["22.1.8"]
+    reproducer: known/parallel-tiling-guard.mlir
+    signatures:
+      - {step: pass scf-parallel-loop-tiling, verdicts: [mismatch, undefined, race], traits: [loop-step, scf.parallel]}
+
+  - id: parallel-tiling-negative
+    title: Tiling scf.parallel compares a negative index as unsigned
+    versions: ["22.1.8"]
+    reproducer: upstream/parallel-tiling-negative-lb.mlir
+    signatures:
+      - {step: pass scf-parallel-loop-tiling, verdicts: [mismatch, undefined, race], traits: [negative-bound, scf.parallel]}
+
+  - id: peel-front-empty
+    title: Peeling the first iteration runs it although the loop has none
+    versions: ["22.1.8"]
+    reproducer: upstream/peel-empty-range.mlir
+    signatures:
+      - {step: pass scf-for-loop-peeling, verdicts: [mismatch, undefined, race], traits: [dynamic-bound, scf.for]}
+
+  - id: peel-last-empty
+    title: Peeling the last iteration runs it although the range is negative
+    versions: ["22.1.8"]
+    reproducer: known/peel-last-empty.mlir
+    signatures:
+      - {step: pass scf-for-loop-peeling, verdicts: [mismatch, undefined, race], traits: [dynamic-bound, loop-step, scf.for]}
+
+  - id: forall-to-for-outputs
+    title: scf-forall-to-for drops the shared outputs of a loop
+    versions: ["22.1.8"]
+    reproducer: upstream/forall-to-for-shared-outs.mlir
+    signatures:
+      - {step: pass scf-forall-to-for, verdicts: [crash, hang, invalid-ir], symptom: "*", traits: [scf.forall]}
+
+  - id: flatten-dynamic-alloc
+    title: flatten-memref loses the size of a dynamic allocation
+    versions: ["22.1.8"]
+    reproducer: known/flatten-dynamic-alloc.mlir
+    signatures:
+      - {step: pass flatten-memref, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [memref.alloc]}
+
+  - id: flatten-tensor-transfer
+    title: flatten-memref crashes on a vector transfer of a tensor
+    versions: ["22.1.8"]
+    reproducer: known/flatten-tensor-transfer.mlir
+    signatures:
+      - {step: pass flatten-memref, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [vector.transfer_read]}
+
+  - id: flatten-vector-rank
+    title: flatten-memref keeps the rank of a vector that it writes to a flat buffer
+    versions: ["22.1.8"]
+    reproducer: known/flatten-vector-rank.mlir
+    signatures:
+      - {step: pass flatten-memref, verdicts: [invalid-ir], symptom: "wrong rank", traits: [vector.transfer_write]}
+
+  - id: bufferize-read-of-output
+    title: One-Shot Bufferize lets one parallel insert overwrite what the next one inserts
+    versions: ["22.1.8"]
+    reproducer: known/bufferize-read-of-output.mlir
+    signatures:
+      - {step: pass one-shot-bufferize, verdicts: [mismatch, undefined, race], traits: [multi-result, scf.forall]}
+
+  - id: split-reduction-dynamic
+    title: split_reduction builds a tensor.empty without sizes if a parallel loop is dynamic
+    versions: ["22.1.8"]
+    reproducer: known/split-reduction-dynamic.mlir
+    signatures:
+      - {step: split-reduction, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [dynamic-shape]}
+
+  - id: flatten-elementwise-broadcast
+    title: flatten_elementwise collapses an operand that is broadcast or transposed
+    versions: ["22.1.8"]
+    reproducer: known/flatten-elementwise-broadcast.mlir
+    signatures:
+      - {step: structured.flatten_elementwise, verdicts: [crash, hang, invalid-ir], symptom: "*", traits: [linalg.transpose]}
+      - {step: structured.flatten_elementwise, verdicts: [crash, hang, invalid-ir], symptom: "*", traits: [linalg.generic]}
+
+  - id: img2col-batch
+    title: im2col of a depthwise convolution is wrong for a batch of more than one
+    versions: ["22.1.8"]
+    reproducer: known/img2col-batch.mlir
+    signatures:
+      - {step: structured.convert_conv2d_to_img2col, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.depthwise_conv_2d_nhwc_hwc]}
+
+  - id: transpose-conv-dynamic
+    title: transpose_conv2d builds a tensor.empty without sizes for a dynamic filter
+    versions: ["22.1.8"]
+    reproducer: known/transpose-conv-dynamic.mlir
+    signatures:
+      - {step: structured.transpose_conv2d, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [linalg.conv_2d_nhwc_fhwc]}
+
+  - id: llvm-tile-floordiv-map
+    title: Tiling by thread count, or fusing, still takes wrong slices through a map with floordiv
+    versions: ["iree-3.14"]
+    reproducer: iree/llvm-tile-floordiv-map.mlir
+    signatures:
+      - {step: tile, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}

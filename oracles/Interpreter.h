@@ -56,8 +56,8 @@ struct RunOptions {
   Limits limits;
   Excess excess = Excess::Poison;
   /// Also reject operands that are too large where no loop reads them: of a
-  /// structured op without iterations, or the source of a pack. Such a program
-  /// has no stated meaning, so it cannot serve as a reference.
+  /// structured op without iterations, or the source of a pack or unpack. Such
+  /// a program has no stated meaning, so it cannot serve as a reference.
   bool strictShapes = false;
   /// Gives `kEmptyContents` to each element of `tensor.empty`, and of the
   /// allocations that a compiler may turn it into.

@@ -61,6 +61,7 @@ private:
   void attemptProof(ArrayRef<Tensor> arguments, std::optional<Proof> &proof);
   std::optional<Outcome> searchSizes();
   void noteWhatWasNotVaried();
+  std::optional<Outcome> findNewUnknown() const;
   SmallVector<bool> findData(bool takesIntegers, bool takesSizes) const;
 
   const Reference &reference;
@@ -176,6 +177,29 @@ RefinementCheck::compareSample(ArrayRef<Tensor> arguments,
   return std::nullopt;
 }
 
+/// What the version has brought in whose results are not known for certain.
+std::optional<Outcome> RefinementCheck::findNewUnknown() const {
+  for (StringRef op : version.getProgram().imprecise)
+    if (!original.getProgram().imprecise.contains(op))
+      return Outcome::lacking(op, {strfmt("the programs differ, but '{0}' does "
+                                          "not say how precisely it computes",
+                                          op)});
+  std::optional<Outcome> doubt;
+  function->walk([&](mlir::func::CallOp call) {
+    auto find = [&](mlir::Operation *from) {
+      return mlir::SymbolTable::lookupNearestSymbolFrom<mlir::func::FuncOp>(
+          from, call.getCalleeAttr());
+    };
+    if (mlir::func::FuncOp callee = find(function);
+        callee && callee.isExternal() && !find(reference.function))
+      doubt = Outcome::lacking("the body of @" + call.getCallee().str(),
+                               {strfmt("the programs differ, but the new one "
+                                       "leaves work to @{0}, which has no body",
+                                       call.getCallee())});
+  });
+  return doubt;
+}
+
 std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
                                                   const Execution *expected,
                                                   bool isNegative) {
@@ -210,6 +234,9 @@ std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
           op, {strfmt("the programs differ, but '{0}' does not say how "
                       "precisely what replaces it has to compute: {1}",
                       op, found->message.text)});
+  if (found->verdict == Verdict::Mismatch)
+    if (std::optional<Outcome> doubt = findNewUnknown())
+      return doubt;
   if (!reference.assumesContents)
     return found;
   // Only what shows without those contents is the compiler's fault.

@@ -25,6 +25,10 @@ void forall::findPassTraits(Operation *op,
                             function_ref<void(StringRef, bool)> add) {
   add(op->getName().getStringRef(), isNotable(op));
   add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
+  add("call", isa<CallOpInterface>(op));
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+    add("matmul", linalg::isaContractionOpInterface(structured));
+
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
     for (OpOperand &init : structured.getDpsInitsMutable())
       add("reads-init", !structured.getNumReductionLoops() &&
@@ -37,4 +41,7 @@ void forall::findPassTraits(Operation *op,
   add("dynamic-bound", !bounds || !getConstantIntValues(*bounds));
   if (std::optional<SmallVector<OpFoldResult>> steps = loop.getLoopSteps())
     add("loop-step", !areAllConstantIntValue(*steps, 1));
+  for (OpFoldResult bound :
+       loop.getLoopLowerBounds().value_or(SmallVector<OpFoldResult>()))
+    add("negative-bound", getConstantIntValue(bound).value_or(0) < 0);
 }

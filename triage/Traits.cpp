@@ -16,6 +16,7 @@ static constexpr StringRef kTraits[] = {
     "argument-init",
     "as-init",
     "barrier-region",
+    "call",
     "carried-operand",
     "cast-operand",
     "chain",
@@ -44,6 +45,7 @@ static constexpr StringRef kTraits[] = {
     "mod-map",
     "multi-dim-forall",
     "multi-result",
+    "negative-bound",
     "nested-use",
     "no-inserts",
     "num-threads",
@@ -164,6 +166,12 @@ static bool hasKind(AffineExpr expr, AffineExprKind kind) {
   bool found = false;
   expr.walk([&](AffineExpr part) { found |= part.getKind() == kind; });
   return found;
+}
+
+static bool hasDynamicOperand(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(), [](Type type) {
+    return isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape();
+  });
 }
 
 static AffineFunction compile(AffineMap map, AffineExpr expr) {
@@ -405,6 +413,8 @@ void TraitFinder::addReduction(linalg::LinalgOp root) {
     AffineMap map = compressUnusedDims(root.getMatchingIndexingMap(&init));
     add("permuted-map", !map.isIdentity());
   }
+  add("dynamic-shape",
+      step->hasAttr("split_factor") && hasDynamicOperand(root));
   add("scaling", step->hasAttr("use_scaling_algorithm"));
   add("inner-parallel", step->hasAttr("inner_parallel"));
   add("cyclic", hasList("num_threads") && hasList("tile_sizes"));
@@ -420,9 +430,7 @@ void TraitFinder::addLayer(Operation *op) {
   add("tuned", op->hasAttr("compilation_info"));
   add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
   add("matmul", structured && linalg::isaContractionOpInterface(structured));
-  for (Type type : op->getOperandTypes())
-    if (auto shaped = dyn_cast<ShapedType>(type))
-      add("dynamic-shape", !shaped.hasStaticShape());
+  add("dynamic-shape", hasDynamicOperand(op));
 }
 
 std::vector<std::string> TraitFinder::run(StringRef kind) {

@@ -30,7 +30,8 @@ std::vector<std::string> findTraits(const CaseRunner &runner, unsigned step);
 void findLoopTraits(mlir::Operation *payload,
                     function_ref<void(StringRef, bool)> add);
 
-/// The same for `op` under a pass. The name of an op is such a trait too.
+/// Tells `add` about each trait of `op` under a pass. The name of an op is such
+/// a trait too.
 void findPassTraits(mlir::Operation *op,
                     function_ref<void(StringRef, bool)> add);
 

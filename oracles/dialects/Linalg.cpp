@@ -54,6 +54,9 @@ struct Tiling {
     }
     for (auto [has, needs] : llvm::zip_equal(covered, plain))
       fits &= has >= needs || (isPack && !w.machine.options.strictShapes);
+    for (auto [dim, has, needs] : llvm::enumerate(covered, plain))
+      fits &= !w.machine.options.strictShapes || has == needs ||
+              llvm::is_contained(tiledDims, int64_t(dim));
     if (fits || (!w.machine.options.strictShapes &&
                  countElements(packed) == 0 && countElements(plain) == 0))
       return true;

@@ -15,8 +15,8 @@ struct EditKind {
   StringRef name;
   Edit *apply;
   unsigned weight;
-  /// Whether it may make one op depend on another that it did not depend on.
-  bool addsDependence = false;
+  /// What it may do that some steps leave it to their user to rule out.
+  enum Risk : uint8_t { None, AddsDependence, ChangesBody } risk = None;
 };
 } // namespace
 
@@ -30,17 +30,17 @@ static constexpr EditKind kEditKinds[] = {
     {"dynamic-bound", makeBoundDynamic, 4},
     {"mapping", changeMapping, 3},
     {"indexing-map", changeIndexingMap, 8},
-    {"extra-result", addResult, 4},
-    {"read-init", readInit, 4},
-    {"other-op", swapOp, 5},
-    {"index", useIndex, 4},
-    {"gather", addGather, 2, true},
+    {"extra-result", addResult, 4, EditKind::ChangesBody},
+    {"read-init", readInit, 4, EditKind::ChangesBody},
+    {"other-op", swapOp, 5, EditKind::ChangesBody},
+    {"index", useIndex, 4, EditKind::ChangesBody},
+    {"gather", addGather, 2, EditKind::AddsDependence},
     {"extra-use", returnMore, 5},
-    {"operand", rewire, 6, true},
+    {"operand", rewire, 6, EditKind::AddsDependence},
     {"order", reorder, 3},
-    {"repeated-op", repeatOp, 3, true},
-    {"layer", addLayer, 6},
-    {"splice", splice, 4, true},
+    {"repeated-op", repeatOp, 3, EditKind::AddsDependence},
+    {"layer", addLayer, 6, EditKind::AddsDependence},
+    {"splice", splice, 4, EditKind::AddsDependence},
     {"tile-size", changeTileSize, 8},
     {"pass-option", changePassOption, 4}};
 
@@ -59,20 +59,20 @@ static SmallVector<Operation *> listEditable(ModuleOp module) {
   return functions;
 }
 
-/// Whether a structured op reads from a buffer that it writes in another order.
+/// Whether a structured op uses a buffer that it writes in another order.
 /// Its iterations would then depend on each other.
 static bool overwritesInput(Operation *function) {
-  auto isSafe = [](linalg::LinalgOp op) {
+  auto check = [](linalg::LinalgOp op) {
     for (OpOperand &init : op.getDpsInitsMutable())
-      for (OpOperand *input : op.getDpsInputOperands())
-        if (isa<MemRefType>(init.get().getType()) &&
+      for (OpOperand *input : llvm::make_pointer_range(op->getOpOperands()))
+        if (isa<MemRefType>(init.get().getType()) && input != &init &&
             input->get() == init.get() &&
             (op.getNumReductionLoops() || op.getMatchingIndexingMap(input) !=
                                               op.getMatchingIndexingMap(&init)))
           return WalkResult::interrupt();
     return WalkResult::advance();
   };
-  return function->walk(isSafe).wasInterrupted();
+  return function->walk(check).wasInterrupted();
 }
 
 /// `parent` after `edit`, if that takes hold and the result verifies.
@@ -103,10 +103,20 @@ static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
               .assumesContents = parent.assumesContents};
 }
 
+static bool isSafe(const EditKind &kind, StringRef text) {
+  // Sibling loops have to be independent. A tensor that threads share has a
+  // meaning only while it is handed on in one chain.
+  if (kind.risk == EditKind::AddsDependence &&
+      (text.contains("fuse_sibling") ||
+       text.contains("iree_gpu.barrier_region")))
+    return false;
+  // The value that an operand is padded with has to suit the op's body.
+  return (kind.risk != EditKind::ChangesBody && kind.apply != addGather) ||
+         !(text.contains("structured.pad") || text.contains("structured.pack"));
+}
+
 Mutation forall::mutate(MLIRContext &context, const Case &parent,
                         const Case &donor, Choices &choices) {
-  // Such a step leaves it to its user to see that the loops are independent.
-  bool needsIndependence = StringRef(parent.text).contains("fuse_sibling");
   OwningOpRef<ModuleOp> other;
   auto getDonor = [&]() -> Operation * {
     Outcome problem;
@@ -120,7 +130,7 @@ Mutation forall::mutate(MLIRContext &context, const Case &parent,
         mutant.getDonor = getDonor;
         auto weights =
             llvm::map_to_vector(kEditKinds, [&](const EditKind &kind) {
-              return kind.addsDependence && needsIndependence ? 0 : kind.weight;
+              return isSafe(kind, parent.text) ? kind.weight : 0;
             });
         for (unsigned left = 1 + choices.weighted({6, 3, 1});
              left && *llvm::max_element(weights);) {

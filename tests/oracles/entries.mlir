@@ -27,6 +27,8 @@
 // RUN: %{triplet}
 // REDEFINE: %{name} = broadcast
 // RUN: %{triplet}
+// A call that is new may stand for the work that has gone.
+// RUN: %exits 2 forall-fuzz check --pass-pipeline convert-linalg-to-std %t/library-call | grep 'leaves work to @linalg_fill'
 // REDEFINE: %{name} = sampled-grid
 // RUN: %{triplet}
 
@@ -239,5 +241,11 @@ func.func @f(%in: memref<32xi32>, %out: memref<32xi32>) attributes {gpu.known_bl
   %own = memref.load %in[%me] : memref<32xi32> // NEW
   %v = gpu.subgroup_broadcast %own, specific_lane %lane : i32 // NEW
   memref.store %v, %out[%me] : memref<32xi32>
+  return
+}
+
+//--- library-call
+func.func @f(%m: memref<4xf32>, %x: f32) {
+  linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
   return
 }

@@ -1,0 +1,12 @@
+// RUN: mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-tile{tile-size=2 separate=true}))'
+// FORMAT: 1
+// EXPECT: mismatch
+func.func @f(%arg0: memref<5x5xi32>) {
+  affine.for %arg1 = 0 to 4 {
+    affine.for %arg2 = 0 to 3 {
+      %0 = affine.load %arg0[%arg1, %arg2 + 2] : memref<5x5xi32>
+      affine.store %0, %arg0[%arg2 + 1, %arg1] : memref<5x5xi32>
+    }
+  }
+  return
+}

@@ -1,0 +1,14 @@
+// RUN: mlir-opt %s --transform-interpreter
+// FORMAT: 1
+// EXPECT: invalid-ir
+func.func @f(%a: tensor<?x4xi32>, %x: tensor<4xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
+  %0 = linalg.matvec ins(%a, %x : tensor<?x4xi32>, tensor<4xi32>) outs(%y : tensor<?xi32>) -> tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.matvec"]} in %root : (!transform.any_op) -> !transform.any_op
+    %0:4 = transform.structured.split_reduction %op {split_factor = 2} : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
