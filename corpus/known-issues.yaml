@@ -940,3 +940,17 @@ issues:
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+
+  - id: affine-licm-store
+    title: Affine LICM hoists a store out of a loop that may have no iterations
+    versions: ["22.1.8"]
+    reproducer: known/affine-licm-store.mlir
+    signatures:
+      - {step: pass affine-loop-invariant-code-motion, verdicts: [mismatch, undefined, race], traits: [affine.for, dynamic-bound]}
+
+  - id: affine-unroll-outer-yield
+    title: Unrolling an affine.for loses a yielded value that is defined outside it
+    versions: ["22.1.8"]
+    reproducer: known/affine-unroll-outer-yield.mlir
+    signatures:
+      - {step: pass affine-loop-unroll, verdicts: [mismatch, undefined, race], traits: [affine.for, multi-result]}

@@ -47,8 +47,8 @@ struct Sampling {
   bool isNegative = false;
 };
 
-/// What `affine.delinearize_index` gives for an index beyond its outer bound,
-/// which a compiler may or may not rely on.
+/// What `affine.delinearize_index` and its inverse give for an index beyond
+/// their outer bound, which a compiler may or may not rely on.
 enum class Excess : uint8_t { Poison, Kept, Wrapped };
 constexpr llvm::StringLiteral kExcess = "an index beyond its outer bound";
 

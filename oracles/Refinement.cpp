@@ -213,8 +213,8 @@ std::optional<Outcome> RefinementCheck::compareOn(ArrayRef<Tensor> arguments,
   std::optional<Outcome> found = compareUnder(Excess::Poison);
   if (found && StringRef(found->message.text).contains(kExcess) &&
       !compareUnder(Excess::Kept) && !compareUnder(Excess::Wrapped)) {
-    basis.weaken("it delinearizes an index beyond the outer bound, and is "
-                 "right whether or not that wraps around");
+    basis.weaken("an index is beyond the outer bound of its basis, and the "
+                 "results are right whether or not it wraps around");
     return std::nullopt;
   }
   if (!found || !isFailure(found->verdict))

@@ -126,6 +126,11 @@ static void decodeLinearize(Decoder &d, affine::AffineLinearizeIndexOp op) {
     PoisonId poison = std::max({gather(w, in, point), gather(w, sizes, basis),
                                 gather(w, bound, outer)});
     bool isInside = outer.empty() || point.front() < outer.front();
+    if (!isInside && !isDisjoint) {
+      isInside = true;
+      if (!poison && w.machine.options.excess == Excess::Poison)
+        poison = w.makePoison(kExcess).poison;
+    }
     for (auto [coordinate, size] : llvm::zip(llvm::drop_begin(point), basis))
       isInside &= !isDisjoint || (coordinate >= 0 && coordinate < size);
     if (!poison && !isInside)
