@@ -365,6 +365,9 @@ Outcome CaseRunner::judge(OwningOpRef<ModuleOp> version, bool isLast) {
                   .value_or(outcome)
                   .at(Stage::Interp);
     outcome.basis = std::move(basis);
+    // A compiler that reads stale memory may make up a type of any size.
+    if (StringRef(outcome.message.text).ends_with("--max-elements"))
+      outcome.skipped["interp"] = "output";
     if (getExitCode(outcome.verdict) != ExitTrouble)
       outcome.executed.push_back(Executor::Interp);
   }

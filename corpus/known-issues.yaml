@@ -82,6 +82,9 @@ issues:
     signatures:
       - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [unpack]}
       - {step: fuse-into-containing, verdicts: [mismatch, undefined], traits: [unpack]}
+      - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [mismatch, undefined, race], traits: [linalg.unpack]}
+      - {step: pass iree-codegen-gpu-apply-tiling-level, verdicts: [mismatch, undefined, race], traits: [linalg.unpack]}
+      - {step: pass iree-llvmcpu-tile-and-fuse-producer-consumer, verdicts: [mismatch, undefined, race], traits: [linalg.unpack]}
 
   - id: tile-pad-of-cast
     title: Tiling a tensor.pad of a tensor.cast changes its type
@@ -308,6 +311,7 @@ issues:
     reproducer: upstream/reduce-threads-index.mlir
     signatures:
       - {step: tile-reduction, verdicts: [mismatch], traits: [index]}
+      - {step: tile-and-fuse, verdicts: [mismatch, undefined, race], traits: [index, partial-reduction]}
 
   - id: tile-reduction-cast
     title: Tiling a reduction of a tensor.cast gives the merge a wrong shape
@@ -315,6 +319,7 @@ issues:
     reproducer: known/tile-reduction-cast.mlir
     signatures:
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand, partial-reduction]}
 
   - id: tile-reduction-constant-index
     title: Tiling a reduction gives the merge a wrong shape if the init has a constant index
@@ -323,6 +328,7 @@ issues:
     signatures:
       - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, permuted-map]}
       - {step: tile-reduction, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [compound-map, permuted-map]}
+      - {step: tile-and-fuse, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [compound-map, partial-reduction]}
 
   - id: pad-window-too-small
     title: pad_tiling_interface pads by a negative amount where a window does not reach the end
@@ -649,6 +655,7 @@ issues:
     reproducer: known/elementwise-reads-init.mlir
     signatures:
       - {step: pass linalg-fuse-elementwise-ops, verdicts: [mismatch, undefined, race], traits: [linalg.generic, reads-init]}
+      - {step: pass iree-dispatch-creation-elementwise-op-fusion, verdicts: [mismatch, undefined, race], traits: [linalg.generic, reads-init]}
 
   - id: unit-dims-window
     title: Folding unit dimensions gives a window the size of an input that is larger than it reaches
@@ -657,6 +664,8 @@ issues:
     signatures:
       - {step: pass linalg-fold-unit-extent-dims, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map]}
       - {step: apply_patterns.linalg.fold_unit_extent_dims_via_slices, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map]}
+      - {step: pass linalg-fold-unit-extent-dims, verdicts: [mismatch, undefined, race], traits: [compound-map]}
+      - {step: apply_patterns.linalg.fold_unit_extent_dims_via_slices, verdicts: [mismatch, undefined, race], traits: [compound-map]}
 
   - id: unit-dims-cast
     title: Folding unit dimensions expands the result of a cast init to a size of 0
@@ -670,16 +679,14 @@ issues:
     versions: ["22.1.8"]
     reproducer: known/canon-unsigned-copy.mlir
     signatures:
-      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [linalg.copy, linalg.fill, unsigned]}
-      - {step: pass linalg-fold-unit-extent-dims, verdicts: [mismatch, undefined, race], traits: [linalg.copy, linalg.fill, unsigned]}
+      - {step: "*", verdicts: [mismatch, undefined, race], traits: [linalg.copy, linalg.fill, unsigned]}
 
   - id: canon-strided-pad
     title: Canonicalization of a pad that is inserted into a fill ignores the stride of the insertion
     versions: ["22.1.8"]
     reproducer: known/canon-strided-pad.mlir
     signatures:
-      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [linalg.fill, strided-slice, tensor.insert_slice, tensor.pad]}
-      - {step: pass linalg-fold-unit-extent-dims, verdicts: [mismatch, undefined, race], traits: [linalg.fill, strided-slice, tensor.insert_slice, tensor.pad]}
+      - {step: "*", verdicts: [mismatch, undefined, race], traits: [linalg.fill, strided-slice, tensor.insert_slice, tensor.pad]}
 
   - id: canon-constant-in-mask
     title: Canonicalization puts a second op inside a vector.mask
@@ -822,6 +829,7 @@ issues:
     reproducer: known/coalesce-empty.mlir
     signatures:
       - {step: pass affine-loop-coalescing, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: [scf.for]}
+      - {step: pass affine-loop-coalescing, verdicts: [mismatch, undefined, race], traits: [dynamic-bound, scf.for]}
 
   - id: int-range-affine-for
     title: Integer range analysis crashes on an affine.for whose bound is no constant
@@ -954,3 +962,207 @@ issues:
     reproducer: known/affine-unroll-outer-yield.mlir
     signatures:
       - {step: pass affine-loop-unroll, verdicts: [mismatch, undefined, race], traits: [affine.for, multi-result]}
+
+  - id: fold-pad-into-pack
+    title: Folding a pad into a linalg.pack ignores padding on a dimension that is not tiled
+    versions: ["22.1.8"]
+    reproducer: known/fold-pad-into-pack.mlir
+    signatures:
+      - {step: "*", verdicts: [invalid-ir], symptom: "expected for the packed domain value, got", traits: [linalg.pack, tensor.pad]}
+
+  - id: canon-multi-reduction
+    title: A vector.multi_reduction over no dimension folds to its source, without the accumulator
+    versions: ["22.1.8"]
+    reproducer: known/canon-multi-reduction.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [vector.multi_reduction]}
+
+  - id: canon-mask-pass-through
+    title: Canonicalization of an empty vector.mask loses its pass-through value
+    versions: ["22.1.8"]
+    reproducer: known/canon-mask-pass-through.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [vector.mask]}
+
+  - id: canon-masked-copy
+    title: A masked vector copy between tensors folds to its whole source
+    versions: ["22.1.8"]
+    reproducer: known/canon-masked-copy.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [mask-operand, vector.transfer_read, vector.transfer_write]}
+
+  - id: bufferize-masked-write
+    title: One-Shot Bufferize takes a masked transfer_write to overwrite all of its tensor
+    versions: ["22.1.8"]
+    reproducer: known/bufferize-masked-write.mlir
+    signatures:
+      - {step: pass one-shot-bufferize, verdicts: [mismatch, undefined, race], traits: [mask-operand, vector.transfer_write]}
+
+  - id: peel-integer-loop
+    title: Peeling an scf.for over i32 hands its bounds to affine.apply
+    versions: ["22.1.8"]
+    reproducer: known/peel-integer-loop.mlir
+    signatures:
+      - {step: pass scf-for-loop-peeling, verdicts: [invalid-ir], symptom: "operand must be variadic of index, but got", traits: [scf.for]}
+
+  - id: llvm-consumer-reduction
+    title: IREE's tiling passes fuse a consumer that reduces a tiled dimension
+    versions: ["iree-3.14"]
+    reproducer: iree/llvm-consumer-reduction.mlir
+    signatures:
+      - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [mismatch, undefined, race], traits: [reduction]}
+      - {step: pass iree-codegen-gpu-apply-tiling-level, verdicts: [mismatch, undefined, race], traits: [reduction]}
+      - {step: pass iree-llvmcpu-tile-and-fuse-producer-consumer, verdicts: [mismatch, undefined, race], traits: [reduction]}
+
+  - id: iree-multi-use-reads-init
+    title: Fusing a producer with several uses updates its init once for each element that reads it
+    versions: ["iree-3.14"]
+    reproducer: iree/multi-use-reads-init.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-fuse-multi-use-elementwise-producer, verdicts: [mismatch, undefined, race], traits: [reads-init]}
+
+  - id: iree-transpose-reads-init
+    title: Propagating a transpose into a generic replaces an init that is read by an empty tensor
+    versions: ["iree-3.14"]
+    reproducer: iree/transpose-reads-init.mlir
+    signatures:
+      - {step: pass iree-global-opt-propagate-linalg-transpose, verdicts: [mismatch, undefined, race], traits: [reads-init]}
+
+  - id: iree-dispatch-pad-of-cast
+    title: Forming a dispatch region aborts on a pad of a tensor.cast
+    versions: ["iree-3.14"]
+    reproducer: iree/dispatch-pad-of-cast.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-form-dispatch-regions, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [cast-operand, tensor.pad]}
+
+  - id: iree-decompose-tiled-pack
+    title: Decomposing packs builds slices of the wrong rank inside a forall
+    versions: ["iree-3.14"]
+    reproducer: iree/decompose-tiled-pack.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-pack-unpack-ops, verdicts: [crash, hang, invalid-ir], symptom: "*", traits: [scf.forall, tensor.extract_slice]}
+      - {step: pass iree-codegen-decompose-pack-unpack-ops, verdicts: [mismatch, undefined, race], traits: [scf.forall, tensor.extract_slice]}
+
+  - id: iree-tile-pad-cast
+    title: Tiling to threads casts the tile of a fused pad to a size that it does not have
+    versions: ["iree-3.14"]
+    reproducer: iree/tile-pad-cast.mlir
+    signatures:
+      - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [mismatch, undefined, race], traits: [tensor.pad]}
+      - {step: pass iree-codegen-gpu-apply-tiling-level, verdicts: [mismatch, undefined, race], traits: [tensor.pad]}
+      - {step: pass iree-llvmcpu-tile-and-fuse-producer-consumer, verdicts: [mismatch, undefined, race], traits: [tensor.pad]}
+
+  - id: model-softmax-transposed
+    title: A softmax that is read both plainly and transposed is tiled as if each row stood alone
+    versions: ["iree-3.14"]
+    reproducer: iree/models/softmax-and-its-transpose.mlir
+    signatures:
+      - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [mismatch, undefined, race], traits: [softmax]}
+
+  - id: model-unsigned-mfma
+    title: A product of unsigned bytes is given to a signed MFMA intrinsic
+    versions: ["iree-3.14"]
+    reproducer: iree/models/unsigned-mfma.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-pack-to-intrinsics, verdicts: [mismatch, undefined, race], traits: [matmul, unsigned]}
+
+  - id: model-mma-sync-transposed
+    title: The accumulator of a transposed mma.sync is dealt to the lanes in the wrong order
+    versions: ["iree-3.14"]
+    reproducer: iree/models/mma-sync-transposed.mlir
+    signatures:
+      - {step: pass iree-gpu-distribute-inner-tiled-to-lanes, verdicts: [mismatch, undefined, race], traits: [convolution]}
+
+  - id: model-gather-of-slice
+    title: Bufferizing a vector.gather from a slice keeps the offsets of a dense tensor
+    versions: ["iree-3.14"]
+    reproducer: iree/models/gather-of-slice.mlir
+    signatures:
+      - {step: pass iree-codegen-iree-comprehensive-bufferize, verdicts: [mismatch, undefined, race], traits: [gather]}
+
+  - id: model-padded-gather
+    title: Padding a reduction feeds poison to the index of a fused gather
+    versions: ["iree-3.14"]
+    reproducer: iree/models/padded-gather.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-apply-padding-level, verdicts: [mismatch, undefined, race], traits: [dynamic-shape, gather]}
+
+  - id: model-shared-operands
+    title: VectorDistribute keeps the operands of a convolution in shared memory without barriers
+    versions: ["iree-3.14"]
+    reproducer: iree/models/shared-operands.mlir
+    signatures:
+      - {step: pass iree-codegen-hoist-statically-bound-allocations, verdicts: [mismatch, undefined, race], traits: [convolution]}
+      - {step: pass iree-codegen-generic-vectorization, verdicts: [mismatch, undefined, race], traits: [convolution]}
+
+  - id: model-accumulator-fence
+    title: An accumulator is read and written in global memory across barriers that fence only shared memory
+    versions: ["iree-3.14"]
+    reproducer: iree/models/accumulator-fence.mlir
+    signatures:
+      - {step: iree-distribute, verdicts: [mismatch, undefined, race], traits: [reduction]}
+
+  - id: model-pad-in-each-workgroup
+    title: With padding fused into consumers, every workgroup writes the whole padded tensor
+    versions: ["iree-3.14"]
+    reproducer: iree/models/pad-in-each-workgroup.mlir
+    signatures:
+      - {step: "*", verdicts: [race], traits: [pad, reduction]}
+
+  - id: model-exp-of-nan
+    title: The approximation of exp converts NaN to an integer
+    versions: ["iree-3.14"]
+    reproducer: iree/models/exp-of-nan.mlir
+    signatures:
+      - {step: "*", verdicts: [undefined], symptom: "only with NaN, an infinity or -0", traits: [softmax]}
+      - {step: pass iree-codegen-math-transform, verdicts: [mismatch, undefined, race], traits: [softmax]}
+
+  - id: model-dynamic-pack
+    title: Distributing the workgroups of a dynamic pack delinearizes by 0
+    versions: ["iree-3.14"]
+    reproducer: iree/models/dynamic-pack.mlir
+    signatures:
+      - {step: pass iree-codegen-reconcile-translation-info, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: []}
+
+  - id: model-unpack-two-readers
+    title: Tiling to workgroups mistypes a linalg.unpack that two ops read
+    versions: ["iree-3.14"]
+    reproducer: iree/models/unpack-two-readers.mlir
+    signatures:
+      - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [invalid-ir], symptom: "failed to verify that result type matches type of dest", traits: []}
+
+  - id: model-unit-dims-window
+    title: Folding unit dimensions breaks a convolution whose input is larger than its window reaches
+    versions: ["iree-3.14"]
+    reproducer: iree/models/unit-dims-window.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-fold-unit-extent-dims, verdicts: [invalid-ir], symptom: "wrong shape", traits: []}
+
+  - id: model-pad-convs-negative
+    title: Padding a convolution pads by a negative amount if its input is larger than its window reaches
+    versions: ["iree-3.14"]
+    reproducer: iree/models/pad-convs-negative.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-pad-convs, verdicts: [invalid-ir], symptom: "padding must be non-negative, got -", traits: []}
+
+  - id: model-bias-in-accumulator
+    title: Canonicalization moves a bias into the accumulator of a vector.contract, which changes the rounding
+    versions: ["iree-3.14"]
+    reproducer: iree/models/bias-in-accumulator.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch], traits: [matmul, tuned]}
+
+  - id: model-bf16-round-trip
+    title: A conversion to bf16 and back is dropped, and so does not round
+    versions: ["iree-3.14"]
+    reproducer: iree/models/bf16-round-trip.mlir
+    signatures:
+      - {step: pass iree-convert-bf16-arith-to-f32, verdicts: [mismatch], traits: [narrowing]}
+
+  - id: iree-multi-use-partial
+    title: A producer with a second use is fused into a consumer that reads only a part of it
+    versions: ["iree-3.14"]
+    reproducer: iree/multi-use-partial.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-fuse-multi-use-elementwise-producer, verdicts: [mismatch, undefined, race], traits: [compound-map]}
+      - {step: pass iree-dispatch-creation-fuse-multi-use-elementwise-producer, verdicts: [mismatch, undefined, race], traits: [convolution]}

@@ -4,6 +4,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Interfaces/VectorInterfaces.h"
 
 using namespace mlir;
 using namespace forall;
@@ -26,14 +27,19 @@ void forall::findPassTraits(Operation *op,
   add(op->getName().getStringRef(), isNotable(op));
   add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
   add("call", isa<CallOpInterface>(op));
-  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+  if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
+    add("mask-operand", bool(transfer.getMask()));
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
+    bool reduces = structured.getNumReductionLoops() > 0;
     add("matmul", linalg::isaContractionOpInterface(structured));
-
-  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+    for (Value input : structured.getDpsInputs())
+      add("reduction",
+          reduces && isa_and_present<TilingInterface, LoopLikeOpInterface>(
+                         input.getDefiningOp()));
     for (OpOperand &init : structured.getDpsInitsMutable())
-      add("reads-init", !structured.getNumReductionLoops() &&
-                            !isa<linalg::MapOp>(op) &&
+      add("reads-init", !reduces && !isa<linalg::MapOp>(op) &&
                             structured.payloadUsesValueFromOperand(&init));
+  }
   auto loop = dyn_cast<LoopLikeOpInterface>(op);
   if (!loop)
     return;

@@ -14,7 +14,7 @@ std::string forall::getStepKind(StringRef stepName) {
   return llvm::StringSwitch<StringRef>(stepName)
       .StartsWith("structured.tile_using_", "tile")
       .StartsWith("test.tile_using_", "tile")
-      .EndsWith("parallel_partial_reduction", "tile-reduction")
+      .EndsWith("parallel_partial_reduction", "tile-and-fuse")
       .StartsWith("structured.tile_reduction_using_", "tile-reduction")
       .Case("structured.split_reduction", "split-reduction")
       .Cases(
@@ -53,7 +53,8 @@ static bool isMemoryError(const Signature &signature) {
 /// Whether `trait` is about which elements ops touch, not how ops are wired.
 static bool isGeometric(StringRef trait) {
   return trait.ends_with("-map") || trait.ends_with("-slice") ||
-         trait.ends_with("pack") || trait.ends_with("reduction") ||
+         trait.ends_with("pack") ||
+         (trait.ends_with("reduction") && trait != "partial-reduction") ||
          llvm::is_contained({"index", "inner-parallel", "num-threads",
                              "partial-cover", "repeated-read", "softmax"},
                             trait);
@@ -134,7 +135,7 @@ bool Signature::matches(const Signature &failure) const {
       // Values that come out right by luck may not once lowered, or on NaN.
       (symptom.empty() && !traits.empty() &&
        llvm::is_contained({kAfterLowering, kSpecialValues}, failure.symptom));
-  return step == failure.step && hasSymptom &&
+  return (step == failure.step || step == "*") && hasSymptom &&
          llvm::is_contained(verdicts, failure.verdicts.front()) &&
          std::ranges::includes(failure.traits, traits);
 }
@@ -143,6 +144,12 @@ Signature Signature::widen() const {
   static const std::vector<Verdict> wrongValues = {
       Verdict::Mismatch, Verdict::Undefined, Verdict::Race};
   Signature wide = *this;
+  // One bug has as many forms as there are structured ops.
+  auto isStructured = [](StringRef trait) {
+    return trait.starts_with("linalg.") && !trait.ends_with("pack");
+  };
+  if (!llvm::all_of(traits, isStructured))
+    llvm::erase_if(wide.traits, isStructured);
   if (llvm::is_contained(wrongValues, verdicts.front()))
     wide.verdicts = wrongValues;
   if (StringRef(symptom).starts_with(kAssertion)) {

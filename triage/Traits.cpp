@@ -41,10 +41,12 @@ static constexpr StringRef kTraits[] = {
     "inner-parallel",
     "lanes",
     "loop-step",
+    "mask-operand",
     "matmul",
     "mod-map",
     "multi-dim-forall",
     "multi-result",
+    "narrowing",
     "negative-bound",
     "nested-use",
     "no-inserts",
@@ -54,6 +56,7 @@ static constexpr StringRef kTraits[] = {
     "pack",
     "pad",
     "partial-cover",
+    "partial-reduction",
     "permuted-map",
     "producer",
     "rank-0",
@@ -327,8 +330,11 @@ void TraitFinder::addTileAndFuse(Operation *root) {
   addOp(root);
   addUses(fused.getArrayRef().drop_front(), root);
   addTileSizes(root);
+  add("partial-reduction",
+      step->getName().getStringRef().ends_with("partial_reduction"));
   // Only a step that yields its producers cares what else uses them.
-  if (!step->getName().getStringRef().ends_with("fuse_and_yield"))
+  if (StringRef name = step->getName().getStringRef();
+      !name.ends_with("fuse_and_yield") && !name.ends_with("partial_reduction"))
     traits.erase("used-after");
 }
 
@@ -428,6 +434,7 @@ void TraitFinder::addLayer(Operation *op) {
   add("gather", isa<tensor::ExtractOp>(op));
   add("reshape", isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op));
   add("tuned", op->hasAttr("compilation_info"));
+  add("narrowing", isa<arith::TruncFOp>(op));
   add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
   add("matmul", structured && linalg::isaContractionOpInterface(structured));
   add("dynamic-shape", hasDynamicOperand(op));

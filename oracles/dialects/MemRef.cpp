@@ -180,8 +180,10 @@ static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {
         first = -1;
     }
     if (!view->empty() && (first < 0 || last >= view->buffer->size()))
-      return w.fail(Verdict::Undefined,
-                    "'memref.reinterpret_cast' is out of bounds");
+      // Only an access would be undefined.
+      return w.fail(Verdict::Unsupported,
+                    "'memref.reinterpret_cast' has no semantics here beyond "
+                    "the bounds of its buffer");
     return w.give(out, view);
   });
 }

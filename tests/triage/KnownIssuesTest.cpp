@@ -29,6 +29,9 @@ TEST(KnownIssues, MatchesOnlyItsOwnStepVerdictAndTraits) {
   EXPECT_FALSE(known.find({"tile", {Verdict::Race}, "", {"index", "pad"}}));
   EXPECT_FALSE(
       known.find({"fuse-consumer", {Verdict::Mismatch}, "", {"index", "pad"}}));
+  known.issues[0].signatures[0].step = "*";
+  EXPECT_TRUE(
+      known.find({"fuse-consumer", {Verdict::Mismatch}, "", {"index", "pad"}}));
   EXPECT_TRUE(known.issues[0].affects("22.1.8"));
   EXPECT_FALSE(known.issues[0].affects("22.10.0"));
 }
@@ -86,7 +89,11 @@ TEST(KnownIssues, EveryShippedEntryIsNarrowAndStillReproduces) {
   Sandbox sandbox(test::getContext(), {.timeout = 1});
   for (const KnownIssue &issue : known.issues) {
     for (const Signature &signature : issue.signatures)
-      EXPECT_FALSE(signature.traits.empty()) << issue.id;
+      // The diagnostic of a model's pass says more than the model's ops do.
+      EXPECT_TRUE(
+          !signature.traits.empty() ||
+          (issue.id.starts_with("model-") && signature.symptom.size() > 1))
+          << issue.id;
     EXPECT_EQ(test::errorOf(known.loadReproducer(issue, *getLinkedTarget())),
               "no error");
     if (issue.affects(getLinkedVersion()))
