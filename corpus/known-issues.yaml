@@ -1055,42 +1055,42 @@ issues:
   - id: model-softmax-transposed
     title: A softmax that is read both plainly and transposed is tiled as if each row stood alone
     versions: ["iree-3.14"]
-    reproducer: iree/models/softmax-and-its-transpose.mlir
+    reproducer: models/known/softmax-and-its-transpose.mlir
     signatures:
       - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [mismatch, undefined, race], traits: [softmax]}
 
   - id: model-unsigned-mfma
     title: A product of unsigned bytes is given to a signed MFMA intrinsic
     versions: ["iree-3.14"]
-    reproducer: iree/models/unsigned-mfma.mlir
+    reproducer: models/known/unsigned-mfma.mlir
     signatures:
       - {step: pass iree-codegen-gpu-pack-to-intrinsics, verdicts: [mismatch, undefined, race], traits: [matmul, unsigned]}
 
   - id: model-mma-sync-transposed
     title: The accumulator of a transposed mma.sync is dealt to the lanes in the wrong order
     versions: ["iree-3.14"]
-    reproducer: iree/models/mma-sync-transposed.mlir
+    reproducer: models/known/mma-sync-transposed.mlir
     signatures:
       - {step: pass iree-gpu-distribute-inner-tiled-to-lanes, verdicts: [mismatch, undefined, race], traits: [convolution]}
 
   - id: model-gather-of-slice
     title: Bufferizing a vector.gather from a slice keeps the offsets of a dense tensor
     versions: ["iree-3.14"]
-    reproducer: iree/models/gather-of-slice.mlir
+    reproducer: models/known/gather-of-slice.mlir
     signatures:
       - {step: pass iree-codegen-iree-comprehensive-bufferize, verdicts: [mismatch, undefined, race], traits: [gather]}
 
   - id: model-padded-gather
     title: Padding a reduction feeds poison to the index of a fused gather
     versions: ["iree-3.14"]
-    reproducer: iree/models/padded-gather.mlir
+    reproducer: models/known/padded-gather.mlir
     signatures:
       - {step: pass iree-codegen-gpu-apply-padding-level, verdicts: [mismatch, undefined, race], traits: [dynamic-shape, gather]}
 
   - id: model-shared-operands
     title: VectorDistribute keeps the operands of a convolution in shared memory without barriers
     versions: ["iree-3.14"]
-    reproducer: iree/models/shared-operands.mlir
+    reproducer: models/known/shared-operands.mlir
     signatures:
       - {step: pass iree-codegen-hoist-statically-bound-allocations, verdicts: [mismatch, undefined, race], traits: [convolution]}
       - {step: pass iree-codegen-generic-vectorization, verdicts: [mismatch, undefined, race], traits: [convolution]}
@@ -1098,21 +1098,21 @@ issues:
   - id: model-accumulator-fence
     title: An accumulator is read and written in global memory across barriers that fence only shared memory
     versions: ["iree-3.14"]
-    reproducer: iree/models/accumulator-fence.mlir
+    reproducer: models/known/accumulator-fence.mlir
     signatures:
       - {step: iree-distribute, verdicts: [mismatch, undefined, race], traits: [reduction]}
 
   - id: model-pad-in-each-workgroup
     title: With padding fused into consumers, every workgroup writes the whole padded tensor
     versions: ["iree-3.14"]
-    reproducer: iree/models/pad-in-each-workgroup.mlir
+    reproducer: models/known/pad-in-each-workgroup.mlir
     signatures:
       - {step: "*", verdicts: [race], traits: [pad, reduction]}
 
   - id: model-exp-of-nan
     title: The approximation of exp converts NaN to an integer
     versions: ["iree-3.14"]
-    reproducer: iree/models/exp-of-nan.mlir
+    reproducer: models/known/exp-of-nan.mlir
     signatures:
       - {step: "*", verdicts: [undefined], symptom: "only with NaN, an infinity or -0", traits: [softmax]}
       - {step: pass iree-codegen-math-transform, verdicts: [mismatch, undefined, race], traits: [softmax]}
@@ -1120,42 +1120,42 @@ issues:
   - id: model-dynamic-pack
     title: Distributing the workgroups of a dynamic pack delinearizes by 0
     versions: ["iree-3.14"]
-    reproducer: iree/models/dynamic-pack.mlir
+    reproducer: models/known/dynamic-pack.mlir
     signatures:
       - {step: pass iree-codegen-reconcile-translation-info, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: []}
 
   - id: model-unpack-two-readers
     title: Tiling to workgroups mistypes a linalg.unpack that two ops read
     versions: ["iree-3.14"]
-    reproducer: iree/models/unpack-two-readers.mlir
+    reproducer: models/known/unpack-two-readers.mlir
     signatures:
       - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [invalid-ir], symptom: "failed to verify that result type matches type of dest", traits: []}
 
   - id: model-unit-dims-window
     title: Folding unit dimensions breaks a convolution whose input is larger than its window reaches
     versions: ["iree-3.14"]
-    reproducer: iree/models/unit-dims-window.mlir
+    reproducer: models/known/unit-dims-window.mlir
     signatures:
       - {step: pass iree-dispatch-creation-fold-unit-extent-dims, verdicts: [invalid-ir], symptom: "wrong shape", traits: []}
 
   - id: model-pad-convs-negative
     title: Padding a convolution pads by a negative amount if its input is larger than its window reaches
     versions: ["iree-3.14"]
-    reproducer: iree/models/pad-convs-negative.mlir
+    reproducer: models/known/pad-convs-negative.mlir
     signatures:
       - {step: pass iree-codegen-gpu-pad-convs, verdicts: [invalid-ir], symptom: "padding must be non-negative, got -", traits: []}
 
   - id: model-bias-in-accumulator
     title: Canonicalization moves a bias into the accumulator of a vector.contract, which changes the rounding
     versions: ["iree-3.14"]
-    reproducer: iree/models/bias-in-accumulator.mlir
+    reproducer: models/known/bias-in-accumulator.mlir
     signatures:
       - {step: canonicalize, verdicts: [mismatch], traits: [matmul, tuned]}
 
   - id: model-bf16-round-trip
     title: A conversion to bf16 and back is dropped, and so does not round
     versions: ["iree-3.14"]
-    reproducer: iree/models/bf16-round-trip.mlir
+    reproducer: models/known/bf16-round-trip.mlir
     signatures:
       - {step: pass iree-convert-bf16-arith-to-f32, verdicts: [mismatch], traits: [narrowing]}
 
@@ -1166,3 +1166,10 @@ issues:
     signatures:
       - {step: pass iree-dispatch-creation-fuse-multi-use-elementwise-producer, verdicts: [mismatch, undefined, race], traits: [compound-map]}
       - {step: pass iree-dispatch-creation-fuse-multi-use-elementwise-producer, verdicts: [mismatch, undefined, race], traits: [convolution]}
+
+  - id: into-outs-init-as-input
+    title: Fusion through shared_outs also replaces an input that is the same tensor as the init
+    versions: ["22.1.8"]
+    reproducer: known/into-outs-init-as-input.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, init-as-input]}

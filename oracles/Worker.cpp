@@ -362,7 +362,8 @@ void Worker::storeShared(Buffer &buffer, int64_t cell, Scalar value,
 }
 
 bool Worker::checkCopy(const View &from, const View &to) {
-  if (from.sizes == to.sizes || (from.empty() && to.empty()))
+  if (from.sizes == to.sizes ||
+      (from.empty() && to.empty() && !machine.options.strictShapes))
     return true;
   fail(Verdict::Undefined,
        strfmt("'{0}' is out of bounds: it copies shape [{1}] to shape [{2}]",

@@ -11,11 +11,14 @@ forall_library(ForallTriage
     PassTraits.cpp
     Reducer.cpp
     Regression.cpp
+    RunScripts.cpp
     ShrinkIR.cpp
     ShrinkNumbers.cpp
     ShrinkPipeline.cpp
     Signature.cpp
     StockTools.cpp
+    Tidy.cpp
+    Title.cpp
     Traits.cpp
     Triage.cpp
   LINK ForallCheck)

@@ -138,6 +138,7 @@ bool Reducer::dropFlags() {
 }
 
 void Reducer::shrinkCase() {
+  bool wasAllowed = budget > 0;
   // A case that is defined without such contents has to stay so.
   if (std::exchange(best.assumesContents, false))
     best.assumesContents = sandbox.ask(NeedsContents{best}).value_or(false);
@@ -169,5 +170,11 @@ void Reducer::shrinkCase() {
     changed = shrinkStructure(sandbox.getContext(), best.text, tryText);
     changed |= lowerNumbers();
     changed |= dropPasses();
+  }
+  constexpr unsigned kNumTouches = 3;
+  if (wasAllowed) {
+    budget = kNumTouches;
+    start = Clock::now();
+    tidyCase(sandbox.getContext(), best.text, tryText);
   }
 }

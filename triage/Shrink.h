@@ -5,6 +5,8 @@
 
 #include "core/Case.h"
 
+#include "mlir/IR/BuiltinOps.h"
+
 namespace forall {
 
 /// Tries a candidate, and says whether it is kept.
@@ -18,6 +20,14 @@ using TryText = function_ref<bool(const std::string &)>;
 /// transform requires of its input stays true.
 bool shrinkStructure(mlir::MLIRContext &context, std::string text,
                      TryText keep);
+
+/// Replaces marks by the names of ops, and merges equal constants. The other
+/// ways to shrink need those marks, so this comes last.
+void tidyCase(mlir::MLIRContext &context, std::string text, TryText keep);
+
+/// `text` after `edit`, without what is unused. Empty if that does not verify.
+std::string rewriteCase(mlir::MLIRContext &context, StringRef text,
+                        function_ref<void(mlir::ModuleOp)> edit);
 
 /// Lowers sizes, bounds and tiles, singly and in groups that must agree.
 bool shrinkNumbers(std::string text, TryText keep);

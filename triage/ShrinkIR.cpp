@@ -136,7 +136,9 @@ static bool bypass(Operation *op, unsigned choice) {
         return true;
       }
     }
-    if (structured && result.getType().isIntOrIndexOrFloat() && choice-- == 0) {
+    // A body that computes from constants alone is no ordinary program.
+    if (structured && candidates.empty() &&
+        result.getType().isIntOrIndexOrFloat() && choice-- == 0) {
       OpBuilder builder(op);
       result.replaceAllUsesWith(
           buildOne(builder, op->getLoc(), result.getType()));
@@ -204,7 +206,8 @@ static constexpr Edit kEdits[] = {dropFunction, dropReturned, bypass,
                                   replaceByFill, dropGenericOperand};
 
 static bool isDead(Operation *op) {
-  if (!op->use_empty() || !op->getNumResults())
+  if (!op->use_empty() ||
+      (!op->getNumResults() && !isa<LoopLikeOpInterface>(op)))
     return false;
   auto step = dyn_cast<transform::TransformOpInterface>(op);
   return step ? !transform::doesModifyPayload(step) &&
@@ -257,6 +260,15 @@ static std::string writeCase(ModuleOp module) {
   for (Operation &op : module)
     text += printIR(&op);
   return text;
+}
+
+std::string forall::rewriteCase(MLIRContext &context, StringRef text,
+                                function_ref<void(ModuleOp)> edit) {
+  OwningOpRef<ModuleOp> module = readCase(context, {"", text.str()});
+  if (!module)
+    return "";
+  edit(*module);
+  return writeCase(*module);
 }
 
 /// The ops of `module`, users before what they use.

@@ -66,12 +66,14 @@ static std::string apply(StringRef text, const Numbers &numbers,
   return result + text.substr(end).str();
 }
 
-/// What to try in place of `value`, boldest first.
+/// What to try in place of `value`, boldest first. With sizes of 1, an ordinary
+/// program would look like a corner case.
 static SmallVector<int64_t> getSmaller(int64_t value) {
   SmallVector<int64_t> smaller;
   for (int64_t candidate :
-       {int64_t(1), int64_t(2), int64_t(3), int64_t(4), value / 2, value - 1})
-    if (candidate < value && (smaller.empty() || candidate > smaller.back()))
+       {int64_t(2), int64_t(3), int64_t(4), value / 2, value - 1})
+    if (candidate > 1 && candidate < value &&
+        (smaller.empty() || candidate > smaller.back()))
       smaller.push_back(candidate);
   return smaller;
 }

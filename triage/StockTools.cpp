@@ -3,6 +3,7 @@
 #include "core/Config.h"
 #include "targets/Schedule.h"
 #include "targets/external/Tool.h"
+#include "triage/RunScripts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -95,13 +96,6 @@ std::string forall::writeWithRunLine(const Case &input,
          input.withoutDirectives({"RUN", "FORMAT"});
 }
 
-static std::string getRunnerPipeline() {
-  return "builtin.module(transform-interpreter{debug-payload-root-tag=subject},"
-         "transform-interpreter{entry-point=lower},"
-         "test-transform-dialect-erase-schedule," +
-         kCpuPipeline.str() + ")";
-}
-
 /// Lines of `@main` that define `name` as `value`, of type `type`.
 static std::string writeInput(const std::string &name, const Tensor &value,
                               Type type) {
@@ -171,50 +165,6 @@ std::string forall::writeCall(func::FuncOp function, StringRef callee,
   return text;
 }
 
-namespace {
-/// Gives a program for the stock tools that prints the element `point` of the
-/// output `name`, as the original and the transformed function compute it.
-struct WriteRunner {
-  Case input;
-  std::string name;
-  Shape point;
-  FORALL_FIELDS(input, name, point)
-
-  std::string serve(CaseRunner &runner) const;
-};
-} // namespace
-
-std::string WriteRunner::serve(CaseRunner &runner) const {
-  if (runner.load(input) || runner.getReferences().size() != 1)
-    return "";
-  OwningOpRef<ModuleOp> module = runner.getSteps().takeFirst(kAllSteps).module;
-  func::FuncOp function = getEntryPoints(*module).front();
-  if (function->getParentOp() != *module ||
-      !isa<ModuleOp>(findSchedule(*module)->getParentOp()) ||
-      findSchedule(*module)->getParentOp() == *module)
-    return "";
-  function.setName("transformed");
-  OpBuilder(function)
-      .insert(function.clone())
-      ->setAttr(SymbolTable::getSymbolAttrName(),
-                StringAttr::get(function.getContext(), "original"));
-  function->setAttr("transform.target_tag",
-                    StringAttr::get(function.getContext(), "subject"));
-
-  std::string text = "// RUN: mlir-opt %s --pass-pipeline='" +
-                     getRunnerPipeline() +
-                     "' \\\n// RUN: | mlir-runner -entry-point-result=void "
-                     "-shared-libs=%mlir_runner_utils,%mlir_c_runner_utils\n";
-  for (Operation &op : *module)
-    text += printIR(&op);
-  text += "func.func @main() {\n";
-  for (auto [callee, label] :
-       {std::pair("original", "expected"), {"transformed", "actual"}})
-    text += writeCall(function, callee, label,
-                      runner.getReferences().front().second, name, point);
-  return text + "  return\n}\n" + kCpuLoweringScript.str();
-}
-
 static Expected<Transcript>
 runTool(StringRef name, std::vector<std::string> arguments, StringRef input) {
   std::optional<std::string> path = findStockTool(name);
@@ -225,35 +175,6 @@ runTool(StringRef name, std::vector<std::string> arguments, StringRef input) {
 
 static std::string getFirstLine(StringRef text) {
   return text.ltrim().split('\n').first.take_front(200).str();
-}
-
-static Error runMismatch(StockRun &result, StringRef expected) {
-  Transcript lowered, ran;
-  std::string pipeline = "--pass-pipeline=" + getRunnerPipeline();
-  if (Error error =
-          runTool("mlir-opt", {pipeline}, result.program).moveInto(lowered))
-    return error;
-  if (lowered.code == 0)
-    if (Error error = runTool("mlir-runner", getRunnerFlags(), lowered.output)
-                          .moveInto(ran))
-      return error;
-  if (lowered.code || ran.code) {
-    result.status = "not-lowerable";
-    result.detail = getFirstLine(lowered.log + ran.log);
-    return Error::success();
-  }
-  SmallVector<StringRef> values;
-  for (StringRef line : llvm::split(StringRef(ran.output).trim(), '\n'))
-    values.push_back(line.split(": ").second);
-  double printed = 0, wanted = 0;
-  bool differs =
-      values.size() >= 2 && values[values.size() / 2 - 1] != values.back();
-  bool isReference = differs && llvm::to_float(values[0], printed) &&
-                     llvm::to_float(expected, wanted) &&
-                     std::abs(printed - wanted) <= 1e-3 * std::abs(wanted);
-  result.status = isReference ? "confirmed" : "not-confirmed";
-  result.detail = StringRef(ran.output).trim();
-  return Error::success();
 }
 
 static Error runCompiler(StockRun &result, const Case &input, Verdict verdict) {
@@ -289,30 +210,12 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
   };
   if (!options.target->capabilities.isOwnMlir && outcome.executed.empty())
     return {"confirmed", "the target's own tool fails"};
-  if (!options.target->capabilities.isOwnMlir)
-    return finish(makeError("only the linked MLIR has a runner here"));
-  if (needsOwnTool(input.text + input.pipeline))
+  if (options.target->capabilities.isOwnMlir &&
+      needsOwnTool(input.text + input.pipeline))
     return finish(makeError("the stock tools lack its ops or its steps"));
   if (outcome.executed.empty())
     return finish(runCompiler(result, input, outcome.verdict));
-  if (outcome.verdict != Verdict::Mismatch || !outcome.output ||
-      outcome.stage != Stage::Interp)
+  if (!outcome.output || outcome.stage != Stage::Interp)
     return finish(makeError("a sequential run on a CPU need not show it"));
-
-  const OutputReport &output = *outcome.output;
-  if (outcome.inputs != Inputs::First || output.name.starts_with("@"))
-    return finish(
-        makeError("the runner has only the first inputs, and no globals"));
-  auto wrong = llvm::find_if(output.cells, [](const CellReport &cell) {
-    return cell.state == "mismatch";
-  });
-  Shape point = delinearize(output.firstCell + (wrong - output.cells.begin()),
-                            output.shape);
-  if (input.pipeline.empty())
-    result.program =
-        sandbox.ask(WriteRunner{input, output.name, point}).value_or("");
-  if (result.program.empty())
-    return finish(
-        makeError("it is not one function and a schedule, side by side"));
-  return finish(runMismatch(result, wrong->expected));
+  return showWithRunner(sandbox, input, outcome);
 }

@@ -32,8 +32,9 @@ struct StockRun {
   /// "confirmed", "not-confirmed", "not-lowerable" or "not-run".
   std::string status = "not-run";
   std::string detail;
-  /// For a mismatch: a program that prints the right and the wrong values.
-  std::string program;
+  /// For wrong values: a shell script that shows them, and the program that it
+  /// runs, which is also a lit test.
+  std::string program, script;
 };
 
 /// Replays `input`, which earned `outcome`, without this project's code.

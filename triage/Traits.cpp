@@ -38,6 +38,7 @@ static constexpr StringRef kTraits[] = {
     "global-exchange",
     "in-warp",
     "index",
+    "init-as-input",
     "inner-parallel",
     "lanes",
     "loop-step",
@@ -362,12 +363,15 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
   SmallVector<Operation *> slices;
   for (Operation *producer : producers) {
     if (auto style = dyn_cast<DestinationStyleOpInterface>(producer))
-      for (Value init : style.getDpsInits())
+      for (Value init : style.getDpsInits()) {
+        add("init-as-input", llvm::is_contained(style.getDpsInputs(), init));
         add("shared-init", llvm::any_of(init.getUsers(), [&](Operation *user) {
               return user == loop ||
                      (isa<tensor::ExtractSliceOp>(user) &&
                       loop->isAncestor(user) && traits.contains("used-after"));
             }));
+      }
+
     for (OpOperand &use : producer->getUses()) {
       Value source = use.get();
       if (auto carrier = dyn_cast<LoopLikeOpInterface>(use.getOwner());

@@ -5,6 +5,7 @@
 #include "triage/Cause.h"
 #include "triage/Confirm.h"
 #include "triage/Reducer.h"
+#include "triage/RunScripts.h"
 #include "triage/Shrink.h"
 #include "triage/StockTools.h"
 
@@ -70,11 +71,16 @@ static Case addHeader(const Case &input, Verdict verdict,
 
 static void gatherModelEvidence(Sandbox &sandbox, const Case &model,
                                 Finding &finding) {
-  bool isShown =
-      finding.outcome.executed.empty() || finding.outcome.isAfterLowering();
-  finding.stockStatus = isShown ? "confirmed" : "not-run";
-  finding.stockDetail =
-      isShown ? "IREE's own tools show it" : "it shows in the compiler's IR";
+  StockRun stock;
+  if (!finding.outcome.executed.empty())
+    stock = showWithRuntime(sandbox, model);
+  if (stock.status != "confirmed" &&
+      (finding.outcome.executed.empty() || finding.outcome.isAfterLowering()))
+    stock = {"confirmed", "IREE's own tools show it"};
+  finding.stockStatus = stock.status;
+  finding.stockDetail = stock.detail;
+  if (!stock.script.empty())
+    finding.files["reproduce.sh"] = stock.script;
   WrongPass wrong = findWrongPass(sandbox, model, finding.outcome);
   if (!wrong.before.empty())
     finding.files["before.mlir"] =
@@ -108,6 +114,7 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
   finding.stockStatus = stock.status;
   finding.stockDetail = stock.detail;
   addFile("runner.mlir", stock.program);
+  addFile("reproduce.sh", stock.script);
 }
 
 Triaged forall::triage(Sandbox &sandbox, const Case &input,

@@ -1,0 +1,212 @@
+#include "triage/RunScripts.h"
+
+#include "check/CompiledModule.h"
+#include "core/Config.h"
+#include "core/Files.h"
+#include "targets/Schedule.h"
+#include "targets/external/Tool.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace forall;
+
+/// Larger inputs would swamp a report.
+constexpr int64_t kMostWrittenCells = 4096;
+
+static bool canBeWritten(const Tensor &tensor) {
+  return countElements(tensor.shape) <= kMostWrittenCells &&
+         llvm::none_of(tensor.cells, std::mem_fn(&Scalar::poison));
+}
+
+namespace {
+/// Gives the case with a `@main` that prints the element `point` of the output
+/// `name`.
+struct WriteRunner {
+  Case input;
+  std::string name;
+  Shape point;
+  FORALL_FIELDS(input, name, point)
+
+  std::string serve(CaseRunner &runner) const {
+    if (runner.load(input) || runner.getReferences().size() != 1)
+      return "";
+    const Reference &reference = runner.getReferences().front().second;
+    OwningOpRef<ModuleOp> module =
+        runner.getSteps().takeFirst(kAllSteps).module;
+    SmallVector<func::FuncOp> functions = getEntryPoints(*module);
+    if (functions.size() != 1 || functions[0]->getParentOp() != *module ||
+        functions[0].getNumArguments() != reference.arguments.size() ||
+        !llvm::all_of(reference.arguments, canBeWritten))
+      return "";
+    if (functions[0].getName() == "main")
+      functions[0].setName("f");
+    std::string text;
+    for (Operation &op : *module)
+      text += printIR(&op);
+    return text + "func.func @main() {\n" +
+           writeCall(functions[0], functions[0].getName(), "computed",
+                     reference, name, point) +
+           "  return\n}\n" + kCpuLoweringScript.str();
+  }
+};
+
+/// Gives the flags of iree-run-module for the model's inputs and results.
+struct WriteRunFlags {
+  Case model;
+  FORALL_FIELDS(model)
+
+  std::vector<std::string> serve(CaseRunner &runner) const {
+    if (runner.load(model) || runner.getReferences().size() != 1)
+      return {};
+    const auto &[name, reference] = runner.getReferences().front();
+    std::vector<std::string> flags = {"--function=" + name};
+    auto add = [&](StringRef flag, const Tensor &tensor) {
+      std::optional<RawTensor> raw = RawTensor::encode(tensor);
+      if (raw && canBeWritten(tensor))
+        flags.push_back(
+            strfmt("--{0}={1}={2}", flag, raw->describe(),
+                   joined(llvm::map_range(tensor.cells,
+                                          [&](Scalar cell) {
+                                            return tensor.type.print(cell);
+                                          }),
+                          ",")));
+      return raw && canBeWritten(tensor);
+    };
+    bool isWhole =
+        llvm::all_of(reference.arguments,
+                     [&](const Tensor &own) { return add("input", own); }) &&
+        llvm::all_of(reference.execution.outputs, [&](const Output &own) {
+          return add("expected_output", own.value);
+        });
+    return isWhole ? flags : std::vector<std::string>();
+  }
+};
+} // namespace
+
+static std::string quoteForShell(StringRef word) {
+  return "'" + replaced(word, "'", "'\\''") + "'";
+}
+
+/// Runs `result.script` beside `file`, with the tools of `folders` first on the
+/// PATH.
+static Transcript runScript(const StockRun &result, StringRef file,
+                            StringRef text, ArrayRef<std::string> folders) {
+  TemporaryFolder folder;
+  Error error = folder.create();
+  if (error || (error = writeFile(folder.path + "/" + file, text)) ||
+      (error = writeFile(folder.path + "/script", result.script)))
+    return {.log = toString(std::move(error))};
+  return Tool{
+      .path = "/bin/sh",
+      .environment = {"PATH=" + joined(folders, ":") + ":/usr/bin:/bin"}}
+      .runOnce({folder.path + "/script"}, "");
+}
+
+constexpr StringRef kScriptStart =
+    "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n";
+
+StockRun forall::showWithRunner(Sandbox &sandbox, const Case &input,
+                                const Outcome &outcome) {
+  const OutputReport &output = *outcome.output;
+  auto wrong = llvm::find_if(output.cells, [](const CellReport &cell) {
+    return cell.state != "equal" && cell.state != "free";
+  });
+  if (wrong == output.cells.end() || output.name.starts_with("@") ||
+      !findStockTool("mlir-runner"))
+    return {.detail =
+                "mlir-runner is not installed, or cannot print that output"};
+  Shape point = delinearize(output.firstCell + (wrong - output.cells.begin()),
+                            output.shape);
+  Case pinned = input;
+  if (outcome.inputs != Inputs::First)
+    pinned.text =
+        "// ARGS: " + outcome.args + "\n" + input.withoutDirectives({"ARGS"});
+  std::string program =
+      sandbox.ask(WriteRunner{pinned, output.name, point}).value_or("");
+  if (program.empty())
+    return {.detail = "it is not one function with small inputs"};
+
+  std::string steps = getRunLine(input, sandbox.getOptions());
+  std::string lower =
+      "mlir-opt --allow-unregistered-dialect --pass-pipeline='builtin.module("
+      "transform-interpreter{entry-point=lower},test-transform-dialect-erase-"
+      "schedule," +
+      kCpuPipeline.str() + ")'";
+  StockRun result;
+  result.script =
+      strfmt("{0}libs=${{LLVM_LIBRARY_DIR:-{1}}\nrun() {{\n  {2} |\n"
+             "    mlir-runner -entry-point-result=void "
+             "-shared-libs=\"$libs/libmlir_runner_utils.so,$libs/"
+             "libmlir_c_runner_utils.so\"\n}\n"
+             "echo 'Without the steps:'\nrun <runner.mlir\necho 'With "
+             "them:'\n{3} | run\n",
+             kScriptStart, kLlvmLibraryDir, lower,
+             replaced(replaced(steps, " %s", " runner.mlir"), "%%", "%"));
+  // The script names the stock tool, which here has to be the target.
+  const Target &target = *sandbox.getOptions().target;
+  StockRun tried = result;
+  if (!target.program.empty())
+    tried.script = replaced(result.script, target.stockTool + " runner.mlir",
+                            quoteForShell(target.program) + " runner.mlir");
+  Transcript run =
+      runScript(tried, "runner.mlir", program, {std::string(kLlvmToolsDir)});
+  auto [before, after] = StringRef(run.output).split("With them:\n");
+  before = before.split('\n').second;
+  if (run.code != 0)
+    return {"not-lowerable",
+            StringRef(run.log).ltrim().split('\n').first.take_front(200).str()};
+  double printed = 0, wanted = 0;
+  StringRef line = before.split('\n').first;
+  bool isReference = outcome.inputs != Inputs::First ||
+                     (llvm::to_float(line.split(": ").second, printed) &&
+                      llvm::to_float(wrong->expected, wanted) &&
+                      std::abs(printed - wanted) <= 1e-3 * std::abs(wanted));
+  if (before == after || !isReference)
+    return outcome.verdict == Verdict::Mismatch &&
+                   outcome.inputs == Inputs::First
+               ? StockRun{"not-confirmed", StringRef(run.output).trim().str()}
+               : StockRun{.detail = "a sequential run on the first inputs does "
+                                    "not show it"};
+  result.status = "confirmed";
+  result.detail = StringRef(run.output).trim();
+  result.program =
+      strfmt("// RUN: {0} \\\n// RUN: | {1} \\\n"
+             "// RUN: | mlir-runner -entry-point-result=void "
+             "-shared-libs=%mlir_runner_utils,%mlir_c_runner_utils \\\n"
+             "// RUN: | FileCheck %s --match-full-lines\n// CHECK: {2}\n{3}",
+             steps, lower, line, program);
+  return result;
+}
+
+StockRun forall::showWithRuntime(Sandbox &sandbox, const Case &model) {
+  StockRun result{.detail = "it shows in the compiler's IR"};
+  std::vector<std::string> flags =
+      sandbox.ask(WriteRunFlags{model}).value_or(std::vector<std::string>());
+  if (flags.empty())
+    return result;
+  const CheckOptions &options = sandbox.getOptions();
+  bool isForCpu =
+      chooseDriver(model.flags, Executors{.host = true}).has_value();
+  StringRef device = isForCpu ? "local-sync"
+                     : StringRef(joined(model.flags)).contains("=cuda") ? "cuda"
+                                                                        : "hip";
+  result.script = strfmt(
+      "{0}iree-compile case.mlir {1} -o model.vmfb\niree-run-module "
+      "--module=model.vmfb --device={2} \\\n  {3}\n",
+      kScriptStart, joined(llvm::map_range(model.flags, quoteForShell), " "),
+      device, joined(llvm::map_range(flags, quoteForShell), " \\\n  "));
+  const Toolchain &tools = options.target->toolchain;
+  if (!isForCpu || tools.runtime.empty())
+    return result;
+  Transcript run = runScript(
+      result, "case.mlir", options.target->respellAttributes(model.text),
+      {llvm::sys::path::parent_path(tools.compiler).str(),
+       llvm::sys::path::parent_path(tools.runtime).str()});
+  if (StringRef(run.output).contains("[FAILED]")) {
+    constexpr size_t kMostShown = 1500;
+    result.status = "confirmed";
+    result.detail = StringRef(run.output).trim().take_front(kMostShown);
+  }
+  return result;
+}

@@ -1,0 +1,93 @@
+// The last touches to a reduced case, which make it read like a test.
+
+#include "sources/Parse.h"
+#include "targets/Schedule.h"
+#include "triage/Shrink.h"
+
+#include "mlir/Dialect/Linalg/TransformOps/LinalgTransformOps.h"
+#include "mlir/Dialect/Transform/IR/TransformOps.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace forall;
+
+/// Has the schedule find by its name each op that it finds by a mark. Later
+/// steps make more ops of a name, so this is done ahead of them all.
+static void matchByName(ModuleOp module) {
+  transform::NamedSequenceOp schedule = findSchedule(module);
+  if (!schedule)
+    return;
+  auto builder = ImplicitLocOpBuilder::atBlockBegin(
+      schedule.getLoc(), &schedule.getBody().front());
+  DenseMap<Operation *, Value> handles;
+  for (auto match : llvm::to_vector(schedule.getOps<transform::MatchOp>())) {
+    DictionaryAttr marks = match.getOpAttrsAttr();
+    SmallVector<Operation *> marked, namesakes;
+    module.walk([&](Operation *op) {
+      if (marks && marks.size() == 1 && op->hasAttr(marks.begin()->getName()))
+        marked.push_back(op);
+    });
+    if (marked.size() != 1 || !isa<transform::AnyOpType>(match.getType()))
+      continue;
+    if (!handles.contains(marked[0])) {
+      module.walk([&](Operation *op) {
+        if (op->getName() == marked[0]->getName())
+          namesakes.push_back(op);
+      });
+      Operation *source =
+          transform::MatchOp::create(builder, schedule.getArgument(0),
+                                     marked[0]->getName().getStringRef());
+      if (namesakes.size() > 1)
+        source = transform::SplitHandleOp::create(builder, source->getResult(0),
+                                                  int64_t(namesakes.size()));
+      for (auto [op, handle] : llvm::zip_equal(namesakes, source->getResults()))
+        handles[op] = handle;
+    }
+    match.getResult().replaceAllUsesWith(handles[marked[0]]);
+    match.erase();
+    builder.setInsertionPointToStart(&schedule.getBody().front());
+  }
+}
+
+/// Drops the marks that no schedule asks for.
+static void dropMarks(ModuleOp module) {
+  llvm::StringSet<> wanted;
+  module.walk([&](transform::MatchOp match) {
+    if (DictionaryAttr marks = match.getOpAttrsAttr())
+      for (NamedAttribute mark : marks)
+        wanted.insert(mark.getName());
+  });
+  for (func::FuncOp function : getFunctions(module))
+    function.walk([&](Operation *op) {
+      for (NamedAttribute mark : op->getDiscardableAttrDictionary())
+        if (op->isRegistered() && isa<UnitAttr>(mark.getValue()) &&
+            !wanted.contains(mark.getName()))
+          op->removeDiscardableAttr(mark.getName());
+    });
+}
+
+static void shareConstants(ModuleOp module) {
+  for (func::FuncOp function : getFunctions(module)) {
+    DenseMap<Attribute, Value> shared;
+    auto builder = OpBuilder::atBlockBegin(&function.front());
+    SmallVector<arith::ConstantOp> constants;
+    function.walk([&](arith::ConstantOp op) {
+      if (op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>() == function)
+        constants.push_back(op);
+    });
+    for (arith::ConstantOp op : constants) {
+      Value &first = shared[op.getValue()];
+      first = first ? first : builder.clone(*op)->getResult(0);
+      op.replaceAllUsesWith(first);
+    }
+    for (arith::ConstantOp op : constants)
+      op.erase();
+  }
+}
+
+void forall::tidyCase(MLIRContext &context, std::string text, TryText keep) {
+  for (auto *touch : {matchByName, dropMarks, shareConstants})
+    if (std::string candidate = rewriteCase(context, text, touch);
+        !candidate.empty() && keep(candidate))
+      text = std::move(candidate);
+}

@@ -1,0 +1,20 @@
+// A finding as a tracker would list it.
+
+#ifndef FORALL_TRIAGE_TITLE_H
+#define FORALL_TRIAGE_TITLE_H
+
+#include "triage/Finding.h"
+
+namespace forall {
+
+/// Says which step does what to which kind of program, such as
+/// "canonicalize breaks dominance when a slice is strided".
+std::string getTitle(const Finding &finding);
+
+/// Whether `lhs` is the more worth reporting: wrong results of a shipped pass
+/// on ordinary input come first, and crashes of test ops last.
+bool ranksHigher(const Finding &lhs, const Finding &rhs);
+
+} // namespace forall
+
+#endif // FORALL_TRIAGE_TITLE_H
