@@ -4,7 +4,7 @@
 #include "campaign/Scheduler.h"
 #include "check/ModelCheck.h"
 #include "compiler/Registration.h"
-#include "report/Markdown.h"
+#include "report/BugReport.h"
 #include "report/Progress.h"
 #include "triage/Blame.h"
 #include "triage/Confirm.h"

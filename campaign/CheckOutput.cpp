@@ -59,8 +59,10 @@ Error CheckOutput::close(const RunCounts &counts) {
   summary.next = counts.total.cases;
   summary.isFinished = true;
   Error error = save();
-  if (error || (error = writeFile(out + "/junit.xml",
-                                  junit.print("check", summary.seconds))))
+  if (error || (error = saveTracedPasses(out, passes)) ||
+      (error = writeFile(out + "/junit.xml",
+                         junit.print("check", summary.seconds))))
     return error;
-  return writeFile(out + "/report.html", renderReport(summary, findings.get()));
+  return writeFile(out + "/report.html",
+                   renderReport(summary, findings.get(), {.passes = passes}));
 }

@@ -5,6 +5,7 @@
 
 #include "report/CaseResults.h"
 #include "store/FindingStore.h"
+#include "store/TraceFile.h"
 
 namespace forall {
 
@@ -19,6 +20,8 @@ public:
   Error close(const RunCounts &counts);
 
   JUnitSuite junit;
+  /// For a trace.
+  std::vector<TracedPass> passes;
 
 private:
   Error save();

@@ -1,6 +1,6 @@
 #include "campaign/Differ.h"
 
-#include "report/Markdown.h"
+#include "report/BugReport.h"
 #include "report/Terminal.h"
 #include "triage/Blame.h"
 #include "triage/Triage.h"

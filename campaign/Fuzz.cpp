@@ -8,7 +8,7 @@
 #include "campaign/FuzzRun.h"
 #include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
-#include "report/Markdown.h"
+#include "report/BugReport.h"
 #include "store/KnownIssueFile.h"
 #include "triage/Blame.h"
 #include "triage/Triage.h"

@@ -6,7 +6,7 @@
 #include "check/Versions.h"
 #include "compiler/Registration.h"
 #include "core/Console.h"
-#include "report/Markdown.h"
+#include "report/BugReport.h"
 #include "sources/dumps/Recorder.h"
 #include "sources/dumps/Scope.h"
 #include "targets/Diagnostics.h"
@@ -200,6 +200,15 @@ Error Tracer::writeOutput() {
         }))
       return error;
   output.junit = results.toJUnit();
+  for (const TraceStep &step : results.steps) {
+    const Outcome &outcome = step.outcome;
+    output.passes.push_back(
+        {step.track->function, step.after->pass.name,
+         (outcome.verdict == Verdict::Pass ? getName(outcome.basis.strength)
+                                           : getName(outcome.verdict))
+             .str(),
+         outcome.message.text});
+  }
   return output.close(results.count());
 }
 

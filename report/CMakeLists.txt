@@ -1,6 +1,8 @@
 forall_library(ForallReport
   SOURCES
+    BugReport.cpp
     CaseResults.cpp
+    Diff.cpp
     Html.cpp
     JUnit.cpp
     Markdown.cpp

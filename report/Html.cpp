@@ -3,6 +3,9 @@
 
 #include "report/Html.h"
 
+#include "report/Diff.h"
+#include "triage/Title.h"
+
 #include "core/Files.h"
 #include "core/Tensor.h"
 #include "report/Terminal.h"
@@ -57,6 +60,26 @@ static json::Value drawTensor(const OutputReport &output) {
                       {"rows", std::move(rows)}};
 }
 
+/// Long runs of unchanged lines are cut short.
+static json::Array drawDiff(ArrayRef<DiffLine> diff) {
+  constexpr size_t kContext = 4;
+  json::Array lines;
+  bool isCut = false;
+  for (auto [place, line] : llvm::enumerate(diff)) {
+    bool isNear = llvm::any_of(
+        diff.take_front(place + kContext + 1).take_back(2 * kContext + 1),
+        [](const DiffLine &own) { return own.sign != ' ' || own.isBlamed; });
+    if (!std::exchange(isCut, !isNear) || isNear)
+      lines.push_back(json::Object{
+          {"kind", line.sign == '+'   ? "added"
+                   : line.sign == '-' ? "removed"
+                                      : "same"},
+          {"blamed", line.isBlamed},
+          {"text", jsonText(isNear ? line.sign + line.text : " ...")}});
+  }
+  return lines;
+}
+
 static json::Value describeFinding(Finding &finding, bool isFirst) {
   std::string diagnostics;
   llvm::raw_string_ostream os(diagnostics);
@@ -77,6 +100,8 @@ static json::Value describeFinding(Finding &finding, bool isFirst) {
       {"stock_detail", textOrFalse(finding.stockDetail)},
       {"diagnostics", jsonText(diagnostics)},
       {"case", jsonText(finding.files["case.mlir"])},
+      {"title", jsonText(getTitle(finding))},
+      {"diff", drawDiff(diffFinding(finding))},
       {"before", textOrFalse(finding.files["before.mlir"])},
       {"after", textOrFalse(finding.files["after.mlir"])},
       {"tensor",
@@ -141,6 +166,20 @@ static json::Array listCounts(const std::map<std::string, int64_t> &counts) {
   return items;
 }
 
+static json::Array drawTimelines(ArrayRef<TracedPass> passes) {
+  llvm::MapVector<StringRef, json::Array> byFunction;
+  for (const TracedPass &own : passes)
+    byFunction[own.function].push_back(
+        json::Object{{"pass", own.pass},
+                     {"state", own.state},
+                     {"message", textOrFalse(own.message)}});
+  json::Array functions;
+  for (auto &[name, own] : byFunction)
+    functions.push_back(
+        json::Object{{"name", name.str()}, {"passes", std::move(own)}});
+  return functions;
+}
+
 static json::Object describeCoverage(const CoverageRecord &record) {
   json::Array files;
   for (const auto &[name, file] : record.files)
@@ -170,18 +209,16 @@ Expected<std::string> forall::renderReport(StringRef folder) {
   if (error ||
       (error = loadFindingsOfAllRuns(folder, summary).moveInto(findings)))
     return error;
-  std::optional<CoverageRecord> coverage;
-  if ((error = CoverageRecord::load(folder).moveInto(coverage)))
+  PageExtras extras;
+  if ((error = CoverageRecord::load(folder).moveInto(extras.coverage)) ||
+      (error = loadTracedPasses(folder).moveInto(extras.passes)))
     return error;
-  return renderReport(std::move(summary), std::move(findings), coverage);
+  return renderReport(std::move(summary), std::move(findings), extras);
 }
 
-std::string
-forall::renderReport(Summary summary, std::vector<Finding> findings,
-                     const std::optional<CoverageRecord> &coverage) {
-  llvm::sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(b.hits, a.id) < std::tie(a.hits, b.id);
-  });
+std::string forall::renderReport(Summary summary, std::vector<Finding> findings,
+                                 const PageExtras &extras) {
+  llvm::sort(findings, ranksHigher);
   const RunCounts &counts = summary.counts;
   auto hits =
       llvm::to_vector_of<KnownHit, 0>(llvm::make_second_range(summary.known));
@@ -235,8 +272,12 @@ forall::renderReport(Summary summary, std::vector<Finding> findings,
       {"families", describeShares(counts.families)},
       {"features", describeShares(counts.features)},
       {"pairs", drawPairs(summary.counts)},
-      {"coverage",
-       coverage ? json::Value(describeCoverage(*coverage)) : false}};
+      {"coverage", extras.coverage
+                       ? json::Value(describeCoverage(*extras.coverage))
+                       : false},
+      {"proved", counts.total.describeProved()},
+      {"is_trace", !extras.passes.empty()},
+      {"functions", drawTimelines(extras.passes)}};
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::mustache::MustacheContext context(allocator, saver);

@@ -1,14 +1,20 @@
 #include "report/RunText.h"
 
+#include "triage/Title.h"
+
 using namespace forall;
 
 static void printFindings(llvm::raw_ostream &os, StringRef title,
                           ArrayRef<Finding> findings, StringRef out) {
-  os << (findings.empty() ? "no " + title + "\n" : title + ", by hits:\n");
-  for (const Finding &finding : findings)
-    os << strfmt("  {0,7}  {1}/{2}/case.mlir{3}\n           {4}\n",
-                 finding.hits, out, finding.folder,
-                 finding.isFlaky ? " (flaky)" : "", finding.cause);
+  os << (findings.empty() ? "no " + title + "\n"
+                          : title + ", the gravest first:\n");
+  std::vector<Finding> ranked = findings;
+  llvm::sort(ranked, ranksHigher);
+  for (const Finding &finding : ranked)
+    os << strfmt("  {0}\n    {1}/{2}/case.mlir{3}\n    {4} hit{5} of {6}\n",
+                 getTitle(finding), out, finding.folder,
+                 finding.isFlaky ? " (flaky)" : "", finding.hits,
+                 finding.hits == 1 ? "" : "s", finding.cause);
 }
 
 void forall::printRun(llvm::raw_ostream &os, const Summary &run,

@@ -10,4 +10,5 @@ forall_library(ForallStore
     Merge.cpp
     StoredFiles.cpp
     Summary.cpp
+    TraceFile.cpp
   LINK ForallTriage)

@@ -3,6 +3,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include "triage/Title.h"
+
 using namespace forall;
 namespace json = llvm::json;
 namespace fs = llvm::sys::fs;
@@ -13,6 +15,7 @@ json::Value forall::toJSON(const Finding &finding) {
        json::Object{{"format", kCampaignFormat},
                     {"id", finding.id},
                     {"cause", jsonText(finding.cause)},
+                    {"title", jsonText(getTitle(finding))},
                     {"signatures", finding.signatures},
                     {"hits", finding.hits},
                     {"step", finding.step},
@@ -89,7 +92,8 @@ Expected<Finding> forall::loadFinding(StringRef folder) {
   std::vector<std::string> names = listFolder(folder);
   names.emplace_back("case.mlir");
   for (StringRef name : names)
-    if (name.ends_with(".mlir") || name.ends_with(".md"))
+    if (name.ends_with(".mlir") || name.ends_with(".md") ||
+        name.ends_with(".sh"))
       if (Error error = readFile(folder + "/" + name)
                             .moveInto(finding->files[name.str()]))
         return error;
@@ -151,9 +155,9 @@ Error forall::replaceFinding(const Finding &finding, StringRef folder) {
             storeFinding(*earlier, (folder + "/earlier").str(), folder)
                 .takeError())
       return error;
-    for (StringRef name :
-         {"case.mlir", "original.mlir", "before.mlir", "after.mlir",
-          "replay.mlir", "runner.mlir", "bug-report.md"})
+    for (StringRef name : {"case.mlir", "original.mlir", "before.mlir",
+                           "after.mlir", "replay.mlir", "runner.mlir",
+                           "bug-report.md", "reproduce.sh", "test.mlir"})
       (void)fs::remove(folder + "/" + name);
   }
   return updateFinding(finding, folder);

@@ -17,34 +17,47 @@ struct Subcommand {
   const char *name;
   const char *description;
   Action (*add)(CLI::App &);
+  /// What follows the name in a typical call.
+  const char *example;
 };
 } // namespace
 
 static constexpr Subcommand kCommands[] = {
-    {"check", "Apply each case's schedule and judge the result", addCheck},
-    {"compare", "Judge one version of a program against another", addCompare},
+    {"check", "Apply each case's schedule and judge the result", addCheck,
+     "--target build/bin/mlir-opt test/fusion.mlir"},
+    {"compare", "Judge one version of a program against another", addCompare,
+     "before.mlir after.mlir"},
     {"trace",
      "Judge each pass of a compilation, and name the first that is wrong",
-     addTrace},
-    {"run", "Interpret a program and print its outputs", addRun},
-    {"gen", "Write generated cases to files", addGen},
-    {"fuzz", "Generate and check cases, and reduce the failures", addFuzz},
+     addTrace,
+     "model.mlir --target iree-compile -- --iree-hal-target-device=cuda"},
+    {"run", "Interpret a program and print its outputs", addRun, "case.mlir"},
+    {"gen", "Write generated cases to files", addGen,
+     "--family pair --cases 10 --out cases"},
+    {"fuzz", "Generate and check cases, and reduce the failures", addFuzz,
+     "--pass-pipeline 'func.func(canonicalize)' --time 5m"},
     {"gate",
      "Tell whether a candidate compiler breaks what a baseline gets right",
-     addGate},
+     addGate,
+     "--baseline old/mlir-opt --candidate new/mlir-opt --changed main"},
     {"bisect",
      "Find the first of several compilers on which a case's verdict changes",
-     addBisect},
-    {"merge", "Join the folders of several runs", addMerge},
-    {"decode", "Print the case that a libFuzzer input stands for", addDecode},
-    {"reduce", "Shrink a failing case", addReduce},
-    {"report", "Write DIR/report.html for a campaign", addReport},
-    {"accept", "Add findings to the known issues", addAccept},
+     addBisect, "case.mlir old/iree-opt middle/iree-opt new/iree-opt"},
+    {"merge", "Join the folders of several runs", addMerge,
+     "shard-0 shard-1 --out all"},
+    {"decode", "Print the case that a libFuzzer input stands for", addDecode,
+     "crash-1234"},
+    {"reduce", "Shrink a failing case", addReduce,
+     "big.mlir -o small.mlir --finding report"},
+    {"report", "Write DIR/report.html for a campaign", addReport,
+     "forall-fuzz-out"},
+    {"accept", "Add findings to the known issues", addAccept,
+     "forall-fuzz-out/findings/27e46469f1 --known known.yaml"},
     {"bundle", "Compile cases for forall-gpu-worker to check on a GPU",
-     addBundle},
-    {"list", "List the families, faults or ops", addList},
+     addBundle, "cases --out bundle"},
+    {"list", "List the families, faults or ops", addList, "families"},
     {"doctor", "Show what is installed, and what is missing for what",
-     addDoctor},
+     addDoctor, "--json"},
 };
 
 static int fail(const Twine &message) {
@@ -63,6 +76,8 @@ static int run(int argc, char **argv) {
   std::map<const CLI::App *, Action> actions;
   for (const Subcommand &command : kCommands) {
     CLI::App *added = app.add_subcommand(command.name, command.description);
+    added->footer(strfmt("Example:\n  forall-fuzz {0} {1}\n\n{2}", command.name,
+                         command.example, app.get_footer()));
     actions[added] = command.add(*added);
   }
   try {
