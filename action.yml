@@ -32,7 +32,7 @@ runs:
         "$GITHUB_ACTION_PATH/ci/gate.sh" "$BASELINE" "$CANDIDATE" "$OUT"
         --time "$TIME" ${LOST:+"$LOST"}
     - if: failure()
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: fusion-gate
         path: ${{ inputs.out }}

@@ -1,34 +1,33 @@
 #!/usr/bin/env bash
-# Compares guided with blind generation in fuzz-upstream, from an empty corpus.
+# Compares `fuzz --coverage` with plain `fuzz`, each with one job, from an empty corpus.
 #
-#   bench/guidance.sh [SECONDS [SEEDS]]    by default, 60 seconds and 5 seeds
+#   bench/guidance.sh OUT [SECONDS [SEEDS]]    by default, 60 seconds and 5 seeds
 #
-# Both run at once, so that they get the same share of the machine. A cause is
-# an entry of the known issues. A new failure ends a run early, and shows as "-".
+# Both run at once, so that they get the same share of the machine. A cause is a
+# known issue that was hit, or a new finding.
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/../ci/common.sh"
 
-seconds=${1:-60} seeds=${2:-5}
-[[ -n ${FORALL_BIN:-} ]] || build_project fuzz-upstream -DFORALL_BUILD_FUZZERS=ON
-out=$build/guidance
+out=${1:?usage: bench/guidance.sh OUT [SECONDS [SEEDS]]} seconds=${2:-60} seeds=${3:-5}
+find_tools
+install_packages jq
 mkdir -p "$out"
 
 # run MODE SEED FLAG...
 run() {
-  "${FORALL_BIN:-$build/bin}/fuzz-upstream" -seed="$2" -max_total_time="$seconds" \
-    -artifact_prefix="$out/" "${@:3}" 2>"$out/$1-$2.log" || true
+  rm -rf "${out:?}/$1-$2"
+  "$bin/forall-fuzz" fuzz --seed "$2" --time "${seconds}s" --jobs 1 --timeout 2 \
+    --out "$out/$1-$2" "${@:3}" &>"$out/$1-$2.log" || (($? == 1))
 }
 
-printf '%-7s %4s %7s %9s %7s\n' mode seed cases counters causes
+printf 'mode\tseed\tcases\tknown\tnew\n'
 for ((seed = 1; seed <= seeds; ++seed)); do
-  run guided "$seed" &
-  run blind "$seed" --blind="$seed" &
-  wait
+  run guided "$seed" --coverage &
+  run blind "$seed"
+  wait $!
   for mode in guided blind; do
-    awk -v mode="$mode" -v seed="$seed" '
-      BEGIN { cases = counters = causes = "-" }
-      /^==forall-fuzz== cases/ { cases = $3; counters = $7; causes = $10 }
-      END { printf "%-7s %4s %7s %9s %7s\n", mode, seed, cases, counters, causes }' "$out/$mode-$seed.log"
+    jq -r --arg mode "$mode" '[$mode, .seed, .cases, (.known, .findings | length)] | @tsv' \
+      "$out/$mode-$seed/summary.json"
   done
 done

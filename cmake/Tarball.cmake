@@ -38,7 +38,12 @@ install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz" ${ta
   PATTERN seeds EXCLUDE)
 install(FILES README.md LICENSE DESTINATION . ${tarball})
 install(DIRECTORY docs DESTINATION . ${tarball})
-install(PROGRAMS ci/gpu.sh ci/common.sh DESTINATION ci ${tarball})
+install(PROGRAMS ci/common.sh ci/compilers.sh ci/gate.sh ci/gpu.sh DESTINATION ci ${tarball})
+# So that the manual's commands find the cases where a checkout has them.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/tarball-links")
+file(CREATE_LINK "${CMAKE_INSTALL_DATADIR}/forall-fuzz/corpus"
+  "${PROJECT_BINARY_DIR}/tarball-links/corpus" SYMBOLIC)
+install(FILES "${PROJECT_BINARY_DIR}/tarball-links/corpus" DESTINATION . ${tarball})
 file(REAL_PATH "${FORALL_Z3}" z3_file)
 install(FILES "${z3_file}" DESTINATION lib ${tarball})
 install(FILES /usr/share/doc/libz3-4/copyright DESTINATION lib RENAME LICENSE.z3 ${tarball} OPTIONAL)

@@ -199,7 +199,8 @@ SmallVector<Value, 2> gen::generateLoops(Builder &b, Script &script) {
   for (int64_t count = b.choices.between(2, 3); count > 0; --count)
     writer.addNest();
   addLoopPass(b.choices, script, writer.kind);
-  if (b.feature("two-passes", 70))
-    addLoopPass(b.choices, script, writer.kind);
+  if (b.feature("more-passes", 80))
+    for (int64_t count = b.choices.between(1, 2); count > 0; --count)
+      addLoopPass(b.choices, script, writer.kind);
   return {};
 }

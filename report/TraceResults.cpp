@@ -125,7 +125,7 @@ void TraceResults::printSteps(llvm::raw_ostream &os, bool asJson) const {
 void TraceResults::printSummary(llvm::raw_ostream &os) const {
   if (moduleRun && isFailure(moduleRun->verdict)) {
     os << "the compiled module: " << summarize(*moduleRun) << "\n";
-    printDiagnostics(os, *moduleRun, Case());
+    printDiagnostics(os, *moduleRun, Case{.name = file});
   } else if (moduleRun) {
     os << (moduleRun->verdict == Verdict::Pass
                ? strfmt("the compiled module gives the model's results under "

@@ -286,8 +286,11 @@ void RunLineReader::readPipe(ArrayRef<Words> programs, int line) {
       if (!otherTool && !tool.starts_with("FileCheck") &&
           llvm::is_contained(words, "%s"))
         otherTool = {.line = line,
-                     .obstacle =
-                         "runs '" + tool.str() + "', which is no *-opt tool"};
+                     .obstacle = "runs '" + tool.str() +
+                                 "', which is no *-opt tool" +
+                                 (tool == kWholeCompiler
+                                      ? "; for a model, name it with --target"
+                                      : "")};
     }
   }
   if (last.commands.empty())

@@ -34,6 +34,8 @@ if (build / "bin" / "fuzz-pair").exists():
     config.available_features.add("fuzzers")
 if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
     config.available_features.add("dpkg")
+if shutil.which("chromium"):
+    config.available_features.add("chromium")
 tarball = next(build.glob("forall-fuzz-*-linux-x86_64.tar.xz"), None)
 if tarball:
     config.available_features.add("tarball")

@@ -488,7 +488,7 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
       add("reordered-inserts", isOutOfOrder(op));
       if (kind == kWholeCompiler)
         addLayer(op);
-      else
+      else if (kind != "fuse-sibling") // It moves loops, whatever they hold.
         findPassTraits(op,
                        [&](StringRef trait, bool holds) { add(trait, holds); });
     });

@@ -12,11 +12,11 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: FORALL_SEED="$GITHUB_RUN_ID" ci/gpu.sh --prepare bundles
       # An artifact would lose the worker's permissions.
       - run: tar -cf bundles.tar bundles
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: bundles
           path: bundles.tar
@@ -26,8 +26,8 @@ jobs:
     runs-on: [self-hosted, gpu]
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: bundles
       - run: tar -xf bundles.tar && ci/gpu.sh bundles

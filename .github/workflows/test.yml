@@ -14,7 +14,7 @@ jobs:
       options: --privileged
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: apt-get update && apt-get install -y bzip2 ca-certificates
       - uses: mamba-org/setup-micromamba@v2
       - run: ci/test.sh

@@ -94,7 +94,9 @@ TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
   EXPECT_THAT(blameUpstream("split-reduction-index").signature.traits,
               ElementsAre("index"));
   EXPECT_THAT(blameUpstream("canon-cast-swaps-results").signature.traits,
-              ElementsAre("cast-operand", "multi-result", "reordered-inserts"));
+              ElementsAre("cast-operand", "loop-step", "multi-result",
+                          "reordered-inserts", "scf.forall", "tensor.cast",
+                          "tensor.extract_slice"));
   EXPECT_TRUE(llvm::is_sorted(getAllTraits()));
 }
 
