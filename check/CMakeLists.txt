@@ -5,6 +5,7 @@ forall_library(ForallCheck
     CompiledModule.cpp
     Devices.cpp
     ModelCheck.cpp
+    Preconditions.cpp
     References.cpp
     Sandbox.cpp
     SandboxKernels.cpp

@@ -1,5 +1,6 @@
 #include "check/CaseRunner.h"
 
+#include "check/Preconditions.h"
 #include "compiler/lowering/Lowering.h"
 #include "core/ChildProcess.h"
 #include "core/Files.h"
@@ -9,6 +10,7 @@
 #include "targets/external/Exchange.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace mlir;
@@ -482,11 +484,32 @@ Outcome CaseRunner::check(const Case &input, StepRange range) {
       if (!passesCheckpoint(target.apply(steps->takeFirst(count))))
         return *early;
   Transformed result = target.apply(std::move(whole));
-  if (!early)
-    return judgeResult(std::move(result), /*isLast=*/true);
   // It may be the IR that was found broken.
-  (void)result.module.release();
-  return *early;
+  if (early)
+    (void)result.module.release();
+  Outcome outcome =
+      early ? *early : judgeResult(std::move(result), /*isLast=*/true);
+  if (isFailure(outcome.verdict) && !outcome.executed.empty() &&
+      breaksPrecondition(range))
+    return badInput(kBrokenPrecondition + "; an ARGS line can set those");
+  return outcome;
+}
+
+bool CaseRunner::breaksPrecondition(StepRange range) {
+  llvm::SaveAndRestore onlyInterprets(skipsSim, true);
+  unsigned end = std::min<size_t>(range.end, steps->list().size());
+  for (unsigned number = range.begin; number < end; ++number) {
+    if (!hasPrecondition(steps->getOp(number)))
+      continue;
+    Transformed before = options.target->apply(steps->takeBefore(number));
+    if (before.stop)
+      return false;
+    assertPrecondition(steps->getOp(number), *before.module);
+    Outcome run = judge(std::move(before.module), /*isLast=*/true);
+    if (StringRef(run.message.text).contains(kBrokenPrecondition))
+      return true;
+  }
+  return false;
 }
 
 Outcome CaseRunner::compare(const Case &before, const Case &after) {
