@@ -14,6 +14,7 @@ issues:
       - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "slice along dimension runs out-of-bounds: >=", traits: [compound-map, mod-map]}
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
       - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, mod-map]}
 
   - id: tile-floordiv-map
     title: Tiling takes wrong slices through an indexing map with floordiv
@@ -874,6 +875,7 @@ issues:
     reproducer: known/peel-last-empty.mlir
     signatures:
       - {step: pass scf-for-loop-peeling, verdicts: [mismatch, undefined, race], traits: [dynamic-bound, loop-step, scf.for]}
+      - {step: pass scf-for-loop-peeling, verdicts: [mismatch, undefined, race], traits: [loop-step, scf.for]}
 
   - id: forall-to-for-outputs
     title: scf-forall-to-for drops the shared outputs of a loop
@@ -916,6 +918,8 @@ issues:
     reproducer: known/split-reduction-dynamic.mlir
     signatures:
       - {step: split-reduction, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [dynamic-shape]}
+      - {step: split-reduction, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [dynamic-shape]}
+      - {step: split-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [cast-operand, dynamic-shape]}
 
   - id: flatten-elementwise-broadcast
     title: flatten_elementwise collapses an operand that is broadcast or transposed
@@ -1173,3 +1177,52 @@ issues:
     reproducer: known/into-outs-init-as-input.mlir
     signatures:
       - {step: fuse-into-containing, verdicts: [mismatch, undefined, race], traits: [as-init, init-as-input]}
+
+  - id: into-terminator
+    title: fuse_into_containing_op clones the source of a parallel insert into scf.forall.in_parallel
+    versions: ["22.1.8"]
+    reproducer: known/into-terminator.mlir
+    signatures:
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "expected only ParallelCombiningOpInterface ops", traits: [inserted-whole]}
+
+  - id: vectorize-unit-index
+    title: Vectorizing a linalg.index of a unit dimension writes a vector of the wrong rank
+    versions: ["22.1.8"]
+    reproducer: known/vectorize-unit-index.mlir
+    signatures:
+      - {step: structured.vectorize_children_and_apply_patterns, verdicts: [invalid-ir], symptom: "wrong rank", traits: [reads-init]}
+
+  - id: vectorize-pad-dynamic-source
+    title: Vectorizing a pad of a dynamic source writes out of bounds
+    versions: ["22.1.8"]
+    reproducer: known/vectorize-pad-dynamic-source.mlir
+    signatures:
+      - {step: structured.vectorize_children_and_apply_patterns, verdicts: [mismatch, undefined, race], traits: [pad, tensor.pad]}
+
+  - id: vectorize-rank-reducing-insert
+    title: Vectorizing a rank-reducing tensor.insert_slice writes along the wrong dimension
+    versions: ["22.1.8"]
+    reproducer: known/vectorize-rank-reducing-insert.mlir
+    signatures:
+      - {step: structured.vectorize_children_and_apply_patterns, verdicts: [mismatch, undefined, race], traits: [rank-reducing, tensor.insert_slice]}
+
+  - id: fold-expand-transfer
+    title: Folding a memref.expand_shape into a vector transfer reads along the wrong dimension
+    versions: ["22.1.8"]
+    reproducer: known/fold-expand-transfer.mlir
+    signatures:
+      - {step: apply_patterns, verdicts: [mismatch, undefined, race], traits: [memref.expand_shape, vector.transfer_read]}
+
+  - id: fold-transpose-unpack-hang
+    title: Folding a transposing generic into a dynamic linalg.unpack never ends
+    versions: ["22.1.8"]
+    reproducer: known/fold-transpose-unpack-hang.mlir
+    signatures:
+      - {step: apply_patterns.tensor.fold_into_pack_and_unpack, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [linalg.generic]}
+
+  - id: expand-metadata-dynamic
+    title: expand-strided-metadata crashes on an expand_shape with two dynamic sizes in a group
+    versions: ["22.1.8"]
+    reproducer: known/expand-metadata-dynamic.mlir
+    signatures:
+      - {step: pass expand-strided-metadata, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [memref.expand_shape]}

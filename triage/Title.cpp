@@ -39,6 +39,7 @@ static constexpr std::pair<StringRef, StringRef> kConditions[] = {
     {"barrier-region", "a loop already holds a barrier region"},
     {"tiled-reduction", "a reduction loop is tiled"},
     {"init-as-input", "an op has one tensor as input and as init"},
+    {"inserted-whole", "the producer is the source of a parallel insert"},
     {"as-init", "the producer is an init"},
     {"shared-init", "the producer and the loop share an init"},
     {"used-after", "the producer is also used after the loop"},
@@ -119,10 +120,13 @@ std::string forall::getTitle(const Finding &finding) {
   for (auto [trait, words] : kSubjects)
     if (llvm::is_contained(traits, trait))
       subjects.insert(words);
-  if (subjects.empty())
-    for (StringRef trait : traits)
-      if (trait.contains('.'))
-        subjects.insert(trait);
+  // Among many ops, there is no telling which one matters.
+  SmallVector<StringRef> ops;
+  for (StringRef trait : traits)
+    if (trait.contains('.') && trait != "linalg.generic")
+      ops.push_back(trait);
+  if (subjects.empty() && ops.size() <= kMostNamed)
+    subjects.insert_range(ops);
   for (auto [trait, words] : kConditions)
     // Each particular map is a compound one too.
     if (llvm::is_contained(traits, trait) &&

@@ -40,6 +40,7 @@ static constexpr StringRef kTraits[] = {
     "index",
     "init-as-input",
     "inner-parallel",
+    "inserted-whole",
     "lanes",
     "loop-step",
     "mask-operand",
@@ -373,7 +374,9 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
       }
 
     for (OpOperand &use : producer->getUses()) {
+      add("inserted-whole", isa<tensor::ParallelInsertSliceOp>(use.getOwner()));
       Value source = use.get();
+
       if (auto carrier = dyn_cast<LoopLikeOpInterface>(use.getOwner());
           carrier == loop && carrier.getTiedLoopRegionIterArg(&use)) {
         add("as-init");

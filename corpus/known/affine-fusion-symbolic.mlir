@@ -1,19 +1,31 @@
 // RUN: mlir-opt %s --transform-interpreter
 // FORMAT: 1
 // EXPECT: crash
-// ARGS: _, _, 0, 1
-func.func @f(%arg0: memref<1x1xi32>, %arg1: memref<1x1xi32>, %arg2: index, %arg3: index) {
-  %alloc = memref.alloc() : memref<1x1xi32>
-  affine.for %arg4 = 0 to 1 {
-    affine.for %arg5 = 0 to 1 {
-      %0 = affine.load %arg0[%arg4, %arg5] : memref<1x1xi32>
-      affine.store %0, %alloc[%arg4, %arg5] : memref<1x1xi32>
+// ARGS: _, _, 1, 1, 1, 1, 1
+func.func @f(%in: memref<1x1x1x1x1xi32>, %out: memref<1x1x1x1x1xi32>, %n0: index, %n1: index, %n2: index, %n3: index, %n4: index) {
+  %copy = memref.alloc() : memref<1x1x1x1x1xi32>
+  affine.for %i0 = 0 to 1 {
+    affine.for %i1 = 0 to 1 {
+      affine.for %i2 = 0 to 1 {
+        affine.for %i3 = 0 to 1 {
+          affine.for %i4 = 0 to 1 {
+            %v = affine.load %in[%i0, %i1, %i2, %i3, %i4] : memref<1x1x1x1x1xi32>
+            affine.store %v, %copy[%i0, %i1, %i2, %i3, %i4] : memref<1x1x1x1x1xi32>
+          }
+        }
+      }
     }
   }
-  affine.for %arg4 = 0 to %arg2 {
-    affine.for %arg5 = 0 to %arg3 {
-      %0 = affine.load %arg0[%arg4, %arg5] : memref<1x1xi32>
-      affine.store %0, %arg1[0, %arg5] : memref<1x1xi32>
+  affine.for %i0 = 0 to %n0 {
+    affine.for %i1 = 0 to %n1 {
+      affine.for %i2 = 0 to %n2 {
+        affine.for %i3 = 0 to %n3 {
+          affine.for %i4 = 0 to %n4 {
+            %v = affine.load %in[%i0, %i1, %i2, %i3, %i4] : memref<1x1x1x1x1xi32>
+            affine.store %v, %out[0, %i1, %i2, %i3, %i4] : memref<1x1x1x1x1xi32>
+          }
+        }
+      }
     }
   }
   return

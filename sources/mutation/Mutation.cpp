@@ -104,6 +104,9 @@ static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
 }
 
 static bool isSafe(const EditKind &kind, StringRef text) {
+  // A schedule that puts buffers in workgroup memory counts on their layout.
+  if (text.contains("\"memory_space\" ="))
+    return kind.apply == swapOp || kind.apply == changeElementType;
   // Sibling loops have to be independent. A tensor that threads share has a
   // meaning only while it is handed on in one chain.
   if (kind.risk == EditKind::AddsDependence &&

@@ -15,4 +15,5 @@ for number in range(1, count):
     (run / "findings" / name / "finding.json").write_text(json.dumps(finding))
     summary["findings"].append(name)
     summary["finding_hits"][name] = 1
+summary["findings"].sort()
 (run / "summary.json").write_text(json.dumps(summary))
