@@ -36,10 +36,11 @@ say "ruff"
 
 # Nearly all of clang-tidy's time goes on MLIR's headers, so the files of one
 # folder are checked as one unit. Those with an entry point, or with TableGen's
-# static functions, stand alone.
+# static functions, or with the system's ELF names, stand alone.
 say "clang-tidy"
 {
   alone='^int main|GET_ATTRDEF_CLASSES|LLVMFuzzerTestOneInput|NOLINTBEGIN\(readability-identifier-naming,perf'
+  alone+='|<link.h>'
   grep -rlE --include='*.cpp' "$alone" "${folders[@]}"
   grep -rLE --include='*.cpp' "$alone" "${folders[@]}" | sort | awk '
     { folder = $0; sub(/[^\/]*$/, "", folder) }

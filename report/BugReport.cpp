@@ -10,16 +10,15 @@ using namespace forall;
 
 static std::string listWrongCells(const OutputReport &output) {
   constexpr unsigned kMostRows = 8;
-  std::string table =
-      "| Element | Expected | Actual | Written by |\n|---|---|---|---|\n";
+  std::string table = "| Element | Expected | Actual |\n|---|---|---|\n";
   unsigned numRows = 0;
   for (auto [i, cell] : llvm::enumerate(output.cells))
     if (cell.state != "equal" && cell.state != "free" && numRows++ < kMostRows)
       table += strfmt(
-          "| {0} at [{1}] | {2} | {3} | {4} |\n", output.name,
+          "| {0} at [{1}] | {2} | {3}{4} |\n", output.name,
           joined(delinearize(output.firstCell + int64_t(i), output.shape)),
           cell.expected, cell.state == "mismatch" ? cell.actual : cell.state,
-          cell.writer);
+          cell.writer.empty() ? "" : ", from " + cell.writer);
   return table + "\n";
 }
 
@@ -81,10 +80,15 @@ static std::string describeActual(const Finding &finding,
           : "The command succeeds, but an interpreter that runs its output "
             "finds this:\n\n";
   text += fenced("", diagnostics);
+  if (finding.stockStatus == "confirmed" &&
+      finding.files.contains("reproduce.sh"))
+    text = "The command succeeds, but its output computes something else. The "
+           "script below prints:\n\n" +
+           fenced("", finding.stockDetail);
   if (finding.outcome.output)
     text += listWrongCells(*finding.outcome.output);
   if (!wrongLines.empty())
-    text += "These are the lines of the output to look at:\n\n" +
+    text += "These lines of the output are the likeliest to be at fault:\n\n" +
             fenced("mlir", joined(wrongLines, "\n"));
   return text;
 }
@@ -135,12 +139,10 @@ void forall::addBugReport(Finding &finding) {
 
   if (std::string script = getFile(finding, "reproduce.sh"); !script.empty()) {
     text += "## Running it\n\n";
-    text +=
-        finding.stockStatus == "confirmed"
-            ? "The script below prints:\n\n" + fenced("", finding.stockDetail)
-            : "The script below compares the results. It has not been seen to "
+    if (finding.stockStatus != "confirmed")
+      text += "The script below compares the results. It has not been seen to "
               "fail: " +
-                  finding.stockDetail + ".\n\n";
+              finding.stockDetail + ".\n\n";
     text += fold("reproduce.sh", "sh", script) +
             fold("runner.mlir", "mlir", getFile(finding, "runner.mlir"));
   }

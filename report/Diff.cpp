@@ -48,6 +48,66 @@ static SmallVector<StringRef> listBlamedOps(const Finding &finding) {
   return names;
 }
 
+/// The op that each trait is about, which is to blame if the diagnostic is
+/// mute.
+static SmallVector<StringRef> listSuspectOps(const Finding &finding) {
+  static constexpr std::pair<StringRef, StringRef> kSuspects[] = {
+      {"index", "linalg.index"},
+      {"tiled-reduction", "linalg.fill"},
+      {"strided-slice", "tensor.extract_slice"},
+      {"compound-map", "tensor.extract_slice"},
+      {"unpack", "tensor.extract_slice"}};
+  SmallVector<StringRef> names;
+  for (const Signature &signature : ArrayRef(finding.signatures).take_front())
+    for (auto [trait, name] : kSuspects)
+      if (llvm::is_contained(signature.traits, trait))
+        names.push_back(name);
+  return names;
+}
+
+namespace {
+struct ValueName {
+  StringRef name;
+  bool isDefinition;
+};
+} // namespace
+
+static SmallVector<ValueName> listValueNames(StringRef line) {
+  line = line.trim();
+  // Up to here, a line only introduces names.
+  size_t header = line.starts_with("%") || line.starts_with("scf.parallel")
+                      ? line.find(" = ")
+                      : 0;
+  if (line.contains("scf.forall ("))
+    header = line.find(')');
+  if (line.starts_with("^") || line.contains("func.func"))
+    header = line.size();
+  SmallVector<ValueName> names;
+  for (size_t at = line.find('%'); at != StringRef::npos;
+       at = line.find('%', at + 1)) {
+    StringRef name = line.drop_front(at + 1).take_while(
+        [](char c) { return llvm::isAlnum(c) || c == '_'; });
+    names.push_back(
+        {name, at < header ||
+                   line.drop_front(at + 1 + name.size()).starts_with(" = ")});
+  }
+  return names;
+}
+
+/// Whether two lines that differ at most in names use other values. `renamed`
+/// has the new name of each old one so far, and gets those that they define.
+static bool usesOtherValues(StringRef old, StringRef now,
+                            llvm::StringMap<StringRef> &renamed) {
+  bool differs = false;
+  for (auto [from, to] : llvm::zip(listValueNames(old), listValueNames(now))) {
+    if (from.isDefinition)
+      renamed[from.name] = to.name;
+    else
+      differs |= renamed.lookup(from.name) != to.name;
+  }
+  return differs;
+}
+
 std::vector<DiffLine> forall::diffFinding(const Finding &finding) {
   // The algorithm takes memory by the square of the length.
   constexpr size_t kMostLines = 2000;
@@ -70,28 +130,48 @@ std::vector<DiffLine> forall::diffFinding(const Finding &finding) {
       [&](size_t old, size_t now) { same[old] = now; });
 
   std::vector<DiffLine> diff;
+  SmallVector<size_t> rewired;
+  llvm::StringMap<StringRef> renamed;
   size_t nextOld = 0, nextNew = 0;
   for (auto [old, now] : same) {
-    while (nextOld < old)
-      diff.push_back({'-', before[nextOld++].str()});
+    for (; nextOld < old; ++nextOld) {
+      for (ValueName value : listValueNames(before[nextOld]))
+        if (value.isDefinition)
+          renamed[value.name] = value.name;
+      diff.push_back({'-', before[nextOld].str()});
+    }
     while (nextNew < now)
       diff.push_back({'+', after[nextNew++].str()});
-    if (now < after.size())
-      diff.push_back({' ', after[now].str()});
+    if (now == after.size())
+      break;
+    bool isRewired = usesOtherValues(before[old], after[now], renamed);
+    if (isRewired) {
+      diff.push_back({'-', before[old].str()});
+      if (findOpName(after[now]).contains('.'))
+        rewired.push_back(diff.size());
+    }
+    diff.push_back({isRewired ? '+' : ' ', after[now].str()});
     std::tie(nextOld, nextNew) = std::pair(old + 1, now + 1);
   }
+
+  auto hasBlame = [&] {
+    return llvm::any_of(diff, std::mem_fn(&DiffLine::isBlamed));
+  };
   // An op of that name which the step has left alone is the lesser suspect.
-  SmallVector<StringRef> blamed = listBlamedOps(finding);
-  for (char sign : {'+', ' '})
-    if (llvm::none_of(diff, std::mem_fn(&DiffLine::isBlamed)))
-      for (DiffLine &line : diff)
-        line.isBlamed = line.sign == sign && !findOpName(line.text).empty() &&
-                        llvm::is_contained(blamed, findOpName(line.text));
+  for (const auto &names : {listBlamedOps(finding), listSuspectOps(finding)})
+    for (char sign : {'+', ' '})
+      if (!hasBlame())
+        for (DiffLine &line : diff)
+          line.isBlamed = line.sign == sign && !findOpName(line.text).empty() &&
+                          llvm::is_contained(names, findOpName(line.text));
+  if (!hasBlame())
+    for (size_t place : rewired)
+      diff[place].isBlamed = true;
   return diff;
 }
 
 std::vector<StringRef> forall::listWrongLines(ArrayRef<DiffLine> diff) {
-  constexpr size_t kMostShown = 12;
+  constexpr size_t kMostShown = 4;
   bool hasBlame = llvm::any_of(diff, std::mem_fn(&DiffLine::isBlamed));
   std::vector<StringRef> lines;
   for (const DiffLine &line : diff)

@@ -11,12 +11,13 @@ struct DiffLine {
   /// As in a patch: ' ', '-' or '+'.
   char sign = ' ';
   std::string text;
-  /// Whether it is a line of the output that the diagnostic is about.
+  /// Whether it is a line of the output that is likely to be at fault.
   bool isBlamed = false;
 };
 
 /// From `before.mlir` to `after.mlir`. Lines are the same if they differ only
-/// in indentation and in the names of values. Empty without both files.
+/// in indentation and in what the same values are called. Empty without both
+/// files.
 std::vector<DiffLine> diffFinding(const Finding &finding);
 
 /// The few lines of the output to look at: those that are blamed, or else the

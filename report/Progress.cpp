@@ -8,11 +8,10 @@
 #include <unistd.h>
 
 using namespace forall;
-using llvm::sys::Process;
 
 Progress::Progress()
-    : isLive(Process::StandardErrIsDisplayed() &&
-             Process::GetEnv("TERM") != "dumb") {}
+    : isLive(llvm::sys::Process::StandardErrIsDisplayed() &&
+             llvm::sys::Process::GetEnv("TERM") != "dumb") {}
 
 void Progress::update(function_ref<std::string()> describe) {
   if (secondsSince(lastShown) < (isLive ? 0.2 : 10))

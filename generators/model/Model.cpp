@@ -63,7 +63,7 @@ Index ModelWriter::chooseSize(int64_t most) {
   return {size, choices.chance(45) && isDynamic};
 }
 
-Value ModelWriter::input(Dims dims, Element element) {
+Value ModelWriter::input(const Dims &dims, Element element) {
   Value value = b.argument(dims, element);
   for (auto [number, dim] : llvm::enumerate(value.dims))
     if (dim.isDynamic && dim.name.empty())

@@ -54,7 +54,7 @@ private:
   /// A size of at most `most`. A dynamic one has no name yet.
   Index chooseSize(int64_t most);
   /// A new argument. It gives each dynamic size without a name its own.
-  Value input(Dims dims, Element element);
+  Value input(const Dims &dims, Element element);
   /// An earlier value like `x`, or else a new argument.
   Value partner(const Value &x);
   Value filled(ArrayRef<Index> dims, Element element, int64_t number = 0);

@@ -3,6 +3,7 @@
 #include "targets/coverage/CodeMap.h"
 
 #include "llvm-c/Target.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
