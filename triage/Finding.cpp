@@ -9,6 +9,10 @@ bool Finding::matches(const Signature &failure) const {
 
 Signature Finding::getFailure() const {
   Signature failure = signatures.front();
+  // A known issue may ask for a trait that widening has dropped.
+  if (exactFailure)
+    failure.traits = exactFailure->traits;
+
   if (llvm::is_contained(failure.verdicts, outcome.verdict))
     failure.verdicts = {outcome.verdict};
   return failure;

@@ -49,11 +49,13 @@ struct Finding {
   /// For the bug report, and not stored: the command that replays the case,
   /// with `%s` for its path, and the values of its arguments.
   std::string command, inputs;
+  /// Not stored either: the failure before `Signature::widen`.
+  std::optional<Signature> exactFailure;
 
   FORALL_FIELDS(id, cause, signatures, hits, outcome, step, stepName, isFlaky,
                 stockStatus, stockDetail, target, targetVersion, run, family,
                 firstFailure, caseIndex, foundAfter, ops, largestDim,
-                reduceSeconds, files, command, inputs)
+                reduceSeconds, files, command, inputs, exactFailure)
 
   bool matches(const Signature &failure) const;
   /// The stored case's failure. A pattern lists several verdicts; this has one.

@@ -171,6 +171,7 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
            ? input.text
            : writeWithRunLine(input, sandbox.getOptions())}};
   finding.signatures = {failure.signature.widen()};
+  finding.exactFailure = failure.signature;
   finding.step = int(failure.step) + 1;
   finding.stepName = failure.stepName;
   finding.target = sandbox.getOptions().target->name;

@@ -1,5 +1,6 @@
 #include "store/KnownIssueFile.h"
 #include "tests/Helpers.h"
+#include "triage/Finding.h"
 
 using namespace forall;
 using testing::HasSubstr;
@@ -57,6 +58,16 @@ TEST(KnownIssues, AMemoryErrorMatchesItsSymptomsButNoOtherInvalidIR) {
       pattern.matches({"tile", {Verdict::InvalidIR}, "freed IR", {"pad"}}));
   EXPECT_FALSE(
       pattern.matches({"tile", {Verdict::InvalidIR}, "wrong type", {"pad"}}));
+}
+
+TEST(KnownIssues, AFindingIsKnownByATraitThatItsSignatureHasDropped) {
+  Signature exact{"pass p", {Verdict::Race}, "", {"index", "linalg.generic"}};
+  KnownIssues known;
+  known.issues.push_back({.id = "listed", .signatures = {exact}});
+  Finding finding{.signatures = {exact.widen()}, .outcome = {Verdict::Race}};
+  EXPECT_EQ(known.find(finding.getFailure()), nullptr);
+  finding.exactFailure = exact;
+  EXPECT_NE(known.find(finding.getFailure()), nullptr);
 }
 
 TEST(KnownIssues, NamesWhatIsWrongWithAList) {
