@@ -15,6 +15,10 @@ issues:
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
       - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
       - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, mod-map]}
+      - {step: tile, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, mod-map]}
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, mod-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, mod-map]}
+      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, mod-map]}
 
   - id: tile-floordiv-map
     title: Tiling takes wrong slices through an indexing map with floordiv
@@ -28,6 +32,11 @@ issues:
       - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "slice along dimension runs out-of-bounds: >=", traits: [compound-map, floordiv-map]}
       - {step: tile-reduction, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
       - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [compound-map, floordiv-map]}
+      - {step: tile, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, floordiv-map]}
+      - {step: tile-and-fuse, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, floordiv-map]}
+      - {step: tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, floordiv-map]}
+      - {step: fuse-into-containing, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, floordiv-map]}
+      - {step: fuse-consumer, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map, floordiv-map]}
 
   - id: tile-reversed-map
     title: Tiling takes wrong slices through an indexing map with a negative coefficient
@@ -56,6 +65,9 @@ issues:
       - {step: fuse-into-containing, verdicts: [undefined], traits: [empty-slice, compound-map]}
       - {step: fuse-consumer, verdicts: [undefined], traits: [empty-slice, compound-map]}
       - {step: tile-reduction, verdicts: [undefined], traits: [compound-map, num-threads]}
+      - {step: tile, verdicts: [undefined], traits: [compound-map, empty-tensor]}
+      - {step: tile-and-fuse, verdicts: [undefined], traits: [compound-map, empty-tensor]}
+      - {step: tile-reduction, verdicts: [undefined], traits: [compound-map, empty-tensor]}
 
   - id: tile-empty-pack
     title: An empty tile of linalg.pack takes a slice of negative size
@@ -759,7 +771,7 @@ issues:
     versions: ["22.1.8"]
     reproducer: reports/affine-fusion-overwrites-input.mlir
     signatures:
-      - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+      - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for, overwrites-read]}
 
   - id: affine-fusion-past-call
     title: Affine fusion moves a loop past a call that uses its buffer
@@ -787,7 +799,7 @@ issues:
     versions: ["22.1.8"]
     reproducer: known/affine-tile-dependence.mlir
     signatures:
-      - {step: pass affine-loop-tile, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+      - {step: pass affine-loop-tile, verdicts: [mismatch, undefined, race], traits: [affine.for, overwrites-read]}
 
   - id: affine-unroll-empty
     title: The remainder of an unrolled affine.for runs although the range is empty
@@ -801,7 +813,7 @@ issues:
     versions: ["22.1.8"]
     reproducer: known/affine-unroll-jam.mlir
     signatures:
-      - {step: pass affine-loop-unroll-jam, verdicts: [mismatch, undefined, race], traits: [affine.for]}
+      - {step: pass affine-loop-unroll-jam, verdicts: [mismatch, undefined, race], traits: [affine.for, overwrites-read]}
 
   - id: affine-copy-step
     title: Affine copy generation writes back elements that a strided loop never stored
@@ -911,6 +923,7 @@ issues:
     reproducer: known/bufferize-read-of-output.mlir
     signatures:
       - {step: pass one-shot-bufferize, verdicts: [mismatch, undefined, race], traits: [multi-result, scf.forall]}
+      - {step: bufferization.one_shot_bufferize, verdicts: [mismatch, undefined, race], traits: [multi-result, scf.forall]}
 
   - id: split-reduction-dynamic
     title: split_reduction builds a tensor.empty without sizes if a parallel loop is dynamic
@@ -1226,3 +1239,53 @@ issues:
     reproducer: known/expand-metadata-dynamic.mlir
     signatures:
       - {step: pass expand-strided-metadata, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [memref.expand_shape]}
+
+  - id: consumer-foreign-insert
+    title: Consumer fusion assumes that an scf.for inserts into the tensor that it carries
+    versions: ["22.1.8"]
+    reproducer: known/consumer-foreign-insert.mlir
+    signatures:
+      - {step: fuse-consumer, verdicts: [mismatch, undefined, race], traits: [foreign-insert]}
+
+  - id: specialize-broadcast-cast
+    title: Specializing a generic to linalg.broadcast mixes a static size with a dynamic one
+    versions: ["22.1.8"]
+    reproducer: known/specialize-broadcast-cast.mlir
+    signatures:
+      - {step: pass linalg-specialize-generic-ops, verdicts: [invalid-ir], symptom: "input dim should match init dim . input: , init: -", traits: [cast-operand, linalg.generic]}
+      - {step: pass linalg-specialize-generic-ops, verdicts: [invalid-ir], symptom: "input dim should match init dim . input: -, init:", traits: [cast-operand, linalg.generic]}
+
+  - id: bufferize-nested-init
+    title: One-Shot Bufferize updates in place a tensor that the body of a linalg op captures
+    versions: ["22.1.8"]
+    reproducer: known/bufferize-nested-init.mlir
+    signatures:
+      - {step: pass one-shot-bufferize, verdicts: [mismatch, undefined, race], traits: [linalg.generic, linalg.reduce, tensor.extract]}
+
+  - id: iree-transpose-two-results
+    title: Propagating a transpose into a generic drops its second result
+    versions: ["iree-3.14"]
+    reproducer: iree/transpose-two-results.mlir
+    signatures:
+      - {step: pass iree-global-opt-propagate-linalg-transpose, verdicts: [invalid-ir], symptom: "expected number of yield values to match the number of inits / outs operands of the enclosing LinalgOp", traits: [multi-result]}
+
+  - id: iree-large-tensors-refused
+    title: Tiling large tensors leaves an empty loop behind where an op refuses to be tiled
+    versions: ["iree-3.14"]
+    reproducer: iree/large-tensors-refused.mlir
+    signatures:
+      - {step: pass iree-codegen-tile-large-tensors, verdicts: [invalid-ir], symptom: "expects a non-empty block", traits: [compound-map]}
+
+  - id: iree-bubble-expand-cast
+    title: Bubbling up an expand_shape never ends if an operand is cast to a dynamic size
+    versions: ["iree-3.14"]
+    reproducer: iree/bubble-expand-cast.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-bubble-up-expand-shapes, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [cast-operand, tensor.expand_shape]}
+
+  - id: affine-fusion-private-buffer
+    title: Affine fusion gives a consumer a private buffer of one element although it reads others too
+    versions: ["22.1.8"]
+    reproducer: known/affine-fusion-private-buffer.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [undefined], traits: [affine.for]}

@@ -4,22 +4,70 @@
 #include "report/Diff.h"
 #include "report/Markup.h"
 #include "report/Terminal.h"
+#include "triage/StockTools.h"
 #include "triage/Title.h"
 
 using namespace forall;
+
+static bool isWrong(const CellReport &cell) {
+  return cell.state != "equal" && cell.state != "free";
+}
+
+static std::string nameCell(const OutputReport &output, size_t place) {
+  return nameElement(output.name, delinearize(output.firstCell + int64_t(place),
+                                              output.shape));
+}
 
 static std::string listWrongCells(const OutputReport &output) {
   constexpr unsigned kMostRows = 8;
   std::string table = "| Element | Expected | Actual |\n|---|---|---|\n";
   unsigned numRows = 0;
   for (auto [i, cell] : llvm::enumerate(output.cells))
-    if (cell.state != "equal" && cell.state != "free" && numRows++ < kMostRows)
-      table += strfmt(
-          "| {0} at [{1}] | {2} | {3}{4} |\n", output.name,
-          joined(delinearize(output.firstCell + int64_t(i), output.shape)),
-          cell.expected, cell.state == "mismatch" ? cell.actual : cell.state,
-          cell.writer.empty() ? "" : ", from " + cell.writer);
+    if (isWrong(cell) && numRows++ < kMostRows)
+      table +=
+          strfmt("| {0} | {1} | {2}{3} |\n", nameCell(output, i), cell.expected,
+                 cell.state == "mismatch" ? cell.actual : cell.state,
+                 cell.writer.empty() ? "" : ", from " + cell.writer);
   return table + "\n";
+}
+
+/// `text` as a part of one line of Markdown, without markup or mentions.
+static std::string asPlainText(StringRef text) {
+  std::string plain = replaced(escapeXml(text), "&apos;", "'");
+  std::ranges::replace_if(
+      plain,
+      [](unsigned char c) {
+        return c < ' ' || StringRef("`[]@").contains(char(c));
+      },
+      ' ');
+  return plain;
+}
+
+/// The first paragraph of a report. `step` is the name of the blamed step.
+static std::string describeBriefly(const Outcome &outcome, StringRef step) {
+  if (outcome.executed.empty())
+    return strfmt("The program below is valid, but {0} {1}.", step,
+                  outcome.verdict == Verdict::Hang ? "does not end on it"
+                  : outcome.verdict == Verdict::Crash
+                      ? "crashes on it"
+                      : "turns it into IR that does not verify");
+  std::string text = step.str() + " applies without an error, but ";
+  if (outcome.verdict != Verdict::Mismatch)
+    return text +
+           (outcome.verdict == Verdict::Undefined
+                ? "its output has undefined behavior"
+            : outcome.verdict == Verdict::Race
+                ? "the result then depends on the order in which "
+                  "parallel iterations or threads run"
+                : "not all threads then reach the same barriers") +
+           ". The program below has no such fault.";
+  text += "changes what the program below computes";
+  if (const std::optional<OutputReport> &output = outcome.output)
+    for (auto [i, cell] : llvm::enumerate(output->cells))
+      if (cell.state == "mismatch")
+        return text + strfmt(": {0} should be {1}, and is {2}.",
+                             nameCell(*output, i), cell.expected, cell.actual);
+  return text + ".";
 }
 
 static std::string getFile(const Finding &finding, const char *name) {
@@ -66,7 +114,9 @@ static std::string describeActual(const Finding &finding,
   std::string diagnostics;
   for (const Remark &remark : llvm::concat<const Remark>(
            ArrayRef(finding.outcome.message), finding.outcome.notes))
-    diagnostics += remark.text + "\n";
+    diagnostics +=
+        replaced(replaced(remark.text, " at []", ""), ", element []", "") +
+        "\n";
   constexpr size_t kMostFrames = 8;
   for (const std::string &frame :
        ArrayRef(finding.outcome.frames).take_front(kMostFrames))
@@ -88,7 +138,7 @@ static std::string describeActual(const Finding &finding,
   if (finding.outcome.output)
     text += listWrongCells(*finding.outcome.output);
   if (!wrongLines.empty())
-    text += "These lines of the output are the likeliest to be at fault:\n\n" +
+    text += "The lines of the output to look at:\n\n" +
             fenced("mlir", joined(wrongLines, "\n"));
   return text;
 }
@@ -104,38 +154,41 @@ void forall::addBugReport(Finding &finding) {
   StringRef command = finding.command;
   if (command.empty())
     return;
-  // It may have the name of a user's sequence.
-  std::string title = replaced(escapeXml(getTitle(finding)), "&apos;", "'");
-  std::ranges::replace_if(
-      title,
-      [](unsigned char c) {
-        return c < ' ' || StringRef("`[]@").contains(char(c));
-      },
-      ' ');
+  // These may have the name of a user's sequence.
+  std::string title = asPlainText(getTitle(finding));
+  StringRef stepName = finding.stepName;
+  stepName.consume_front("pass ");
+  std::string step = "`" + asPlainText(stepName) + "`";
   std::vector<DiffLine> diff = diffFinding(finding);
   std::vector<StringRef> wrongLines = listWrongLines(diff);
   auto [tool, flags] = command.split("%s");
   std::string text =
-      strfmt("# [{0}] {1}\n\n**Version:** {2}\n\n## Reproducer\n\nSave this as "
+      strfmt("# [{0}] {1}\n\n{2}\n\n**Version:** {3}\n\n## Reproducer\n\nSave "
+             "this as "
              "`case.mlir`:\n\n",
              command.starts_with("iree-") ? "Codegen" : "mlir", title,
+             describeBriefly(finding.outcome, step),
              describeVersion(finding.targetVersion)) +
       fenced("mlir", getPlainCase(finding)) +
       fenced("sh", replaced((tool + "case.mlir" + flags).str(), "%%", "%"));
   text += finding.outcome.executed.empty()
-              ? "## Expected\n\nValid IR, or an error that says why the step "
-                "does not apply.\n\n"
-              : "## Expected\n\nThe output computes what the input does, or "
-                "the step is not applied.\n\n";
+              ? "## Expected\n\nValid IR, or an error that says why " + step +
+                    " does not apply.\n\n"
+              : "## Expected\n\nThe same results as without " + step +
+                    ", or the program left as it is.\n\n";
+  constexpr size_t kMostOpenLines = 16;
+  if (!finding.outcome.executed.empty() && !finding.inputs.empty())
+    text += StringRef(finding.inputs).count('\n') <= kMostOpenLines
+                ? "The results below are for these inputs:\n\n" +
+                      fenced("", finding.inputs)
+                : fold("The inputs", "", finding.inputs);
   text += "## Actual\n\n" + describeActual(finding, wrongLines);
-  if (!finding.outcome.executed.empty())
-    text += fold("The inputs", "", finding.inputs);
   std::string patch;
   for (const DiffLine &line : diff)
     patch += line.sign + line.text + "\n";
-  text += patch.empty() ? fold("The IR after the step", "mlir",
-                               getFile(finding, "after.mlir"))
-                        : fold("What the step changed", "diff", patch);
+  text += patch.empty()
+              ? fold("The output", "mlir", getFile(finding, "after.mlir"))
+              : fold("The output, as a diff", "diff", patch);
 
   if (std::string script = getFile(finding, "reproduce.sh"); !script.empty()) {
     text += "## Running it\n\n";

@@ -166,20 +166,24 @@ std::vector<DiffLine> forall::diffFinding(const Finding &finding) {
                           llvm::is_contained(names, findOpName(line.text));
   if (!hasBlame())
     for (size_t place : rewired)
-      diff[place].isBlamed = true;
+      diff[place].isBlamed = diff[place].isGuess = true;
   return diff;
 }
 
 std::vector<StringRef> forall::listWrongLines(ArrayRef<DiffLine> diff) {
-  constexpr size_t kMostShown = 4;
-  bool hasBlame = llvm::any_of(diff, std::mem_fn(&DiffLine::isBlamed));
+  constexpr size_t kMostShown = 10;
+  // That an op has other operands is too little to rule out the new ops.
+  bool hasBlame = llvm::any_of(diff, [](const DiffLine &line) {
+    return line.isBlamed && !line.isGuess;
+  });
   std::vector<StringRef> lines;
   for (const DiffLine &line : diff)
-    if (lines.size() < kMostShown &&
-        (hasBlame ? line.isBlamed
-                  : line.sign == '+' &&
-                        !StringRef(line.text).contains("arith.constant") &&
-                        findOpName(line.text).contains('.')))
-      lines.push_back(StringRef(line.text).trim());
+    if (StringRef text = StringRef(line.text).trim();
+        lines.size() < kMostShown && !llvm::is_contained(lines, text) &&
+        (hasBlame
+             ? line.isBlamed
+             : line.sign == '+' && !text.contains("arith.constant") &&
+                   findOpName(text).contains('.') && text.trim().contains(' ')))
+      lines.push_back(text);
   return lines;
 }

@@ -13,6 +13,8 @@ struct DiffLine {
   std::string text;
   /// Whether it is a line of the output that is likely to be at fault.
   bool isBlamed = false;
+  /// Whether it is blamed only because its operands have changed.
+  bool isGuess = false;
 };
 
 /// From `before.mlir` to `after.mlir`. Lines are the same if they differ only

@@ -6,6 +6,7 @@ forall_library(ForallTriage
     Evidence.cpp
     Finding.cpp
     Grouping.cpp
+    Isolate.cpp
     KnownIssues.cpp
     LoopTraits.cpp
     PassTraits.cpp

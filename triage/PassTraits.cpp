@@ -22,11 +22,27 @@ static bool isNotable(Operation *op) {
                              op->getName().getStringRef());
 }
 
+/// Whether `op` stores to a buffer that an earlier op of its function loads.
+static bool overwritesRead(Operation *op) {
+  auto store = dyn_cast<affine::AffineWriteOpInterface>(op);
+  if (!store)
+    return false;
+  bool isRead = false;
+  op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()->walk(
+      [&](Operation *other) {
+        auto load = dyn_cast<affine::AffineReadOpInterface>(other);
+        isRead |= load && load.getMemRef() == store.getMemRef();
+        return WalkResult(success(other != op));
+      });
+  return isRead;
+}
+
 void forall::findPassTraits(Operation *op,
                             function_ref<void(StringRef, bool)> add) {
   add(op->getName().getStringRef(), isNotable(op));
   add("unsigned", isa<arith::ExtUIOp, arith::UIToFPOp>(op));
   add("call", isa<CallOpInterface>(op));
+  add("overwrites-read", overwritesRead(op));
   if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
     add("mask-operand", bool(transfer.getMask()));
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {

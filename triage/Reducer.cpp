@@ -1,5 +1,6 @@
 #include "triage/Reducer.h"
 
+#include "triage/Isolate.h"
 #include "triage/Shrink.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -137,6 +138,17 @@ bool Reducer::dropFlags() {
   return changed;
 }
 
+bool Reducer::isolateStep() {
+  // A script would take the place of the pass.
+  if (best.isModel() || sandbox.getOptions().script)
+    return false;
+  std::optional<Case> last = dropEarlierSteps(sandbox, best, failure.step);
+  bool changed = last && keep(*last);
+  return llvm::any_of(writeAsPipeline(sandbox.getContext(), best),
+                      [&](const Case &plain) { return keep(plain); }) ||
+         changed;
+}
+
 void Reducer::shrinkCase() {
   bool wasAllowed = budget > 0;
   // A case that is defined without such contents has to stay so.
@@ -166,15 +178,25 @@ void Reducer::shrinkCase() {
   constexpr int64_t kLarge = 64;
   if (measure(sandbox.getContext(), best).largestDim > kLarge)
     lowerNumbers();
-  for (bool changed = true; changed && budget;) {
-    changed = shrinkStructure(sandbox.getContext(), best.text, tryText);
-    changed |= lowerNumbers();
-    changed |= dropPasses();
-  }
-  constexpr unsigned kNumTouches = 3;
-  if (wasAllowed) {
-    budget = kNumTouches;
+  auto shrink = [&] {
+    for (bool changed = true; changed && budget;) {
+      changed = shrinkStructure(sandbox.getContext(), best.text, tryText);
+      changed |= lowerNumbers();
+      changed |= dropPasses();
+    }
+  };
+  // The last touches are few, and worth going past the limits for.
+  auto extendLimits = [&] {
+    constexpr unsigned kNumTouches = 5;
+    budget = std::max(budget, kNumTouches);
     start = Clock::now();
-    tidyCase(sandbox.getContext(), best.text, tryText);
-  }
+  };
+  if (!wasAllowed)
+    return;
+  shrink();
+  extendLimits();
+  if (isolateStep())
+    shrink();
+  extendLimits();
+  tidyCase(sandbox.getContext(), best.text, tryText);
 }

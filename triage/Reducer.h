@@ -47,6 +47,8 @@ private:
     return keep(std::move(candidate));
   }
   bool dropFlags();
+  /// Leaves only the blamed step, as a plain pass if it is one.
+  bool isolateStep();
 
   Sandbox &sandbox;
   IsKnown isKnown;

@@ -47,7 +47,7 @@ struct WriteRunner {
     return text + "func.func @main() {\n" +
            writeCall(functions[0], functions[0].getName(), "computed",
                      reference, name, point) +
-           "  return\n}\n" + kCpuLoweringScript.str();
+           "  return\n}\n";
   }
 };
 
@@ -128,21 +128,31 @@ StockRun forall::showWithRunner(Sandbox &sandbox, const Case &input,
     return {.detail = "it is not one function with small inputs"};
 
   std::string steps = getRunLine(input, sandbox.getOptions());
-  std::string lower =
-      "mlir-opt --allow-unregistered-dialect --pass-pipeline='builtin.module("
-      "transform-interpreter{entry-point=lower},test-transform-dialect-erase-"
-      "schedule," +
-      kCpuPipeline.str() + ")'";
+  // A step such as `pack_greedily` makes those ops too.
+  bool needsScript =
+      llvm::any_of(ArrayRef<StringRef>{"pack", "softmax"}, [&](StringRef op) {
+        return StringRef(program + steps).contains(op);
+      });
+  if (needsScript)
+    program += kCpuLoweringScript;
+  std::string lower = strfmt(
+      "mlir-opt {0}--pass-pipeline='builtin.module({1}{2}{3})'",
+      StringRef(program).contains("iree") ? "--allow-unregistered-dialect "
+                                          : "",
+      needsScript ? "transform-interpreter{entry-point=lower}," : "",
+      StringRef(program).contains("transform.named_sequence")
+          ? "test-transform-dialect-erase-schedule,"
+          : "",
+      kCpuPipeline);
   StockRun result;
-  result.script =
-      strfmt("{0}libs=${{LLVM_LIBRARY_DIR:-{1}}\nrun() {{\n  {2} |\n"
-             "    mlir-runner -entry-point-result=void "
-             "-shared-libs=\"$libs/libmlir_runner_utils.so,$libs/"
-             "libmlir_c_runner_utils.so\"\n}\n"
-             "echo 'Without the steps:'\nrun <runner.mlir\necho 'With "
-             "them:'\n{3} | run\n",
-             kScriptStart, kLlvmLibraryDir, lower,
-             replaced(replaced(steps, " %s", " runner.mlir"), "%%", "%"));
+  result.script = strfmt(
+      "{0}libs=${{LLVM_LIBRARY_DIR:-{1}}\nrun() {{\n  {2} |\n"
+      "    mlir-runner -entry-point-result=void "
+      "-shared-libs=\"$libs/libmlir_runner_utils.so,$libs/"
+      "libmlir_c_runner_utils.so\"\n}\n"
+      "echo 'Original:'\nrun <runner.mlir\necho 'Transformed:'\n{3} | run\n",
+      kScriptStart, kLlvmLibraryDir, lower,
+      replaced(replaced(steps, " %s", " runner.mlir"), "%%", "%"));
   // The script names the stock tool, which here has to be the target.
   const Target &target = *sandbox.getOptions().target;
   StockRun tried = result;
@@ -151,7 +161,7 @@ StockRun forall::showWithRunner(Sandbox &sandbox, const Case &input,
                             quoteForShell(target.program) + " runner.mlir");
   Transcript run =
       runScript(tried, "runner.mlir", program, {std::string(kLlvmToolsDir)});
-  auto [before, after] = StringRef(run.output).split("With them:\n");
+  auto [before, after] = StringRef(run.output).split("Transformed:\n");
   before = before.split('\n').second;
   if (run.code != 0)
     return {"not-lowerable",

@@ -108,18 +108,29 @@ static std::string writeInput(const std::string &name, const Tensor &value,
   if (!isa<ShapedType>(type))
     return strfmt("  {0} = arith.constant {1}\n", name, cells.front());
   auto fixed = RankedTensorType::get(value.shape, element);
-  std::string text = strfmt("  {0}_data = arith.constant {1}\n", name,
-                            DenseElementsAttr::get(fixed, cells));
+  auto data = DenseElementsAttr::get(fixed, cells);
+  if (type == fixed)
+    return strfmt("  {0} = arith.constant {1}\n", name, data);
+  std::string text = strfmt("  {0}_data = arith.constant {1}\n", name, data);
+
   if (isa<TensorType>(type))
     return text + strfmt("  {0} = tensor.cast {0}_data : {1} to {2}\n", name,
                          fixed, type);
-  return text +
-         strfmt(
-             "  {0}_memory = memref.alloc() : {1}\n"
-             "  bufferization.materialize_in_destination {0}_data in writable "
-             "{0}_memory : ({2}, {1}) -> ()\n"
-             "  {0} = memref.cast {0}_memory : {1} to {3}\n",
-             name, MemRefType::get(value.shape, element), fixed, type);
+  auto buffer = MemRefType::get(value.shape, element);
+  std::string memory = type == buffer ? name : name + "_memory";
+  text += strfmt("  {0} = memref.alloc() : {1}\n"
+                 "  bufferization.materialize_in_destination {2}_data in "
+                 "writable {0} : ({3}, {1}) -> ()\n",
+                 memory, buffer, name, fixed);
+  if (type != buffer)
+    text += strfmt("  {0} = memref.cast {1} : {2} to {3}\n", name, memory,
+                   buffer, type);
+  return text;
+}
+
+std::string forall::nameElement(StringRef output, ArrayRef<int64_t> point) {
+  return point.empty() ? output.str()
+                       : strfmt("{0} at [{1}]", output, joined(point));
 }
 
 std::string forall::writeCall(func::FuncOp function, StringRef callee,
@@ -154,9 +165,8 @@ std::string forall::writeCall(func::FuncOp function, StringRef callee,
                    joined(indices), type);
     value = stem + "_cell";
   }
-  text += strfmt(
-      "  vector.print str \"{0} {1} at [{2}]: \"\n  vector.print {3} : {4}\n",
-      label, name, joined(point), value, element);
+  text += strfmt("  vector.print str \"{0} {1}: \"\n  vector.print {2} : {3}\n",
+                 label, nameElement(name, point), value, element);
   if (isa<FloatType>(element))
     text += strfmt(
         "  {0}_bits = arith.bitcast {1} : {2} to i{3}\n"

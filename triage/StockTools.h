@@ -21,6 +21,9 @@ extern const llvm::StringLiteral kCpuLoweringScript, kCpuPipeline;
 /// The flags with which mlir-runner runs a `@main` that prints.
 std::vector<std::string> getRunnerFlags();
 
+/// Such as "result 0 at [1, 2]", or "result 0" if it has no dimensions.
+std::string nameElement(StringRef output, ArrayRef<int64_t> point);
+
 /// Lines of `@main` that call `callee`, which is like `function`, and print the
 /// element `point` of the output `name`, as a number and then as bits.
 std::string writeCall(mlir::func::FuncOp function, StringRef callee,

@@ -85,8 +85,20 @@ static void shareConstants(ModuleOp module) {
   }
 }
 
+/// Takes the functions out of a module that is inside `module`.
+static void unwrapPayload(ModuleOp module) {
+  for (ModuleOp inner : llvm::to_vector(module.getOps<ModuleOp>())) {
+    if (holdsOnlySequences(inner) || !inner->getDiscardableAttrs().empty())
+      continue;
+    module.getBody()->getOperations().splice(inner->getIterator(),
+                                             inner.getBody()->getOperations());
+    inner.erase();
+  }
+  module.setSymName(std::nullopt);
+}
+
 void forall::tidyCase(MLIRContext &context, std::string text, TryText keep) {
-  for (auto *touch : {matchByName, dropMarks, shareConstants})
+  for (auto *touch : {unwrapPayload, matchByName, dropMarks, shareConstants})
     if (std::string candidate = rewriteCase(context, text, touch);
         !candidate.empty() && keep(candidate))
       text = std::move(candidate);

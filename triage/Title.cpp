@@ -2,12 +2,14 @@
 
 using namespace forall;
 
-/// Each completes "when ...". Those that say the most come first.
-static constexpr std::pair<StringRef, StringRef> kConditions[] = {
+using Wording = std::pair<StringRef, StringRef>;
+
+/// What each trait adds to "when ...". Those that say the most come first.
+static constexpr Wording kConditions[] = {
     {"mod-map", "an indexing map has a mod"},
     {"floordiv-map", "an indexing map has a floordiv"},
     {"reversed-map", "an indexing map runs backwards"},
-    {"reads-init", "a parallel op reads its init"},
+    {"reads-init", "an elementwise op reads its outs operand"},
     {"unsigned", "an operand is extended as unsigned"},
     {"index", "the body uses linalg.index"},
     {"rank-0", "the op has no loops"},
@@ -23,6 +25,8 @@ static constexpr std::pair<StringRef, StringRef> kConditions[] = {
     {"several-inserts", "a loop has several parallel inserts"},
     {"no-inserts", "a loop inserts nothing"},
     {"zero-trip", "a loop has no iterations"},
+    {"empty-tensor", "a tensor has no elements"},
+    {"foreign-insert", "a loop inserts into another tensor than it carries"},
     {"in-warp", "a loop inside a warp loop is read by another"},
     {"few-lanes", "a loop has fewer lanes than a subgroup"},
     {"unmapped", "a loop has no mapping"},
@@ -40,7 +44,7 @@ static constexpr std::pair<StringRef, StringRef> kConditions[] = {
     {"tiled-reduction", "a reduction loop is tiled"},
     {"init-as-input", "an op has one tensor as input and as init"},
     {"inserted-whole", "the producer is the source of a parallel insert"},
-    {"as-init", "the producer is an init"},
+    {"as-init", "the producer gives the initial value of an output"},
     {"shared-init", "the producer and the loop share an init"},
     {"used-after", "the producer is also used after the loop"},
     {"used-twice", "one result is read twice"},
@@ -50,24 +54,29 @@ static constexpr std::pair<StringRef, StringRef> kConditions[] = {
     {"partial-cover", "the tiles cover only a part of the tensor"},
     {"repeated-read", "tiles overlap"},
     {"multi-result", "an op has several results"},
-    {"reduction", "the consumer is a reduction"},
+    {"call", "the function makes a call"},
+
+    {"scaling", "it uses the scaling algorithm"},
     {"collapse-consumer", "the loop's result is collapsed"},
     {"extract-consumer", "a slice is taken of the loop's result"},
     {"tilable-consumer", "the loop has a tilable consumer"},
     {"op-between", "an op stands between two loops"},
     {"reshape", "a tensor is reshaped"},
     {"chain", "producers form a chain"},
-    {"lanes", "a loop is mapped to lanes"},
-    {"permuted-map", "the init is transposed"},
-    {"compound-map", "an index is more than a plain loop"},
+    {"lanes", "a loop is mapped to lanes"}};
+
+/// These are too common to be worth naming beside one of the above.
+static constexpr Wording kLesserConditions[] = {
+    {"reduction", "the consumer is a reduction"},
+    {"permuted-map", "the output is transposed"},
+    {"compound-map", "an indexing map has an offset, a sum or a constant"},
     {"mask-operand", "a transfer has a mask"},
     {"negative-bound", "a lower bound is negative"},
     {"dynamic-bound", "a loop bound is dynamic"},
     {"loop-step", "a loop's step is not 1"},
+    {"overwrites-read", "a loop overwrites a buffer that has been read"},
     {"dynamic-shape", "a size is dynamic"},
     {"narrowing", "floats are narrowed"},
-    {"call", "the function makes a call"},
-    {"scaling", "it uses the scaling algorithm"},
     {"inner-parallel", "the inner loop is made parallel"},
     {"cyclic", "tiles are dealt out to threads in turn"},
     {"multi-dim-forall", "the forall has several dimensions"},
@@ -76,7 +85,7 @@ static constexpr std::pair<StringRef, StringRef> kConditions[] = {
     {"tuned", "the op has a tuned configuration"}};
 
 /// The traits that name a kind of op, and are not the name of one.
-static constexpr std::pair<StringRef, StringRef> kSubjects[] = {
+static constexpr Wording kSubjects[] = {
     {"pack", "linalg.pack"},     {"unpack", "linalg.unpack"},
     {"pad", "tensor.pad"},       {"softmax", "linalg.softmax"},
     {"concat", "tensor.concat"}, {"convolution", "a convolution"},
@@ -110,36 +119,46 @@ static std::string describeFault(const Outcome &outcome) {
   }
 }
 
+static SmallVector<StringRef> findWords(ArrayRef<Wording> table,
+                                        ArrayRef<std::string> traits) {
+  SmallVector<StringRef> found;
+  for (auto [trait, words] : table)
+    if (llvm::is_contained(traits, trait))
+      found.push_back(words);
+  return found;
+}
+
 std::string forall::getTitle(const Finding &finding) {
   constexpr size_t kMostNamed = 2;
-  ArrayRef<std::string> traits;
+  std::vector<std::string> traits;
   if (!finding.signatures.empty())
     traits = finding.signatures.front().traits;
-  llvm::SetVector<StringRef> subjects;
-  SmallVector<StringRef> conditions;
-  for (auto [trait, words] : kSubjects)
-    if (llvm::is_contained(traits, trait))
-      subjects.insert(words);
+  // Plain tiling has shown which trait is the one that matters.
+  StringRef cause = finding.cause;
+  if (cause.starts_with("any tiling")) {
+    traits.clear();
+    for (StringRef trait : llvm::split(cause.rsplit(" with ").second, ", "))
+      traits.push_back(trait.str());
+    if (cause.contains("empty tile"))
+      traits.emplace_back("empty-slice");
+  }
+  SmallVector<StringRef> subjects = findWords(kSubjects, traits),
+                         conditions = findWords(kConditions, traits);
+  if (conditions.empty() || cause.starts_with("any tiling"))
+    llvm::append_range(conditions, findWords(kLesserConditions, traits));
   // Among many ops, there is no telling which one matters.
-  SmallVector<StringRef> ops;
-  for (StringRef trait : traits)
-    if (trait.contains('.') && trait != "linalg.generic")
-      ops.push_back(trait);
-  if (subjects.empty() && ops.size() <= kMostNamed)
-    subjects.insert_range(ops);
-  for (auto [trait, words] : kConditions)
-    // Each particular map is a compound one too.
-    if (llvm::is_contained(traits, trait) &&
-        (trait != "compound-map" || conditions.empty() ||
-         !conditions.front().contains("indexing map")))
-      conditions.push_back(words);
+  auto ops = llvm::filter_to_vector(traits, [](StringRef trait) {
+    return trait.contains('.') && trait != "linalg.generic";
+  });
+  if (subjects.empty() && conditions.empty() && ops.size() <= kMostNamed)
+    llvm::append_range(subjects, ops);
 
   StringRef step = finding.stepName;
   step.consume_front("pass ");
   std::string title = step.str() + " " + describeFault(finding.outcome);
   if (!subjects.empty())
-    title += " on " +
-             joined(subjects.getArrayRef().take_front(kMostNamed), " with ");
+    title +=
+        " on " + joined(ArrayRef(subjects).take_front(kMostNamed), " with ");
   if (!conditions.empty())
     title +=
         " when " + joined(ArrayRef(conditions).take_front(kMostNamed), " and ");

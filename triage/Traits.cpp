@@ -5,6 +5,7 @@
 #include "targets/Schedule.h"
 #include "triage/Signature.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -29,11 +30,13 @@ static constexpr StringRef kTraits[] = {
     "dynamic-bound",
     "dynamic-shape",
     "empty-slice",
+    "empty-tensor",
     "extract-consumer",
     "few-lanes",
     "filled-init",
     "filled-warp-tile",
     "floordiv-map",
+    "foreign-insert",
     "gather",
     "global-exchange",
     "in-warp",
@@ -55,6 +58,7 @@ static constexpr StringRef kTraits[] = {
     "num-threads",
     "op-between",
     "other-init",
+    "overwrites-read",
     "pack",
     "pad",
     "partial-cover",
@@ -107,7 +111,10 @@ public:
 private:
   SmallVector<Operation *> getOperand(unsigned number) const;
   bool hasList(StringRef attribute) const;
-  bool hasBoundOfZero() const;
+  ArrayRef<Tensor> getArguments() const;
+  std::optional<int64_t> evaluate(OpFoldResult bound) const;
+  std::optional<int64_t> evaluate(affine::AffineBound bound) const;
+  bool hasNoIterations(Operation *loop) const;
   void add(StringRef trait, bool holds = true);
   void addOp(Operation *op);
   void addSliceOp(Operation *op);
@@ -149,22 +156,48 @@ bool TraitFinder::hasList(StringRef name) const {
   return list && !list.empty();
 }
 
-/// Whether an argument that is 0 in the run is the bound of an `scf.forall`.
-bool TraitFinder::hasBoundOfZero() const {
-  ArrayRef<Tensor> values = runner.getReferences().front().second.arguments;
-  auto isZero = [&](Value bound) {
-    auto argument = dyn_cast<BlockArgument>(bound);
-    return argument && isa<func::FuncOp>(argument.getOwner()->getParentOp()) &&
-           argument.getArgNumber() < values.size() &&
-           values[argument.getArgNumber()].cells.size() == 1 &&
-           values[argument.getArgNumber()].cells.front().bits == 0;
+ArrayRef<Tensor> TraitFinder::getArguments() const {
+  return runner.getReferences().front().second.arguments;
+}
+
+/// The value of `bound` in the first run, if it is a constant or an argument.
+std::optional<int64_t> TraitFinder::evaluate(OpFoldResult bound) const {
+  auto argument = dyn_cast_if_present<BlockArgument>(dyn_cast<Value>(bound));
+  if (!argument || !isa<func::FuncOp>(argument.getOwner()->getParentOp()) ||
+      argument.getArgNumber() >= getArguments().size())
+    return getConstantIntValue(bound);
+  const Tensor &value = getArguments()[argument.getArgNumber()];
+  return value.cells.size() == 1 ? std::optional(int64_t(value.cells[0].bits))
+                                 : std::nullopt;
+}
+
+std::optional<int64_t> TraitFinder::evaluate(affine::AffineBound bound) const {
+  SmallVector<Attribute> operands, results;
+  for (Value operand : bound.getOperands()) {
+    std::optional<int64_t> value = evaluate(operand);
+    operands.push_back(value ? IntegerAttr::get(operand.getType(), *value)
+                             : nullptr);
+  }
+  if (failed(bound.getMap().constantFold(operands, results)) ||
+      results.size() != 1)
+    return std::nullopt;
+  return getConstantIntValue(results.front());
+}
+
+bool TraitFinder::hasNoIterations(Operation *op) const {
+  auto isEmpty = [&](auto lower, auto upper) {
+    std::optional<int64_t> start = evaluate(lower), end = evaluate(upper);
+    return start && end && *end <= *start;
   };
-  return ModuleOp(payload)
-      .walk([&](scf::ForallOp loop) {
-        return WalkResult(
-            success(llvm::none_of(loop.getDynamicUpperBound(), isZero)));
-      })
-      .wasInterrupted();
+  if (auto loop = dyn_cast<affine::AffineForOp>(op))
+    return isEmpty(loop.getLowerBound(), loop.getUpperBound());
+  auto loop = dyn_cast<LoopLikeOpInterface>(op);
+  if (!loop || !loop.getLoopLowerBounds() || !loop.getLoopUpperBounds())
+    return false;
+  SmallVector<OpFoldResult> starts = *loop.getLoopLowerBounds(),
+                            ends = *loop.getLoopUpperBounds();
+  return llvm::any_of(llvm::zip_equal(starts, ends),
+                      [&](auto bounds) { return std::apply(isEmpty, bounds); });
 }
 
 static bool hasKind(AffineExpr expr, AffineExprKind kind) {
@@ -202,6 +235,18 @@ static bool isOutOfOrder(Operation *op) {
   BlockArgument own = getOutput(op);
   BlockArgument next = own ? getOutput(op->getNextNode()) : nullptr;
   return next && own.getArgNumber() > next.getArgNumber();
+}
+
+/// Whether `op` is an `scf.for` that yields an insert into some other tensor
+/// than the one that it carries in that place.
+static bool yieldsAnotherTensor(Operation *op) {
+  auto loop = dyn_cast<scf::ForOp>(op);
+  return loop && llvm::any_of(loop.getRegionIterArgs(), [&](BlockArgument own) {
+           auto insert = loop.getTiedLoopYieldedValue(own)
+                             ->get()
+                             .getDefiningOp<tensor::InsertSliceOp>();
+           return insert && insert.getDest() != own;
+         });
 }
 
 void TraitFinder::addOp(Operation *op) {
@@ -360,6 +405,7 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
       add("repeated-read");
     }
   add("sequential-loop", isa<scf::ForOp>(loop));
+  add("partial-cover", hasNoIterations(loop));
   addUses(producers, loop);
   SmallVector<Operation *> slices;
   for (Operation *producer : producers) {
@@ -412,7 +458,9 @@ void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
   loop->walk([&](Operation *op) {
     if (isa<tensor::InsertSliceOp, tensor::ParallelInsertSliceOp>(op))
       inserts.push_back(op);
+    add("foreign-insert", yieldsAnotherTensor(op));
   });
+  add("partial-cover", hasNoIterations(loop));
   addSlices(inserts);
 }
 
@@ -450,6 +498,10 @@ void TraitFinder::addLayer(Operation *op) {
 std::vector<std::string> TraitFinder::run(StringRef kind) {
   SmallVector<Operation *> first = getOperand(0), second = getOperand(1);
   add("num-threads", hasList("num_threads") || hasList("static_num_threads"));
+  if (kind.starts_with("tile"))
+    add("empty-tensor", llvm::any_of(getArguments(), [](const Tensor &own) {
+          return countElements(own.shape) == 0;
+        }));
   if (kind.starts_with("fault ")) {
     // The fault is the cause, whatever the program.
   } else if (kind == "fuse-into-containing" && !second.empty()) {
@@ -467,7 +519,8 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
     addSlices(inserts);
     // A loop inside another writes the same cells again.
     traits.erase("repeated-read");
-    add("zero-trip", hasBoundOfZero());
+    payload->walk(
+        [&](scf::ForallOp loop) { add("zero-trip", hasNoIterations(loop)); });
     findLoopTraits(payload,
                    [&](StringRef trait, bool holds) { add(trait, holds); });
   } else if (kind == "tile-and-fuse") {
@@ -489,6 +542,7 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
       if (isa<OffsetSizeAndStrideOpInterface>(op))
         addSliceOp(op);
       add("reordered-inserts", isOutOfOrder(op));
+      add("zero-trip", hasNoIterations(op));
       if (kind == kWholeCompiler)
         addLayer(op);
       else if (kind != "fuse-sibling") // It moves loops, whatever they hold.

@@ -97,6 +97,11 @@ TEST(Traits, AreReadOffTheOpsThatTheStepWorksOn) {
               ElementsAre("cast-operand", "loop-step", "multi-result",
                           "reordered-inserts", "scf.forall", "tensor.cast",
                           "tensor.extract_slice"));
+  EXPECT_THAT(
+      blameCase(load("corpus/known/consumer-foreign-insert.mlir"), nullptr)
+          .back()
+          .signature.traits,
+      ElementsAre("foreign-insert"));
   EXPECT_TRUE(llvm::is_sorted(getAllTraits()));
 }
 
