@@ -18,17 +18,19 @@ static std::string nameCell(const OutputReport &output, size_t place) {
                                               output.shape));
 }
 
-static std::string listWrongCells(const OutputReport &output) {
+/// If `isShown`, a real run has printed the first of them.
+static std::string listWrongCells(const OutputReport &output, bool isShown) {
   constexpr unsigned kMostRows = 8;
   std::string table = "| Element | Expected | Actual |\n|---|---|---|\n";
   unsigned numRows = 0;
   for (auto [i, cell] : llvm::enumerate(output.cells))
-    if (isWrong(cell) && numRows++ < kMostRows)
+    if ((isShown ? cell.state == "mismatch" : isWrong(cell)) &&
+        numRows++ < kMostRows)
       table +=
           strfmt("| {0} | {1} | {2}{3} |\n", nameCell(output, i), cell.expected,
                  cell.state == "mismatch" ? cell.actual : cell.state,
                  cell.writer.empty() ? "" : ", from " + cell.writer);
-  return table + "\n";
+  return numRows > unsigned(isShown) ? table + "\n" : "";
 }
 
 /// `text` as a part of one line of Markdown, without markup or mentions.
@@ -108,6 +110,12 @@ static std::string writeTest(const Finding &finding,
       getPlainCase(finding));
 }
 
+/// Of many lines, the whole diff says more.
+static bool areFew(ArrayRef<StringRef> wrongLines) {
+  constexpr size_t kMostListed = 4;
+  return !wrongLines.empty() && wrongLines.size() <= kMostListed;
+}
+
 static std::string describeActual(const Finding &finding,
                                   ArrayRef<StringRef> wrongLines) {
   // Lines of the stored case are not those of the report.
@@ -130,24 +138,31 @@ static std::string describeActual(const Finding &finding,
           : "The command succeeds, but an interpreter that runs its output "
             "finds this:\n\n";
   text += fenced("", diagnostics);
-  if (finding.stockStatus == "confirmed" &&
-      finding.files.contains("reproduce.sh"))
+  bool isShown = finding.stockStatus == "confirmed" &&
+                 finding.files.contains("reproduce.sh");
+  if (isShown)
     text = "The command succeeds, but its output computes something else. The "
            "script below prints:\n\n" +
-           fenced("", finding.stockDetail);
+           fenced("", finding.stockDetail) +
+           (finding.outcome.verdict == Verdict::Mismatch
+                ? ""
+                : "That is a sequential run. An interpreter that checks each "
+                  "access finds why:\n\n" +
+                      fenced("", diagnostics));
   if (finding.outcome.output)
-    text += listWrongCells(*finding.outcome.output);
-  if (!wrongLines.empty())
+    text += listWrongCells(*finding.outcome.output, isShown);
+  if (areFew(wrongLines))
     text += "The lines of the output to look at:\n\n" +
             fenced("mlir", joined(wrongLines, "\n"));
   return text;
 }
 
-static std::string fold(StringRef summary, StringRef language, StringRef text) {
+static std::string fold(StringRef summary, StringRef language, StringRef text,
+                        bool isOpen = false) {
   return text.empty()
              ? ""
-             : strfmt("<details><summary>{0}</summary>\n\n{1}</details>\n\n",
-                      summary, fenced(language, text));
+             : strfmt("<details{0}><summary>{1}</summary>\n\n{2}</details>\n\n",
+                      isOpen ? " open" : "", summary, fenced(language, text));
 }
 
 void forall::addBugReport(Finding &finding) {
@@ -156,9 +171,7 @@ void forall::addBugReport(Finding &finding) {
     return;
   // These may have the name of a user's sequence.
   std::string title = asPlainText(getTitle(finding));
-  StringRef stepName = finding.stepName;
-  stepName.consume_front("pass ");
-  std::string step = "`" + asPlainText(stepName) + "`";
+  std::string step = "`" + asPlainText(nameStep(finding)) + "`";
   std::vector<DiffLine> diff = diffFinding(finding);
   std::vector<StringRef> wrongLines = listWrongLines(diff);
   auto [tool, flags] = command.split("%s");
@@ -188,7 +201,8 @@ void forall::addBugReport(Finding &finding) {
     patch += line.sign + line.text + "\n";
   text += patch.empty()
               ? fold("The output", "mlir", getFile(finding, "after.mlir"))
-              : fold("The output, as a diff", "diff", patch);
+              : fold("The output with --mlir-print-local-scope, as a diff",
+                     "diff", patch, /*isOpen=*/!areFew(wrongLines));
 
   if (std::string script = getFile(finding, "reproduce.sh"); !script.empty()) {
     text += "## Running it\n\n";

@@ -56,7 +56,10 @@ static SmallVector<StringRef> listSuspectOps(const Finding &finding) {
       {"tiled-reduction", "linalg.fill"},
       {"strided-slice", "tensor.extract_slice"},
       {"compound-map", "tensor.extract_slice"},
-      {"unpack", "tensor.extract_slice"}};
+      {"unpack", "tensor.extract_slice"},
+      {"unsigned", "linalg.matmul"},
+      {"zero-trip", "scf.for"},
+      {"zero-trip", "affine.for"}};
   SmallVector<StringRef> names;
   for (const Signature &signature : ArrayRef(finding.signatures).take_front())
     for (auto [trait, name] : kSuspects)
@@ -171,7 +174,7 @@ std::vector<DiffLine> forall::diffFinding(const Finding &finding) {
 }
 
 std::vector<StringRef> forall::listWrongLines(ArrayRef<DiffLine> diff) {
-  constexpr size_t kMostShown = 10;
+  constexpr size_t kMostShown = 5;
   // That an op has other operands is too little to rule out the new ops.
   bool hasBlame = llvm::any_of(diff, [](const DiffLine &line) {
     return line.isBlamed && !line.isGuess;
@@ -180,10 +183,9 @@ std::vector<StringRef> forall::listWrongLines(ArrayRef<DiffLine> diff) {
   for (const DiffLine &line : diff)
     if (StringRef text = StringRef(line.text).trim();
         lines.size() < kMostShown && !llvm::is_contained(lines, text) &&
-        (hasBlame
-             ? line.isBlamed
-             : line.sign == '+' && !text.contains("arith.constant") &&
-                   findOpName(text).contains('.') && text.trim().contains(' ')))
+        (hasBlame ? line.isBlamed
+                  : line.sign == '+' && !text.contains("arith.constant") &&
+                        findOpName(text).contains('.') && text.contains(' ')))
       lines.push_back(text);
   return lines;
 }

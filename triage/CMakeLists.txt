@@ -22,6 +22,7 @@ forall_library(ForallTriage
     Title.cpp
     Traits.cpp
     Triage.cpp
+    TripCounts.cpp
   LINK ForallCheck)
 
 # Compiled in, so that the names of causes do not depend on an installed file.

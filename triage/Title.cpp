@@ -21,7 +21,7 @@ static constexpr Wording kConditions[] = {
     {"rank-reducing", "a slice is rank-reducing"},
     {"empty-slice", "a tile is empty"},
     {"reordered-inserts",
-     "parallel inserts are in another order than the outputs"},
+     "an scf.forall inserts into its outputs out of order"},
     {"several-inserts", "a loop has several parallel inserts"},
     {"no-inserts", "a loop inserts nothing"},
     {"zero-trip", "a loop has no iterations"},
@@ -53,7 +53,7 @@ static constexpr Wording kConditions[] = {
     {"slice-producer", "one producer is a slice of another"},
     {"partial-cover", "the tiles cover only a part of the tensor"},
     {"repeated-read", "tiles overlap"},
-    {"multi-result", "an op has several results"},
+
     {"call", "the function makes a call"},
 
     {"scaling", "it uses the scaling algorithm"},
@@ -68,13 +68,14 @@ static constexpr Wording kConditions[] = {
 /// These are too common to be worth naming beside one of the above.
 static constexpr Wording kLesserConditions[] = {
     {"reduction", "the consumer is a reduction"},
+    {"multi-result", "an op has several results"},
     {"permuted-map", "the output is transposed"},
     {"compound-map", "an indexing map has an offset, a sum or a constant"},
     {"mask-operand", "a transfer has a mask"},
     {"negative-bound", "a lower bound is negative"},
     {"dynamic-bound", "a loop bound is dynamic"},
     {"loop-step", "a loop's step is not 1"},
-    {"overwrites-read", "a loop overwrites a buffer that has been read"},
+    {"overwrites-read", "loops read and write the same buffer"},
     {"dynamic-shape", "a size is dynamic"},
     {"narrowing", "floats are narrowed"},
     {"inner-parallel", "the inner loop is made parallel"},
@@ -128,6 +129,25 @@ static SmallVector<StringRef> findWords(ArrayRef<Wording> table,
   return found;
 }
 
+std::string forall::nameStep(const Finding &finding) {
+  StringRef step = finding.stepName;
+  auto stored = finding.files.find("case.mlir");
+  if (!step.consume_front("pass ") || stored == finding.files.end())
+    return step.str();
+  // Reduction has dropped the options that the failure does not need.
+  StringRef options =
+      StringRef(stored->second).split('\n').first.split(step).second;
+  if (!options.consume_front("{") && !options.consume_front("='"))
+    return step.str();
+  SmallVector<StringRef> switches;
+  for (StringRef option :
+       llvm::split(options.substr(0, options.find_first_of("}'")), ' '))
+    if (option.ends_with("=true") || !option.contains('='))
+      switches.push_back(option.split('=').first);
+  return step.str() +
+         (switches.empty() ? "" : "{" + joined(switches, " ") + "}");
+}
+
 std::string forall::getTitle(const Finding &finding) {
   constexpr size_t kMostNamed = 2;
   std::vector<std::string> traits;
@@ -153,9 +173,7 @@ std::string forall::getTitle(const Finding &finding) {
   if (subjects.empty() && conditions.empty() && ops.size() <= kMostNamed)
     llvm::append_range(subjects, ops);
 
-  StringRef step = finding.stepName;
-  step.consume_front("pass ");
-  std::string title = step.str() + " " + describeFault(finding.outcome);
+  std::string title = nameStep(finding) + " " + describeFault(finding.outcome);
   if (!subjects.empty())
     title +=
         " on " + joined(ArrayRef(subjects).take_front(kMostNamed), " with ");

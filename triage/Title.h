@@ -15,6 +15,10 @@ std::string getTitle(const Finding &finding);
 /// on ordinary input come first, and crashes of test ops last.
 bool ranksHigher(const Finding &lhs, const Finding &rhs);
 
+/// The blamed step, with the options that it has switched on, such as
+/// "scf-for-loop-peeling{peel-front}".
+std::string nameStep(const Finding &finding);
+
 } // namespace forall
 
 #endif // FORALL_TRIAGE_TITLE_H

@@ -5,7 +5,6 @@
 #include "targets/Schedule.h"
 #include "triage/Signature.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -112,9 +111,6 @@ private:
   SmallVector<Operation *> getOperand(unsigned number) const;
   bool hasList(StringRef attribute) const;
   ArrayRef<Tensor> getArguments() const;
-  std::optional<int64_t> evaluate(OpFoldResult bound) const;
-  std::optional<int64_t> evaluate(affine::AffineBound bound) const;
-  bool hasNoIterations(Operation *loop) const;
   void add(StringRef trait, bool holds = true);
   void addOp(Operation *op);
   void addSliceOp(Operation *op);
@@ -158,46 +154,6 @@ bool TraitFinder::hasList(StringRef name) const {
 
 ArrayRef<Tensor> TraitFinder::getArguments() const {
   return runner.getReferences().front().second.arguments;
-}
-
-/// The value of `bound` in the first run, if it is a constant or an argument.
-std::optional<int64_t> TraitFinder::evaluate(OpFoldResult bound) const {
-  auto argument = dyn_cast_if_present<BlockArgument>(dyn_cast<Value>(bound));
-  if (!argument || !isa<func::FuncOp>(argument.getOwner()->getParentOp()) ||
-      argument.getArgNumber() >= getArguments().size())
-    return getConstantIntValue(bound);
-  const Tensor &value = getArguments()[argument.getArgNumber()];
-  return value.cells.size() == 1 ? std::optional(int64_t(value.cells[0].bits))
-                                 : std::nullopt;
-}
-
-std::optional<int64_t> TraitFinder::evaluate(affine::AffineBound bound) const {
-  SmallVector<Attribute> operands, results;
-  for (Value operand : bound.getOperands()) {
-    std::optional<int64_t> value = evaluate(operand);
-    operands.push_back(value ? IntegerAttr::get(operand.getType(), *value)
-                             : nullptr);
-  }
-  if (failed(bound.getMap().constantFold(operands, results)) ||
-      results.size() != 1)
-    return std::nullopt;
-  return getConstantIntValue(results.front());
-}
-
-bool TraitFinder::hasNoIterations(Operation *op) const {
-  auto isEmpty = [&](auto lower, auto upper) {
-    std::optional<int64_t> start = evaluate(lower), end = evaluate(upper);
-    return start && end && *end <= *start;
-  };
-  if (auto loop = dyn_cast<affine::AffineForOp>(op))
-    return isEmpty(loop.getLowerBound(), loop.getUpperBound());
-  auto loop = dyn_cast<LoopLikeOpInterface>(op);
-  if (!loop || !loop.getLoopLowerBounds() || !loop.getLoopUpperBounds())
-    return false;
-  SmallVector<OpFoldResult> starts = *loop.getLoopLowerBounds(),
-                            ends = *loop.getLoopUpperBounds();
-  return llvm::any_of(llvm::zip_equal(starts, ends),
-                      [&](auto bounds) { return std::apply(isEmpty, bounds); });
 }
 
 static bool hasKind(AffineExpr expr, AffineExprKind kind) {
@@ -405,7 +361,7 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
       add("repeated-read");
     }
   add("sequential-loop", isa<scf::ForOp>(loop));
-  add("partial-cover", hasNoIterations(loop));
+  add("partial-cover", hasNoIterations(loop, getArguments()));
   addUses(producers, loop);
   SmallVector<Operation *> slices;
   for (Operation *producer : producers) {
@@ -460,7 +416,7 @@ void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
       inserts.push_back(op);
     add("foreign-insert", yieldsAnotherTensor(op));
   });
-  add("partial-cover", hasNoIterations(loop));
+  add("partial-cover", hasNoIterations(loop, getArguments()));
   addSlices(inserts);
 }
 
@@ -519,8 +475,9 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
     addSlices(inserts);
     // A loop inside another writes the same cells again.
     traits.erase("repeated-read");
-    payload->walk(
-        [&](scf::ForallOp loop) { add("zero-trip", hasNoIterations(loop)); });
+    payload->walk([&](scf::ForallOp loop) {
+      add("zero-trip", hasNoIterations(loop, getArguments()));
+    });
     findLoopTraits(payload,
                    [&](StringRef trait, bool holds) { add(trait, holds); });
   } else if (kind == "tile-and-fuse") {
@@ -542,7 +499,7 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
       if (isa<OffsetSizeAndStrideOpInterface>(op))
         addSliceOp(op);
       add("reordered-inserts", isOutOfOrder(op));
-      add("zero-trip", hasNoIterations(op));
+      add("zero-trip", hasNoIterations(op, getArguments()));
       if (kind == kWholeCompiler)
         addLayer(op);
       else if (kind != "fuse-sibling") // It moves loops, whatever they hold.

@@ -35,6 +35,10 @@ void findLoopTraits(mlir::Operation *payload,
 void findPassTraits(mlir::Operation *op,
                     function_ref<void(StringRef, bool)> add);
 
+/// Whether `op` is a loop whose bounds plainly leave it nothing to do, if its
+/// function gets `arguments`.
+bool hasNoIterations(mlir::Operation *op, ArrayRef<Tensor> arguments);
+
 } // namespace forall
 
 #endif // FORALL_TRIAGE_TRAITS_H
