@@ -489,27 +489,28 @@ Outcome CaseRunner::check(const Case &input, StepRange range) {
     (void)result.module.release();
   Outcome outcome =
       early ? *early : judgeResult(std::move(result), /*isLast=*/true);
-  if (isFailure(outcome.verdict) && !outcome.executed.empty() &&
-      breaksPrecondition(range))
-    return badInput(kBrokenPrecondition + "; an ARGS line can set those");
+  if (isFailure(outcome.verdict) && !outcome.executed.empty())
+    if (StringRef broken = findBrokenPrecondition(range); !broken.empty())
+      return badInput(broken + "; an ARGS line can set the sizes");
   return outcome;
 }
 
-bool CaseRunner::breaksPrecondition(StepRange range) {
+StringRef CaseRunner::findBrokenPrecondition(StepRange range) {
   llvm::SaveAndRestore onlyInterprets(skipsSim, true);
   unsigned end = std::min<size_t>(range.end, steps->list().size());
   for (unsigned number = range.begin; number < end; ++number) {
-    if (!hasPrecondition(steps->getOp(number)))
+    StringRef precondition = getPrecondition(steps->getOp(number));
+    if (precondition.empty())
       continue;
     Transformed before = options.target->apply(steps->takeBefore(number));
     if (before.stop)
-      return false;
+      return "";
     assertPrecondition(steps->getOp(number), *before.module);
     Outcome run = judge(std::move(before.module), /*isLast=*/true);
-    if (StringRef(run.message.text).contains(kBrokenPrecondition))
-      return true;
+    if (StringRef(run.message.text).contains(precondition))
+      return precondition;
   }
-  return false;
+  return "";
 }
 
 Outcome CaseRunner::compare(const Case &before, const Case &after) {

@@ -100,8 +100,8 @@ private:
   parseText(const Case &input, Outcome &problem, bool verifies = true) const;
   Outcome judgeResult(Transformed result, bool isLast);
   Outcome judge(mlir::OwningOpRef<mlir::ModuleOp> version, bool isLast);
-  /// Whether a step gets what it does not allow, at a size that is tried.
-  bool breaksPrecondition(StepRange range);
+  /// What a step asks and does not get, at a size that is tried. May be empty.
+  StringRef findBrokenPrecondition(StepRange range);
   /// One run of `version`, on the arguments of the references.
   std::optional<Outcome> interpret(mlir::ModuleOp version) const {
     PassBasis unused;

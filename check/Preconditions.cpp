@@ -2,41 +2,94 @@
 
 #include "targets/Schedule.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/TransformOps/LinalgTransformOps.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Interfaces/TilingInterface.h"
 
 using namespace mlir;
 using namespace forall;
 
-bool forall::hasPrecondition(Operation *step) {
-  auto vectorize = dyn_cast_if_present<transform::VectorizeOp>(step);
-  return vectorize && !vectorize.getStaticVectorSizes().empty();
+StringRef forall::getPrecondition(Operation *step) {
+  if (!step)
+    return "";
+  if (auto vectorize = dyn_cast<transform::VectorizeOp>(step);
+      vectorize && !vectorize.getStaticVectorSizes().empty())
+    return "vector_sizes must be at least the sizes of the op that is "
+           "vectorized";
+  if (auto pad = dyn_cast<transform::PadTilingInterfaceOp>(step);
+      pad && !pad.getPadToMultipleOf())
+    return "padding_sizes must be at least the sizes of the op that is padded";
+  if (isa<transform::MultiTileSizesOp>(step))
+    return "multitile_sizes needs a size that its two tiles can add up to";
+  if (isa<transform::DecomposeWinogradOp>(step))
+    return "decompose_winograd_op needs an op with static sizes";
+  return "";
+}
+
+/// Whether no loop of `op` is longer than its entry of `limits`. An entry below
+/// 1 sets no limit.
+static Value buildFits(ImplicitLocOpBuilder &builder, TilingInterface op,
+                       ArrayRef<int64_t> limits) {
+  Value fits = arith::ConstantOp::create(builder, builder.getBoolAttr(true));
+  for (auto [loop, limit] : llvm::zip(op.getIterationDomain(builder), limits)) {
+    if (limit < 1)
+      continue;
+    Value extent =
+        getValueOrCreateConstantIndexOp(builder, op.getLoc(), loop.size);
+    Value most = arith::ConstantIndexOp::create(builder, limit);
+    fits = arith::AndIOp::create(
+        builder, fits,
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::sle, extent,
+                              most));
+  }
+  return fits;
+}
+
+static void assertFor(Operation *step, TilingInterface op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Value holds;
+  if (auto vectorize = dyn_cast<transform::VectorizeOp>(step)) {
+    SmallVector<int64_t> limits(vectorize.getStaticVectorSizes());
+    if (limits.size() != op.getLoopIteratorTypes().size())
+      return;
+    for (auto [limit, isScalable] :
+         llvm::zip(limits, vectorize.getScalableSizes()))
+      limit = isScalable ? 0 : limit;
+    holds = buildFits(builder, op, limits);
+  } else if (auto pad = dyn_cast<transform::PadTilingInterfaceOp>(step)) {
+    holds = buildFits(builder, op, pad.getStaticPaddingSizes());
+  } else if (auto sizes = dyn_cast<transform::MultiTileSizesOp>(step)) {
+    // The step emits this assertion itself, and here it gets our words.
+    Operation *before = op->getPrevNode();
+    if (auto structured = dyn_cast<linalg::LinalgOp>(*op))
+      (void)linalg::computeMultiTileSizes(
+          builder, structured, sizes.getDimension(),
+          builder.getIndexAttr(int64_t(sizes.getTargetSize())),
+          builder.getIndexAttr(int64_t(sizes.getDivisor())));
+    for (Operation *own = op->getPrevNode(); own != before;
+         own = own->getPrevNode())
+      if (auto check = dyn_cast<cf::AssertOp>(own))
+        check.setMsg(getPrecondition(step));
+    return;
+  } else {
+    holds = arith::ConstantOp::create(
+        builder,
+        builder.getBoolAttr(llvm::all_of(op->getOperandTypes(), [](Type type) {
+          return !isa<ShapedType>(type) ||
+                 cast<ShapedType>(type).hasStaticShape();
+        })));
+  }
+  cf::AssertOp::create(builder, holds, getPrecondition(step));
 }
 
 void forall::assertPrecondition(Operation *step, ModuleOp payload) {
-  auto vectorize = cast<transform::VectorizeOp>(step);
-  ArrayRef<int64_t> sizes = vectorize.getStaticVectorSizes();
-  payload.getContext()->loadDialect<cf::ControlFlowDialect>();
+  payload.getContext()
+      ->loadDialect<affine::AffineDialect, cf::ControlFlowDialect>();
   payload.walk([&](TilingInterface op) {
-    if (!op->hasAttr(getOperandMark(0)) ||
-        op.getLoopIteratorTypes().size() != sizes.size())
-      return;
-    ImplicitLocOpBuilder builder(op.getLoc(), op);
-    for (auto [loop, size, isScalable] :
-         llvm::zip(op.getIterationDomain(builder), sizes,
-                   vectorize.getScalableSizes())) {
-      if (isScalable || ShapedType::isDynamic(size))
-        continue;
-      Value extent =
-          getValueOrCreateConstantIndexOp(builder, op.getLoc(), loop.size);
-      Value most = arith::ConstantIndexOp::create(builder, size);
-      cf::AssertOp::create(builder,
-                           arith::CmpIOp::create(builder,
-                                                 arith::CmpIPredicate::sle,
-                                                 extent, most),
-                           kBrokenPrecondition);
-    }
+    if (op->hasAttr(getOperandMark(0)))
+      assertFor(step, op);
   });
 }

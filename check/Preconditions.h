@@ -10,14 +10,12 @@
 
 namespace forall {
 
-/// The message of the assertions that `assertPrecondition` adds.
-constexpr llvm::StringLiteral kBrokenPrecondition =
-    "vector_sizes must be at least the sizes of the op that is vectorized";
+/// What `step`, which may be null, asks of the sizes of its op. Empty if
+/// nothing.
+StringRef getPrecondition(mlir::Operation *step);
 
-/// `step` may be null.
-bool hasPrecondition(mlir::Operation *step);
-
-/// Makes `payload`, as `Steps::takeBefore` leaves it, assert what `step` asks.
+/// Makes `payload`, as `Steps::takeBefore` leaves it, assert that, in those
+/// words.
 void assertPrecondition(mlir::Operation *step, mlir::ModuleOp payload);
 
 } // namespace forall

@@ -6,6 +6,7 @@
 #include "targets/Schedule.h"
 #include "targets/external/Tool.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -156,9 +157,10 @@ StockRun forall::showWithRunner(Sandbox &sandbox, const Case &input,
   // The script names the stock tool, which here has to be the target.
   const Target &target = *sandbox.getOptions().target;
   StockRun tried = result;
-  if (!target.program.empty())
+  if (llvm::SmallString<128> path(target.program);
+      !path.empty() && !llvm::sys::fs::make_absolute(path))
     tried.script = replaced(result.script, target.stockTool + " runner.mlir",
-                            quoteForShell(target.program) + " runner.mlir");
+                            quoteForShell(path) + " runner.mlir");
   Transcript run =
       runScript(tried, "runner.mlir", program, {std::string(kLlvmToolsDir)});
   auto [before, after] = StringRef(run.output).split("Transformed:\n");

@@ -91,6 +91,33 @@ ViewPtr WinogradCode::transform(Worker &w, const ViewPtr &in, size_t dim,
       /*isDear=*/true);
 }
 
+/// Whether the shapes of an op's input and init are as its verifier would ask,
+/// if they were static.
+static bool haveShapes(Operation *op, const Minimal &minimal,
+                       ArrayRef<int64_t> in, ArrayRef<int64_t> init) {
+  auto m = int64_t(minimal.output.size()),
+       alpha = int64_t(minimal.input.size());
+  int64_t r = alpha - m + 1;
+  bool fits = true;
+  for (size_t dim : {0, 1}) {
+    if (isa<linalg::WinogradFilterTransformOp>(op))
+      fits &= in[dim + 1] == 1 ? init[dim] == 1
+                               : in[dim + 1] == r && init[dim] == alpha;
+    else if (isa<linalg::WinogradInputTransformOp>(op))
+      fits &= init[dim] == 1 ? init[dim + 2] == in[dim + 1]
+                             : init[dim] == alpha &&
+                                   init[dim + 2] == (in[dim + 1] - r + 1) / m;
+    else
+      fits &= (in[dim] == 1 || in[dim] == alpha) &&
+              init[dim + 1] == (in[dim] == 1 ? 1 : m) * in[dim + 2];
+  }
+  if (isa<linalg::WinogradFilterTransformOp>(op))
+    return fits && init[2] == in[3] && init[3] == in[0];
+  if (isa<linalg::WinogradInputTransformOp>(op))
+    return fits && init[4] == in[0] && init[5] == in[3];
+  return fits && init[0] == in[4] && init[3] == in[5];
+}
+
 /// `compute` gets the input and the init.
 template <typename OpT>
 static void emitWinograd(Decoder &d, OpT op,
@@ -102,7 +129,14 @@ static void emitWinograd(Decoder &d, OpT op,
         "has no semantics on integers or mixed types here");
   d.emit([code = WinogradCode(op, op.getFmr()), compute,
           in = d.slots(op->getOperands()), out = d.slot(op)](Worker &w) {
-    return w.give(out, compute(w, code, w.getValue(in[0]), w.getValue(in[1])));
+    ViewPtr input = w.getValue(in[0]), init = w.getValue(in[1]);
+    if (w.machine.options.strictShapes && input && init &&
+        !haveShapes(w.getOp(), code.minimal, input->sizes, init->sizes))
+      return w.fail(Verdict::Undefined,
+                    strfmt("'{0}' cannot take shape [{1}] to shape [{2}]",
+                           w.getOp()->getName(), joined(input->sizes),
+                           joined(init->sizes)));
+    return w.give(out, compute(w, code, input, init));
   });
 }
 
