@@ -497,15 +497,23 @@ Outcome CaseRunner::check(const Case &input, StepRange range) {
 
 StringRef CaseRunner::findBrokenPrecondition(StepRange range) {
   llvm::SaveAndRestore onlyInterprets(skipsSim, true);
-  unsigned end = std::min<size_t>(range.end, steps->list().size());
+  // A pass may apply the schedule, whose steps then are not those of the case.
+  std::unique_ptr<Steps> inner;
+  if (Compilation first = steps->takeFirst(1);
+      range.begin == 0 && interpretsSchedule(first.pipeline)) {
+    inner = Steps::create(std::move(first.module), {.flags = first.flags});
+    range = {};
+  }
+  const Steps &schedule = inner ? *inner : *steps;
+  unsigned end = std::min<size_t>(range.end, schedule.list().size());
   for (unsigned number = range.begin; number < end; ++number) {
-    StringRef precondition = getPrecondition(steps->getOp(number));
+    StringRef precondition = getPrecondition(schedule.getOp(number));
     if (precondition.empty())
       continue;
-    Transformed before = options.target->apply(steps->takeBefore(number));
+    Transformed before = options.target->apply(schedule.takeBefore(number));
     if (before.stop)
       return "";
-    assertPrecondition(steps->getOp(number), *before.module);
+    assertPrecondition(schedule.getOp(number), *before.module);
     Outcome run = judge(std::move(before.module), /*isLast=*/true);
     if (StringRef(run.message.text).contains(precondition))
       return precondition;

@@ -300,8 +300,10 @@ void TraitFinder::addSlices(ArrayRef<Operation *> slices) {
                        runner.getOriginal().findCounterparts(payload)))
     if (function && !slices.empty())
       Interpreter(function).run(reference.arguments, options);
-  for (auto &[op, cells] : covered)
-    add("partial-cover", llvm::is_contained(cells, false));
+  // A slice that is never taken covers nothing.
+  for (Operation *slice : slices)
+    add("partial-cover",
+        !covered.contains(slice) || llvm::is_contained(covered[slice], false));
 }
 
 void TraitFinder::addTileSizes(Operation *root) {
@@ -327,9 +329,13 @@ void TraitFinder::addTileAndFuse(Operation *root) {
   fused.insert(root);
   for (size_t i = 0; i < fused.size(); ++i)
     for (Value operand : fused[i]->getOperands())
-      if (isa_and_nonnull<TilingInterface, tensor::CastOp>(
-              operand.getDefiningOp()))
-        fused.insert(operand.getDefiningOp());
+      if (Operation *source = operand.getDefiningOp();
+          isa_and_nonnull<TilingInterface, tensor::CastOp>(source) ||
+          // The clean-up moves a tile's slice past these.
+          (step->hasAttr("apply_cleanup") &&
+           isa_and_nonnull<tensor::ExtractSliceOp, tensor::ExpandShapeOp,
+                           tensor::CollapseShapeOp>(source)))
+        fused.insert(source);
   addOp(root);
   addUses(fused.getArrayRef().drop_front(), root);
   addTileSizes(root);
@@ -361,7 +367,6 @@ void TraitFinder::addContaining(ArrayRef<Operation *> producers,
       add("repeated-read");
     }
   add("sequential-loop", isa<scf::ForOp>(loop));
-  add("partial-cover", hasNoIterations(loop, getArguments()));
   addUses(producers, loop);
   SmallVector<Operation *> slices;
   for (Operation *producer : producers) {
@@ -416,7 +421,6 @@ void TraitFinder::addConsumer(Operation *loop, Operation *consumer) {
       inserts.push_back(op);
     add("foreign-insert", yieldsAnotherTensor(op));
   });
-  add("partial-cover", hasNoIterations(loop, getArguments()));
   addSlices(inserts);
 }
 

@@ -1,5 +1,6 @@
 // Sizes that a step rules out, such as a vector smaller than its op, are the fault of the case.
 // RUN: forall-fuzz check --expect %s
+// RUN: forall-fuzz check --expect %s --pass-pipeline transform-interpreter,canonicalize
 
 // EXPECT: bad-input
 // ARGS: 5
