@@ -1030,6 +1030,7 @@ issues:
       - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [mismatch, undefined, race], traits: [reduction]}
       - {step: pass iree-codegen-gpu-apply-tiling-level, verdicts: [mismatch, undefined, race], traits: [reduction]}
       - {step: pass iree-llvmcpu-tile-and-fuse-producer-consumer, verdicts: [mismatch, undefined, race], traits: [reduction]}
+      - {step: iree-fuse-and-hoist, verdicts: [race], traits: [chain, producer, unmapped]}
 
   - id: iree-multi-use-reads-init
     title: Fusing a producer with several uses updates its init once for each element that reads it
@@ -1289,3 +1290,10 @@ issues:
     reproducer: known/affine-fusion-private-buffer.mlir
     signatures:
       - {step: pass affine-loop-fusion, verdicts: [undefined], traits: [affine.for]}
+
+  - id: iree-tile-collapse-of-cast
+    title: Tiling to workgroups builds a broken delinearization for a collapse_shape of a cast
+    versions: ["iree-3.14"]
+    reproducer: iree/tile-collapse-of-cast.mlir
+    signatures:
+      - {step: pass iree-codegen-tile-and-distribute-to-workgroups-using-forall-op, verdicts: [invalid-ir], symptom: "mismatch between dynamic and static basis -- this can only happen due to an incorrect fold/rewrite", traits: [tensor.cast, tensor.collapse_shape]}
