@@ -1,4 +1,4 @@
-// The values are worked out by hand from each op's definition.
+// The values are worked out from each op's definition.
 // RUN: forall-fuzz run %s | grep -v '^[@/]' | paste -sd ' ' | tr '[]' '()' | FileCheck %s
 
 // CHECK: ((5, 6), (1, 2)) ((6, 8), (3, 4), (6, 8)) (1, 3, 6) 6 (10, 11, 13) 13 7 11
