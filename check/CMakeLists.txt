@@ -1,6 +1,7 @@
 forall_library(ForallCheck
   SOURCES
     CaseRunner.cpp
+    CaseRunnerParsing.cpp
     CheckOptions.cpp
     CompiledModule.cpp
     Devices.cpp

@@ -83,6 +83,9 @@ public:
   Effort effort = Effort::Full;
 
 private:
+  static Outcome badInput(const Twine &message) {
+    return Outcome::make(Verdict::BadInput, message).at(Stage::Input);
+  }
   std::optional<Outcome> parse(const Case &input);
   /// Whether the target can be handed the text of `input` as it is.
   bool targetMayRead(const Case &input) const;

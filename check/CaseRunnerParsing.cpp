@@ -1,0 +1,149 @@
+// How `CaseRunner` turns the text of a case into a program and its steps.
+
+#include "check/CaseRunner.h"
+
+#include "core/ChildProcess.h"
+#include "targets/Diagnostics.h"
+#include "targets/Schedule.h"
+#include "targets/external/Exchange.h"
+
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+
+using namespace mlir;
+using namespace forall;
+
+/// A context adds a number to the key of a resource that it has seen before. A
+/// key must not end in one of its own if it is all that there is to a constant.
+static std::string closeBloblessKeys(StringRef text) {
+  constexpr StringRef kResource = "dense_resource<";
+  auto parts = llvm::to_vector(llvm::split(text, kResource));
+  std::string result = parts.front().str();
+  StringRef blobs = text.split("\n{-#").second;
+  for (StringRef part : llvm::drop_begin(parts)) {
+    auto [key, rest] = part.split('>');
+    bool isOpen = !key.empty() && llvm::isDigit(key.back()) &&
+                  !blobs.contains((" " + key + ":").str());
+    result += (kResource + key + (isOpen ? ".key>" : ">") + rest).str();
+  }
+  return result;
+}
+
+/// Verifiers differ between releases, but all agree on dominance.
+static OwningOpRef<ModuleOp> parsePrinted(MLIRContext &context,
+                                          const Case &input, Outcome &problem,
+                                          bool isOriginal) {
+  OwningOpRef<ModuleOp> module;
+  if (Error error =
+          readFromTool(context, closeBloblessKeys(input.text), input.name)
+              .moveInto(module)) {
+    problem = Outcome::make(Verdict::Unsupported,
+                            "cannot read the IR: " + toString(std::move(error)))
+                  .at(Stage::Input);
+    return nullptr;
+  }
+  std::string complaint;
+  std::optional<Outcome> invalid = findInvalidIR(*module, &complaint);
+  if (!invalid ||
+      (!isOriginal && StringRef(complaint).contains(kDominanceError)))
+    return module;
+  problem = std::move(*invalid).at(Stage::Input);
+  problem.verdict = Verdict::Unsupported;
+  problem.message.text.insert(0, "our verifier rejects the IR: ");
+  return nullptr;
+}
+
+OwningOpRef<ModuleOp> CaseRunner::parseText(const Case &input, Outcome &problem,
+                                            bool verifies) const {
+  std::optional<Outcome> unfit = screenText(input, options.maxDepth);
+  if (!unfit && input.isPrinted)
+    return parsePrinted(context, input, problem, verifies);
+  if (!unfit)
+    return parseAnyDialect(context, input, problem, verifies);
+  problem = std::move(*unfit);
+  return nullptr;
+}
+
+bool CaseRunner::targetMayRead(const Case &input) const {
+  return options.target->capabilities.readsText && !options.script &&
+         !input.isPrinted && input.obstacle.empty() &&
+         !screenText(input, options.maxDepth);
+}
+
+Compilation CaseRunner::requestEcho(const Case &input) const {
+  return {.module = ModuleOp::create(UnknownLoc::get(&context)),
+          .pipeline = kNoPasses.str(),
+          .flags = input.isModel() ? std::vector<std::string>() : input.flags,
+          .written = input};
+}
+
+/// A compiler may treat a named op otherwise than its generic form, so if one
+/// side needs that form, both get it.
+static void generalizeForBoth(ModuleOp module, const Target &own,
+                              const Target &peer) {
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](linalg::LinalgOp op) {
+    if (!own.needsGeneralized(op) && !peer.needsGeneralized(op))
+      return;
+    op->removeDiscardableAttr(
+        linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
+    DictionaryAttr marks = op->getDiscardableAttrDictionary();
+    rewriter.setInsertionPoint(op);
+    if (std::optional<linalg::GenericOp> generic =
+            linalg::generalizeNamedOp(rewriter, op))
+      (*generic)->setDiscardableAttrs(marks);
+  });
+}
+
+std::optional<Outcome> CaseRunner::parse(const Case &input) {
+  ChildProcess::enterStage(Stage::Input);
+  loaded.reset();
+  references = {};
+  steps = nullptr;
+  if (!input.obstacle.empty())
+    return Outcome::lacking(
+               "a RUN line that can be followed",
+               {"this RUN line " + input.obstacle, input.name, input.runLine})
+        .at(Stage::Input);
+  Outcome problem;
+  OwningOpRef<ModuleOp> module = parseText(input, problem);
+  const std::shared_ptr<Target> &peer = options.peer;
+  bool isAsWritten =
+      input.isAsWritten && !(module && peer && peer->capabilities.readsText &&
+                             peer->apply(requestEcho(input)).stop);
+  if ((isAsWritten || !module) && targetMayRead(input)) {
+    Transformed echo = options.target->apply(requestEcho(input));
+    ChildProcess::enterStage(Stage::Input);
+    if (!echo.stop) {
+      steps = Steps::createAsWritten(
+          std::move(echo.module),
+          module && !findStrayOp(*module) ? std::move(module) : nullptr, input);
+      return std::nullopt;
+    }
+    // What only the linked MLIR can read is in its spelling, and is translated.
+    problem = std::move(*echo.stop);
+    isAsWritten = false;
+  }
+  if (!module)
+    return problem;
+  if (options.script) {
+    OwningOpRef<ModuleOp> script = parseText(*options.script, problem);
+    if (!script)
+      return problem;
+    if (!findSchedule(*script))
+      return badInput(options.script->name + " has no @__transform_main");
+    // The script may be another case, whose payload is not wanted.
+    script->walk([](func::FuncOp function) { function.erase(); });
+    eraseSchedule(*module);
+    module->push_back(script.release());
+  }
+  if (Operation *stray = findStrayOp(*module))
+    return Outcome{Verdict::BadInput, Stage::Input,
+                   makeRemark(stray->getLoc(),
+                              strfmt("'{0}' is in the schedule, but is no "
+                                     "transform op that is known here",
+                                     stray->getName()))};
+  if (peer && !isAsWritten)
+    generalizeForBoth(*module, *options.target, *peer);
+  steps = Steps::create(std::move(module), input);
+  return std::nullopt;
+}
