@@ -11,7 +11,7 @@ if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   endif()
 endif()
 
-project(forall-fuzz VERSION 0.1.0 LANGUAGES C CXX)
+project(forall-fuzz VERSION 0.3.0 LANGUAGES C CXX)
 
 find_package(GTest QUIET)
 find_package(rapidcheck QUIET)

@@ -1,34 +1,14 @@
 #include "campaign/Aim.h"
 
 #include "core/Files.h"
+#include "sources/Functions.h"
 #include "sources/mutation/Mutation.h"
 #include "targets/Schedule.h"
 
 using namespace mlir;
 using namespace forall;
 
-/// A seed that takes more steps is scaled down, or else is drawn less often.
-constexpr int64_t kCheapSteps = Aim::kMostSeedSteps / 32;
-constexpr unsigned kFullWeight = 256;
-
-constexpr int64_t kCannotRun = INT64_MAX;
-
 namespace {
-/// Gives a user's case in a form that can be edited.
-struct MakeSeeds {
-  Case input;
-  FORALL_FIELDS(input)
-
-  struct Reply {
-    std::vector<Case> seeds;
-    std::vector<unsigned> weights;
-    std::string obstacle;
-    bool isUnreadable = false;
-    FORALL_FIELDS(seeds, weights, obstacle, isUnreadable)
-  };
-  Reply serve(CaseRunner &runner) const;
-};
-
 /// Makes a case from another.
 struct Derive {
   Case parent, donor;
@@ -42,145 +22,6 @@ struct Derive {
   Mutation serve(CaseRunner &runner) const;
 };
 } // namespace
-
-static std::vector<std::string> getArgs(const Case &input) {
-  return llvm::expectedToOptional(input.parseDirectives())
-      .value_or(Directives())
-      .args.value_or(std::vector<std::string>());
-}
-
-/// What one run of `seed` costs. It sets whether that needs contents for empty
-/// tensors.
-static int64_t countSteps(CaseRunner &runner, Case &seed) {
-  for (bool assumesContents : {false, true}) {
-    seed.assumesContents = assumesContents;
-    std::optional<Outcome> problem = runner.load(seed);
-    if (problem && problem->getVerdict() != Verdict::BadInput)
-      break;
-    if (problem)
-      continue;
-    int64_t steps = 0;
-    for (const auto &[name, run] : runner.getReferences())
-      steps += run.execution.steps;
-    return steps;
-  }
-  return kCannotRun;
-}
-
-/// The text of the loaded case. Passes take one function as well as another, so
-/// there is then a text for each.
-static std::vector<std::string> splitByFunction(CaseRunner &runner,
-                                                const Case &input) {
-  OwningOpRef<ModuleOp> whole = runner.getSteps().takeFirst(kAllSteps).module;
-  size_t count = findSchedule(*whole) ? 1 : getEntryPoints(*whole).size();
-  if (count <= 1)
-    return {writeCase(*whole, getArgs(input))};
-  std::vector<std::string> texts;
-  for (size_t kept : llvm::seq(count)) {
-    OwningOpRef<ModuleOp> copy = whole->clone();
-    for (auto [number, function] : llvm::enumerate(getEntryPoints(*copy)))
-      if (number != kept)
-        function.erase();
-    texts.push_back(writeCase(*copy, {}));
-  }
-  return texts;
-}
-
-MakeSeeds::Reply MakeSeeds::serve(CaseRunner &runner) const {
-  Reply reply;
-  if (input.driver == Driver::Compiler)
-    return {.obstacle = "it is a model for iree-compile"};
-  if (!runner.loadSteps(input) || runner.getSteps().isMissing()) {
-    Outcome outcome = runner.check(input).outcome;
-    return {.obstacle = outcome.message.text,
-            .isUnreadable = outcome.is(Reason::Unparsable) &&
-                            !StringRef(input.text).contains("expected-error")};
-  }
-  for (std::string &text : splitByFunction(runner, input)) {
-    Case seed{.name = "case.mlir",
-              .text = std::move(text),
-              .pipeline = input.pipeline,
-              .flags = input.flags};
-    int64_t steps = countSteps(runner, seed);
-    constexpr unsigned kMostPlaces = 4;
-    for (unsigned place = 0; steps > kCheapSteps && place < kMostPlaces;) {
-      std::optional<Case> smaller = scaleDown(runner.getContext(), seed, place);
-      if (int64_t fewer = smaller ? countSteps(runner, *smaller) : 0;
-          smaller && fewer <= steps)
-        std::tie(seed, steps) = std::pair(*smaller, fewer);
-      else
-        ++place;
-    }
-    if (steps == kCannotRun) {
-      reply.obstacle = runner.load(seed).value_or(Outcome()).message.text;
-      continue;
-    }
-    reply.seeds.push_back(std::move(seed));
-    reply.weights.push_back(kFullWeight * kCheapSteps /
-                            std::max(steps, kCheapSteps));
-  }
-  return reply;
-}
-
-std::optional<std::string> Aim::addSeeds(Sandbox &sandbox,
-                                         const FileSource &files) {
-  std::vector<Case> inputs;
-  for (uint64_t number : llvm::seq(files.size())) {
-    Case &input = inputs.emplace_back(files.get(number).input);
-    // Passes after a schedule only tidy up for FileCheck. Without them, each of
-    // its steps can be blamed.
-    std::vector<PipelinePass> passes = splitPipeline(input.pipeline);
-    if (pipeline.empty() && !passes.empty() && passes.front().options.empty() &&
-        StringRef(passes.front().name).ends_with("-interpreter"))
-      input.pipeline.clear();
-  }
-  struct Candidate {
-    Case seed;
-    unsigned weight;
-    std::string label;
-  };
-  std::vector<Candidate> made;
-  std::optional<std::string> obstacle;
-  llvm::StringSet<> readable;
-  for (ArrayRef<Case> rest = inputs; !rest.empty();) {
-    ArrayRef<Case> batch = rest.take_front(sandbox.getBatchSize());
-    rest = rest.drop_front(batch.size());
-    sandbox.prefetch(batch);
-    for (const Case &input : batch) {
-      AnswerTo<MakeSeeds> answer =
-          sandbox.ask(MakeSeeds{input}, {.runsWhole = true});
-      MakeSeeds::Reply reply = answer.value_or(
-          MakeSeeds::Reply{.obstacle = answer.death.message.text});
-      if (reply.isUnreadable)
-        unreadable.try_emplace(input.name, reply.obstacle);
-      else
-        readable.insert(input.name);
-      if (reply.seeds.empty() && !obstacle)
-        obstacle = input.getLabel() + ": " + reply.obstacle;
-      for (auto [seed, weight] : llvm::zip_equal(reply.seeds, reply.weights))
-        made.push_back({seed, weight, input.getLabel()});
-    }
-  }
-
-  for (StringRef name : readable.keys())
-    unreadable.erase(name.str());
-  std::vector<Outcome> outcomes = sandbox.probeAll(
-      llvm::map_to_vector<0>(made, std::mem_fn(&Candidate::seed)),
-      {Effort::OneRun, kQuickTimeout});
-  for (auto [candidate, outcome] : llvm::zip_equal(made, outcomes)) {
-    if (outcome.is<NotJudged>()) {
-      obstacle =
-          obstacle.value_or(candidate.label + ": " + outcome.message.text);
-      continue;
-    }
-    // Most mutants of a seed that is left alone, or that fails, fare alike.
-    constexpr unsigned kRarer = 8;
-    seeds.push_back(std::move(candidate.seed));
-    seedWeights.push_back(
-        llvm::divideCeil(candidate.weight, outcome.is<Passed>() ? 1 : kRarer));
-  }
-  return obstacle;
-}
 
 /// The program of the generated case `input`, as a case for `pipeline`.
 static std::optional<Case> retarget(MLIRContext &context, const Case &input,
@@ -196,8 +37,9 @@ static std::optional<Case> retarget(MLIRContext &context, const Case &input,
     return std::nullopt;
   eraseSchedule(*module);
   auto inner = dyn_cast<ModuleOp>(module->getBody()->front());
+  adaptFunctions(*module, pipeline);
   return Case{.name = "case.mlir",
-              .text = writeCase(inner ? inner : *module, getArgs(input)),
+              .text = writeCase(inner ? inner : *module, input.getArgs()),
               .pipeline = pipeline.str()};
 }
 
@@ -233,10 +75,10 @@ Error Aim::findPrograms(Sandbox &sandbox, const Source &source) {
       idle.getVerdict() == Verdict::BadInput || idle.lacksStep())
     return makeError("--pass-pipeline: " + idle.message.text);
   auto countChanged = [&](ArrayRef<Case> inputs) {
-    return llvm::count_if(sandbox.compileAll(inputs, quick),
-                          [](const Product &product) {
-                            return product.status == Product::Changed ||
-                                   product.status == Product::Broken;
+    return llvm::count_if(sandbox.findActivePasses(inputs, quick),
+                          [](const std::map<std::string, bool> &passes) {
+                            return llvm::is_contained(
+                                llvm::make_second_range(passes), true);
                           });
   };
 
@@ -263,7 +105,7 @@ Error Aim::findPrograms(Sandbox &sandbox, const Source &source) {
         programWeights.push_back(count);
       }
     }
-  if (programs.empty() && seeds.empty())
+  if (programs.empty() && seeds.cases.empty())
     return makeError("nothing would be tested: '" + pipeline +
                      "' changes none of the generated programs; give tests of "
                      "it as seeds");
@@ -286,9 +128,11 @@ std::vector<SourcedCase> Aim::makeCases(Sandbox &sandbox, const Source &source,
     if (draw.parent) {
       request.parent = *draw.parent;
       request.donor = draw.donor.value_or(request.parent);
-    } else if (!seeds.empty() && (!generates || choices.chance(50))) {
-      request.parent = seeds[choices.weighted(seedWeights)];
-      request.donor = choices.pick(seeds);
+    } else if (!seeds.cases.empty() && (!generates || choices.chance(50))) {
+      request.parent = seeds.cases[choices.weighted(seeds.weights)];
+      request.donor = choices.pick(seeds.donors.empty() || choices.chance(50)
+                                       ? seeds.cases
+                                       : seeds.donors);
     } else if (pipeline.empty()) {
       made = FamilySource(source, UINT64_MAX).get(draw.number);
       continue;
@@ -320,16 +164,16 @@ std::vector<SourcedCase> Aim::makeCases(Sandbox &sandbox, const Source &source,
 
 std::string Aim::getDigest() const {
   std::string all = pipeline;
-  for (const Case &seed : seeds)
+  for (const Case &seed : llvm::concat<const Case>(seeds.cases, seeds.donors))
     all += seed.text + seed.pipeline;
   return isPlain() ? "" : digest(all);
 }
 
 std::string Aim::describe() const {
   SmallVector<std::string> parts;
-  if (!seeds.empty())
-    parts.push_back(strfmt("mutants of {0} seed{1}", seeds.size(),
-                           seeds.size() == 1 ? "" : "s"));
+  if (!seeds.cases.empty())
+    parts.push_back(strfmt("mutants of {0} seed{1}", seeds.cases.size(),
+                           seeds.cases.size() == 1 ? "" : "s"));
   llvm::SetVector<StringRef> families;
   for (const Programs &own : programs)
     families.insert(own.family->name);

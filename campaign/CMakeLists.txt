@@ -4,12 +4,15 @@ forall_library(ForallCampaign
     Bundle.cpp
     CheckFiles.cpp
     CheckOutput.cpp
+    Coverings.cpp
     DeviceRuns.cpp
     Differ.cpp
     Fuzz.cpp
     FuzzRun.cpp
     Gate.cpp
     Guide.cpp
+    Patch.cpp
+    Seeds.cpp
     Trace.cpp
     TraceFindings.cpp
     TraceJudge.cpp

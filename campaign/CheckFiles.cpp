@@ -3,8 +3,10 @@
 #include "campaign/CheckOutput.h"
 #include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
+#include "core/Console.h"
 #include "report/BugReport.h"
 #include "report/Progress.h"
+#include "store/XfailList.h"
 #include "triage/Blame.h"
 #include "triage/Confirm.h"
 #include "triage/Triage.h"
@@ -18,7 +20,11 @@ namespace {
 struct Section {
   std::vector<Case> cases;
   std::string problem;
-  FORALL_FIELDS(cases, problem)
+  /// For each case: by verdict, why it may get that.
+  std::vector<std::map<Verdict, std::string>> excuses;
+  /// Only the main process needs it.
+  SectionName name;
+  FORALL_FIELDS(cases, problem, excuses)
 };
 
 struct CheckSections {
@@ -43,29 +49,56 @@ public:
   std::vector<Section> take(size_t count);
 
 private:
+  void readNextFile();
+
   ArrayRef<std::string> files;
   const FileOptions &options;
-  FileSource file;
-  uint64_t next = 0;
+  /// The sections of the current file that are left.
+  std::deque<Section> left;
 };
 } // namespace
 
+void SectionReader::readNextFile() {
+  FileSource file(files.consume_front(), options);
+  std::vector<Case> texts;
+  for (uint64_t number : llvm::seq(file.size())) {
+    SourcedCase next = file.get(number);
+    if (texts.empty() || next.input.section != texts.back().section) {
+      texts.push_back(next.input);
+      left.push_back({.problem = next.problem});
+    }
+    left.back().cases.push_back(std::move(next.input));
+  }
+  for (auto [section, name] : llvm::zip_equal(left, nameSections(texts)))
+    section.name = name;
+}
+
 std::vector<Section> SectionReader::take(size_t count) {
   std::vector<Section> sections;
-  while (sections.size() < count && (next < file.size() || !files.empty())) {
-    if (next == file.size()) {
-      file = FileSource(files.consume_front(), options);
-      next = 0;
+  while (sections.size() < count && !(left.empty() && files.empty())) {
+    if (left.empty()) {
+      readNextFile();
       continue;
     }
-    SourcedCase first = file.get(next);
-    Section &section = sections.emplace_back(Section{.problem = first.problem});
-    for (; next < file.size() &&
-           file.get(next).input.section == first.input.section;
-         ++next)
-      section.cases.push_back(file.get(next).input);
+    sections.push_back(std::move(left.front()));
+    left.pop_front();
   }
   return sections;
+}
+
+/// The outcomes that `list` allows the cases of `section`. While the list is
+/// written, that is all but a failure of this tool itself.
+static void addExcuses(Section &section, const XfailList &list, bool isUpdate) {
+  for (auto [input, excuses] :
+       llvm::zip_equal(section.cases, section.excuses)) {
+    const XfailEntry *entry = list.find(input, section.name);
+    for (int number = int(Verdict::Crash); number < int(Verdict::Error);
+         ++number)
+      if (entry && entry->allows(Verdict(number)))
+        excuses[Verdict(number)] = entry->reason;
+      else if (isUpdate)
+        excuses[Verdict(number)] = "it is added to the list";
+  }
 }
 
 /// The pass of the case's pipeline that is to blame for `outcome`, if any.
@@ -76,8 +109,7 @@ static std::string findBlamedPass(Sandbox &sandbox, const Case &input,
   if (!outcome.isFailure() ||
       (isOwn && numPasses == 0 && input.driver == Driver::Opt))
     return "";
-  if (isOwn && numPasses == 1)
-    return splitPipeline(input.pipeline).front().name;
+
   std::string step = blame(sandbox, input, outcome).front().stepName;
   sandbox.restart();
   return StringRef(step).split("pass ").second.str();
@@ -96,18 +128,26 @@ CheckSections::Reply CheckSections::serve(Sandbox &sandbox) const {
   auto next = outcomes.begin();
   for (const Section &section : sections) {
     SectionResult &result = reply.results.emplace_back();
-    for (const Case &input : section.cases) {
+    for (auto [input, excuses] :
+         llvm::zip_equal(section.cases, section.excuses)) {
       Outcome outcome = section.problem.empty()
                             ? std::move(*next++)
                             : Outcome::make(Verdict::BadInput, section.problem)
                                   .at(Stage::Input);
-      result.runs.push_back({input.runLine, input.pipeline, outcome,
-                             findBlamedPass(sandbox, input, outcome)});
+      SectionResult::Run &run = result.runs.emplace_back(
+          SectionResult::Run{input.runLine, input.pipeline, outcome});
+      if (auto listed = excuses.find(outcome.getVerdict());
+          listed != excuses.end()) {
+        run.excuse = listed->second;
+        continue;
+      }
+      run.blamedPass = findBlamedPass(sandbox, input, outcome);
       if (!makesFindings || !outcome.isFailureOrSuspect())
         continue;
       if (std::optional<Finding> finding =
               triage(sandbox, input, {kBudget}).finding)
-        addBugReport(reply.findings.emplace_back(std::move(*finding)));
+        addBugReport(reply.findings.emplace_back(std::move(*finding)),
+                     *sandbox.getOptions().target);
     }
   }
   return reply;
@@ -127,6 +167,11 @@ static size_t getBatchSize(const Sandbox &sandbox, size_t numEarlier,
 Expected<ExitCode> forall::checkFiles(ArrayRef<std::string> files,
                                       const CheckFilesOptions &options) {
   CaseResults results(options.check, options.json, options.expects);
+  std::optional<XfailList> xfail;
+  if (!options.xfail.empty())
+    if (Error error = XfailList::load(options.xfail, options.updatesXfail)
+                          .moveInto(xfail))
+      return error;
   std::optional<CheckOutput> output;
   if (!options.out.empty()) {
     if (Error error = output.emplace(options.out)
@@ -138,22 +183,31 @@ Expected<ExitCode> forall::checkFiles(ArrayRef<std::string> files,
   Sandbox sandbox(*context, options.check);
   SectionReader reader(files, options.reading);
   Progress progress;
-  std::deque<Case> unreported;
+  std::deque<Section> unreported;
 
   auto getTask = [&](size_t number) -> std::optional<CheckSections> {
     progress.clear();
     CheckSections task{reader.take(getBatchSize(sandbox, number, options.jobs)),
                        output.has_value()};
-    for (const Section &section : task.sections)
-      unreported.push_back(section.cases.front());
+    for (Section &section : task.sections) {
+      section.excuses.resize(section.cases.size());
+      if (xfail)
+        addExcuses(section, *xfail, options.updatesXfail);
+      unreported.push_back(section);
+    }
     return task.sections.empty() ? std::nullopt
                                  : std::optional(std::move(task));
   };
   auto collect = [&](CheckSections::Reply &reply) -> Error {
     progress.clear();
     for (const SectionResult &result : reply.results) {
-      results.add(result,
-                  {unreported.front(), options.check.script.value_or(Case())});
+      const Section &section = unreported.front();
+      results.add(result, {section.cases.front(),
+                           options.check.script.value_or(Case())});
+      for (auto [input, run] : llvm::zip_equal(section.cases, result.runs))
+        if (xfail)
+          xfail->record(input, section.name, section.cases.size() > 1,
+                        run.outcome);
       unreported.pop_front();
     }
     for (Finding &finding : reply.findings)
@@ -170,7 +224,7 @@ Expected<ExitCode> forall::checkFiles(ArrayRef<std::string> files,
       const Counts &total = results.getCounts().total;
       return strfmt(
           "file {0} of {1}: {2} sections, {3} failing, {4} not judged",
-          llvm::find(files.drop_back(), unreported.front().name) -
+          llvm::find(files.drop_back(), unreported.front().cases.front().name) -
               files.begin() + 1,
           files.size(), total.cases, total.count(ExitFailure),
           total.count(ExitTrouble));
@@ -182,6 +236,13 @@ Expected<ExitCode> forall::checkFiles(ArrayRef<std::string> files,
   if (error)
     return error;
   Tally tally = results.finish();
+  if (xfail)
+    for (const std::string &line : xfail->describeStale())
+      consoleErr() << "note: " << line
+                   << (options.updatesXfail ? "; it is dropped\n"
+                                            : "; --update-xfail drops it\n");
+  if (xfail && options.updatesXfail && (error = xfail->update()))
+    return error;
   if (output && (error = output->close(results.getCounts(), tally)))
     return error;
   return tally.code;

@@ -17,6 +17,9 @@ struct CheckFilesOptions {
   bool json = false, expects = false;
   /// If set, the folder for findings, a summary, JUnit XML and the report page.
   std::string out;
+  /// If set, the file of an `XfailList`, and whether the run writes it.
+  std::string xfail;
+  bool updatesXfail = false;
 };
 
 Expected<ExitCode> checkFiles(ArrayRef<std::string> files,

@@ -126,7 +126,7 @@ static void judgeBoth(Differ &differ, llvm::MutableArrayRef<Pair> pairs,
       suspects.push_back(*pair.input);
   }
 
-  candidate.prefetch(suspects, settings, /*forBlame=*/true);
+  candidate.prefetch(suspects, settings, Prefetch::EachStep);
   // To blame a hang takes as long again, so one stands for all of its batch.
   std::optional<Signature> hang;
   for (auto &[input, comparison, before, after, varies] : pairs) {
@@ -180,19 +180,65 @@ static void findVarying(Sandbox &candidate, llvm::MutableArrayRef<Pair> pairs,
     }
 }
 
+/// Notes which passes have acted, for each case that is a test of the user's,
+/// or of a changed pass.  A pass that acts only in the baseline counts too.
+static void addActivePasses(Differ &differ, ArrayRef<Pair> pairs,
+                            const Settings &settings) {
+  const GateOptions &options = differ.options;
+  for (Sandbox *side : {&differ.candidate, &differ.baseline}) {
+    std::vector<Case> inputs;
+    SmallVector<CaseRecord *> records;
+    for (const Pair &pair : pairs) {
+      const Case &input = *pair.input;
+      CaseRecord &record = pair.comparison->candidate;
+      bool isWanted =
+          options.patch.passes.empty()
+              ? !input.pipeline.empty() &&
+                    (record.isDerived ||
+                     uint64_t(record.index) < options.stored.size())
+              : llvm::any_of(options.patch.passes, [&](StringRef pass) {
+                  return StringRef(input.pipeline.empty() ? input.text
+                                                          : input.pipeline)
+                      .contains(pass);
+                });
+      if (!isWanted || input.driver != Driver::Opt ||
+          pair.after.product.status == Product::NotTaken ||
+          (side == &differ.baseline &&
+           pair.before.product.isSameAs(pair.after.product)))
+        continue;
+      if (std::vector<PipelinePass> passes = splitPipeline(input.pipeline);
+          passes.size() == 1) {
+        record.passes[passes.front().name] |=
+            (side == &differ.baseline ? pair.before : pair.after)
+                    .product.status != Product::Unchanged &&
+            (side == &differ.candidate ||
+             pair.before.product.status == Product::Changed);
+        continue;
+      }
+      inputs.push_back(input);
+      records.push_back(&record);
+    }
+    for (auto [record, passes] :
+         llvm::zip_equal(records, side->findActivePasses(inputs, settings)))
+      for (const auto &[name, isActive] : passes)
+        record->passes[name] |= isActive;
+  }
+}
+
 std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
   auto &[options, baseline, candidate] = differ;
   bool isStored = numbers.front() < options.stored.size();
   std::vector<SourcedCase> cases = makeCases(differ, numbers);
   Settings settings{.timeout = isStored ? INFINITY : kQuickTimeout,
-                    .compilesUndefined = isStored},
+                    .compilesUndefined = isStored,
+                    .compilesUnsupported = isStored},
       compiling = settings.with(&Settings::effort,
                                 isStored ? Effort::Full : Effort::Sampled);
   std::vector<Case> inputs = getInputs(cases);
 
   std::vector<Comparison> comparisons;
   comparisons.reserve(cases.size());
-  std::vector<Pair> pairs;
+  std::vector<Pair> all, pairs;
   for (auto [number, subject, before, after] :
        llvm::zip_equal(numbers, cases, baseline.compileAll(inputs, compiling),
                        candidate.compileAll(inputs, compiling))) {
@@ -205,12 +251,12 @@ std::vector<Comparison> CompareBatch::serve(Differ &differ) const {
     comparison.isChanged = before.digest != after.digest;
     comparison.wasJudged = isStored || !before.isSameAs(after);
     comparison.isTested = after.status == Product::Changed;
+    all.push_back(
+        {&subject.input, &comparison, {.product = before}, {.product = after}});
     if (comparison.wasJudged)
-      pairs.push_back({&subject.input,
-                       &comparison,
-                       {.product = before},
-                       {.product = after}});
+      pairs.push_back(all.back());
   }
+  addActivePasses(differ, all, compiling);
   if (isStored)
     findVarying(candidate, pairs, settings);
   judgeBoth(differ, pairs, settings, isStored);
@@ -278,7 +324,7 @@ ExamineSuspect::Reply ExamineSuspect::serve(Differ &differ) const {
     finding->family = subject.getFamily();
     finding->caseIndex = int64_t(
         number - (number < options.stored.size() ? 0 : options.stored.size()));
-    addBugReport(*finding);
+    addBugReport(*finding, *candidate.getOptions().target);
   }
   return {result.finding, /*isDoubtful=*/!result.finding};
 }

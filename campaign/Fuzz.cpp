@@ -9,9 +9,11 @@
 #include "campaign/FuzzRun.h"
 #include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
+#include "core/Cache.h"
 #include "core/Interrupts.h"
 #include "report/BugReport.h"
 #include "store/KnownIssueFile.h"
+#include "targets/external/Builds.h"
 #include "triage/Blame.h"
 #include "triage/Triage.h"
 
@@ -129,8 +131,35 @@ Summary CampaignOptions::describe() const {
           .nextCase = int64_t(shard)};
 }
 
+/// Notes in each record of a derived case which of its passes have acted. A
+/// pass that is alone in its pipeline needs no further compilation for that.
+static void addActivePasses(Sandbox &sandbox, const Settings &settings,
+                            ArrayRef<Case> inputs, ArrayRef<Outcome> outcomes,
+                            ArrayRef<CaseRecord *> records) {
+  std::vector<Case> unclear;
+  SmallVector<CaseRecord *> waiting;
+  for (auto [input, outcome, record] :
+       llvm::zip_equal(inputs, outcomes, records)) {
+    if (!record->isDerived || input.pipeline.empty() ||
+        !(record->discarded.empty() || outcome.is(Reason::OnlyCompiled)))
+      continue;
+    std::vector<PipelinePass> passes = splitPipeline(input.pipeline);
+    if (passes.size() == 1) {
+      record->passes[passes.front().name] = !outcome.is<Declined>();
+      continue;
+    }
+    unclear.push_back(input);
+    waiting.push_back(record);
+  }
+  for (auto [record, passes] :
+       llvm::zip_equal(waiting, sandbox.findActivePasses(unclear, settings)))
+    record->passes = std::move(passes);
+}
+
 std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
-  Settings settings{Effort::Sampled, kQuickTimeout};
+  Settings settings{.effort = Effort::Sampled,
+                    .timeout = kQuickTimeout,
+                    .compilesUnsupported = false};
   std::vector<SourcedCase> cases =
       job.options.aim.makeCases(job.sandbox, job.options.source, draws);
   std::vector<CaseRecord> records;
@@ -144,7 +173,6 @@ std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
       checked.push_back(&records.back());
     }
   std::vector<Outcome> outcomes = job.sandbox.probeAll(inputs, settings);
-  Clock::time_point start = Clock::now();
   for (auto [input, outcome, record] :
        llvm::zip_equal(inputs, outcomes, checked)) {
     record->setOutcome(outcome);
@@ -153,7 +181,10 @@ std::vector<CaseRecord> CheckBatch::serve(FuzzJob &job) const {
     if (record->numNewBlocks || !outcome.isOk())
       record->input = input;
   }
-  job.sandbox.prefetch(failing, settings, /*forBlame=*/true);
+
+  addActivePasses(job.sandbox, settings, inputs, outcomes, checked);
+  Clock::time_point start = Clock::now();
+  job.sandbox.prefetch(failing, settings, Prefetch::EachStep);
   auto isKnown = [&](const Case &input, Failure &own) {
     return job.evidence.examine(input, own);
   };
@@ -181,8 +212,9 @@ TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   Reply reply{CaseRecord::of(checked.index, subject), result.finding};
   reply.record.input = subject.input;
   reply.record.lacksEvidence = checked.lacksEvidence;
+  reply.record.passes = checked.passes;
   if (reply.finding)
-    addBugReport(*reply.finding);
+    addBugReport(*reply.finding, *job.options.check.target);
   reply.record.setOutcome(result.outcome);
   if (checked.deviceWarpSize) {
     reply.record = checked;
@@ -329,8 +361,9 @@ Error FuzzPolicy::runCases(Progress &progress) {
 /// A text in which every pass is named that the run is likely to apply.
 static std::string listSteps(const CampaignOptions &options) {
   constexpr uint64_t kNumSamples = 200;
-  std::string text = options.aim.pipeline;
-  for (const Case &seed : options.aim.seeds)
+  // Any failure of a pass may be blamed on the canonicalizer.
+  std::string text = "canonicalize " + options.aim.pipeline;
+  for (const Case &seed : options.aim.seeds.cases)
     text += seed.pipeline + seed.text;
   for (const Family *family : options.source.families)
     for (uint64_t index = 0;
@@ -363,19 +396,37 @@ static void dropStaleIssues(mlir::MLIRContext &context,
     std::vector<PipelinePass> passes = splitPipeline(input->second.pipeline);
     return !passes.empty() && !StringRef(steps).contains(passes.back().name);
   });
+  auto getKey = [&](const KnownIssue &issue) {
+    return getCacheKey(options.check.target->program,
+                       toWire(reproducers[issue.id], issue.signatures));
+  };
+  // By id, why an issue is stale, or nothing if it is not.
+  std::map<std::string, std::optional<std::string>> staleness(
+      unreadable.begin(), unreadable.end());
+  for (const KnownIssue &issue : options.known.issues)
+    if (reproducers.contains(issue.id))
+      if (auto kept = findCached<std::optional<std::string>>(getKey(issue)))
+        staleness[issue.id] = *kept;
   // A memory error is not blamed: it may show in any way.
   for (bool isBlamed : {false, true}) {
     std::vector<Case> inputs;
     for (const KnownIssue &issue : options.known.issues)
-      if (reproducers.contains(issue.id) && issue.dependsOnHeap() != isBlamed)
+      if (!staleness.contains(issue.id) && issue.dependsOnHeap() != isBlamed)
         inputs.push_back(reproducers[issue.id]);
-    sandbox.prefetch(inputs, {}, isBlamed);
+    sandbox.prefetch(inputs, {},
+                     isBlamed ? Prefetch::EachStep : Prefetch::Result);
   }
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
-    std::optional<std::string> reason =
-        unreadable.contains(issue.id)
-            ? unreadable[issue.id]
-            : issue.findStaleness(sandbox, reproducers[issue.id]);
+    auto [entry, isNew] = staleness.try_emplace(issue.id);
+    std::optional<std::string> &reason = entry->second;
+    if (isNew) {
+      reason = issue.findStaleness(sandbox, reproducers[issue.id]);
+      // A busy machine or the heap may have made it look stale.
+      if (!wasInterrupted() &&
+          !(reason && issue.affects(options.check.target->version) &&
+            !issue.dependsOnHeap()))
+        writeCache(getKey(issue), toWire(reason));
+    }
     bool isListed = issue.affects(options.check.target->version);
     if (reason && isListed)
       run.addStale(issue, *reason);

@@ -3,6 +3,7 @@
 
 #include "campaign/Gate.h"
 
+#include "campaign/Coverings.h"
 #include "campaign/Differ.h"
 #include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
@@ -38,6 +39,9 @@ public:
         differ(*context, options), scheduler(options.campaign.jobs, differ) {
     // A gate is neither resumed nor merged.
     result.run.campaign.clear();
+    llvm::append_range(result.changedPasses, options.patch.passes);
+    result.otherSources = options.patch.otherSources;
+    result.unreadable = options.unreadable;
   }
   Error compareAll();
   Error examineAll();
@@ -81,6 +85,7 @@ Error Gate::add(const Comparison &comparison) {
   result.tested += comparison.isTested;
   if (!comparison.wasJudged) {
     result.run.counts.mutants += record.family == kMutantFamily;
+    result.run.counts.addPasses(record);
     ++result.run.counts.total.cases;
     ++result.run.counts.families[record.family].cases;
     return Error::success();
@@ -144,21 +149,32 @@ bool Gate::isWorthComparing(uint64_t number) const {
 
 Error Gate::compareAll() {
   uint64_t numStored = options.stored.size(), next = 0;
+  const CampaignOptions &campaign = options.campaign;
+  // Where time is short, these come first. A given number of cases are the same
+  // in every run.
+  std::vector<uint64_t> covering;
+  if (campaign.cases == UINT64_MAX && campaign.aim.isPlain() &&
+      !campaign.source.hasSlowFamily())
+    covering = listCoveringCases(campaign.source);
+  llvm::DenseSet<uint64_t> isCovering(covering.begin(), covering.end());
+  ArrayRef<uint64_t> waiting = covering;
+  bool hasGenerated = false;
   return scheduler.runInOrder<CompareBatch>(
       [&](size_t) -> std::optional<CompareBatch> {
         // All stored cases and one batch of others are run whatever the time.
         if (next == options.size() ||
-            (next > numStored &&
-             secondsSince(start) >= options.campaign.seconds))
+            (hasGenerated && secondsSince(start) >= campaign.seconds))
           return std::nullopt;
+        hasGenerated = next >= numStored;
+        size_t size =
+            campaign.source.hasSlowFamily() ? kSlowBatchSize : kBatchSize;
         CompareBatch batch;
-        for (uint64_t end = next < numStored ? numStored : options.size();
-             next < end &&
-             batch.numbers.size() < (options.campaign.source.hasSlowFamily()
-                                         ? kSlowBatchSize
-                                         : kBatchSize);
-             ++next)
-          if (isWorthComparing(next))
+        while (hasGenerated && !waiting.empty() && batch.numbers.size() < size)
+          batch.numbers.push_back(numStored + waiting.consume_front());
+        for (uint64_t end = hasGenerated ? options.size() : numStored;
+             next < end && batch.numbers.size() < size; ++next)
+          if (isWorthComparing(next) &&
+              (!hasGenerated || !isCovering.contains(next - numStored)))
             batch.numbers.push_back(next);
         return batch;
       },
@@ -295,7 +311,11 @@ Expected<ExitCode> forall::runGate(const GateOptions &options) {
   result.run.seconds = secondsSince(gate.start);
   if ((error = writeJsonFile(out + "/summary.json", result.toJSON())) ||
       (error = writeFile(out + "/junit.xml", toJUnit(result))) ||
-      (error = writeFile(out + "/summary.md", toMarkdown(result))))
+      (error = writeFile(out + "/summary.md", toMarkdown(result))) ||
+      (error = writeFile(out + "/annotations.txt", toAnnotations(result))))
+    return error;
+  if (std::string comment = toComment(result);
+      !comment.empty() && (error = writeFile(out + "/comment.md", comment)))
     return error;
   if (options.campaign.json)
     consoleOut() << toJsonLine(result.toJSON()) << "\n";

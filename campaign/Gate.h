@@ -4,6 +4,7 @@
 #define FORALL_CAMPAIGN_GATE_H
 
 #include "campaign/Fuzz.h"
+#include "campaign/Patch.h"
 
 namespace forall {
 
@@ -14,6 +15,9 @@ struct GateOptions : CaseSource {
   std::shared_ptr<Target> baseline;
   /// They are all run, whatever the budget.
   FileSource stored;
+  /// Why each of the other files could not be read.
+  std::vector<std::string> unreadable;
+  Patch patch;
   /// Whether a fusion that the candidate no longer does fails the gate.
   bool failsOnLost = false;
   /// See `GateResult`.

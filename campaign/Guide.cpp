@@ -22,7 +22,7 @@ Error Guide::start(mlir::MLIRContext &context) {
       paths.push_back(options.out + "/corpus/" + name);
   FileSource stored(paths, {options.check.getReadLimits(), options.aim.pipeline,
                             &target, /*isQuiet=*/true});
-  std::vector<Case> inputs = options.aim.seeds;
+  std::vector<Case> inputs = options.aim.seeds.cases;
   for (uint64_t number : llvm::seq(stored.size()))
     inputs.push_back(stored.get(number).input);
   Sandbox sandbox(context, options.check);
@@ -31,7 +31,7 @@ Error Guide::start(mlir::MLIRContext &context) {
     rest = rest.drop_front(batch.size());
     sandbox.compileAll(batch, {.timeout = kQuickTimeout});
   }
-  corpus = ArrayRef(inputs).drop_front(options.aim.seeds.size());
+  corpus = ArrayRef(inputs).drop_front(options.aim.seeds.cases.size());
   return Error::success();
 }
 

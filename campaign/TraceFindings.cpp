@@ -95,7 +95,7 @@ Finding TraceFindings::makeFinding(const TraceStep &step) {
   if (!revision.text.empty())
     finding.files["after.mlir"] =
         weights.putInto(step.getAfter().text, kMostFindingBytes);
-  finding.title = makeTitle(finding);
+  finding.title = makeTitle(finding, {});
   return finding;
 }
 
@@ -133,7 +133,8 @@ void TraceFindings::examine(TraceResults &results) {
       if (!own || !ordinary.is<Passed>()) {
         step.knownIssue = own ? own->id : "";
         failed.insert(step.track);
-        addBugReport(findings.emplace_back(std::move(finding)));
+        addBugReport(findings.emplace_back(std::move(finding)),
+                     *getReplayer().getOptions().target);
         continue;
       }
       issue = own;
@@ -157,7 +158,8 @@ bool TraceFindings::addModel(Case model) {
              {.budget = kBudget, .seconds = kReducingSeconds})
           .finding;
   if (finding)
-    addBugReport(findings.emplace_back(std::move(*finding)));
+    addBugReport(findings.emplace_back(std::move(*finding)),
+                 *getReplayer().getOptions().target);
   return finding.has_value();
 }
 

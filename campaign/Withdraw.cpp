@@ -14,7 +14,8 @@ Error forall::withdrawVerdict(const std::string &out) {
     return error;
   Tally tally;
   tally.addTrouble("the latest run in this folder has not finished");
-  (void)fs::remove(out + "/report.html");
+  for (const char *name : {"/report.html", "/comment.md", "/annotations.txt"})
+ (void)fs::remove(out + name);
   for (const auto &[name, text] :
        {std::pair("/junit.xml", JUnitSuite().print("run", 0, tally)),
         {"/summary.md", "## Fusion gate: not finished\n"}})

@@ -49,14 +49,13 @@ std::optional<Outcome> CaseRunner::load(const Case &input, unsigned firstStep,
                            {options.limits, options.fillsEmpty,
                             [&] { return getSteps().getLargestSize(); },
                             input.assumesContents, !settings.runsWhole,
-                            input.inputs,
-                            input.assumesContents && input.isAsWritten}))
+                            input.inputs, input.assumesContents}))
     return problem;
   loaded->key = {input, firstStep, settings.runsWhole};
   return std::nullopt;
 }
 
-void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
+void CaseRunner::prefetch(ArrayRef<Case> inputs, Prefetch extent) {
   std::vector<Compilation> wanted;
   for (const Case &input : inputs)
     if (input.isAsWritten && targetMayRead(input))
@@ -64,6 +63,8 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
   if (options.peer)
     options.peer->prefetch(wanted, compiling);
   options.target->prefetch(std::exchange(wanted, {}), compiling);
+  if (extent == Prefetch::Reading)
+    return;
 
   for (const Case &input : inputs) {
     if (parse(input) || getSteps().isMissing())
@@ -72,7 +73,8 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, bool forBlame) {
     wanted.push_back(steps.takeFirst(kAllSteps));
     for (unsigned count : steps.getCheckpoints())
       wanted.push_back(steps.takeFirst(count));
-    for (unsigned step : llvm::seq(forBlame ? steps.list().size() : 0)) {
+    for (unsigned step :
+         llvm::seq(extent == Prefetch::EachStep ? steps.list().size() : 0)) {
       wanted.push_back(steps.takeFirst(step + 1));
       wanted.push_back(steps.takeBefore(step));
     }
@@ -117,6 +119,36 @@ Product CaseRunner::compileOnly(const Case &input) {
     os << "\n";
   }
   return {status, digest(text)};
+}
+
+std::map<std::string, bool> CaseRunner::findActivePasses(const Case &input) {
+  std::map<std::string, bool> active;
+  if (!loadSteps(input) || getSteps().isMissing())
+    return active;
+  for (auto [number, step] : llvm::enumerate(getSteps().list())) {
+    StringRef name = step.name;
+    if (!name.consume_front("pass ") || active[name.str()] ||
+        (number && isCleanUp(name)))
+      continue;
+    Transformed after = apply(getSteps().takeFirst(number + 1));
+    if (after.stop) {
+      active[name.str()] = after.stop->is<Broke>() ||
+                           after.stop->is(Reason::UnknownOutput) ||
+                           after.stop->as<Declined>().isRefusal;
+      break;
+    }
+    if (number == 0 && !after.isUnchanged &&
+        !isSameProgram(getSteps().getPayload(), *after.module)) {
+      active[name.str()] = true;
+      continue;
+    }
+    Transformed before = apply(getSteps().takeFirst(number));
+    active[name.str()] =
+        !before.stop && !isSameProgram(*before.module, *after.module);
+  }
+  if (llvm::any_of(active, [](auto &pass) { return !isCleanUp(pass.first); }))
+    std::erase_if(active, [](auto &pass) { return isCleanUp(pass.first); });
+  return active;
 }
 
 Budget CaseRunner::getBudget(const Case &input) const {
@@ -176,8 +208,9 @@ Outcome CaseRunner::checkCompilerAlone(const Case &input, StepRange range,
     return Outcome::of(Declined{.isRefusal = true}, problem.message)
         .at(Stage::Input);
   bool expectsError = announcesErrors(input),
-       isValid = problem.getVerdict() == Verdict::Unsupported ||
-                 settings.compilesUndefined;
+       isValid = problem.is(Reason::NoOutputs) || settings.compilesUndefined ||
+                 (problem.getVerdict() == Verdict::Unsupported &&
+                  settings.compilesUnsupported);
   if (!loaded->judge || range.begin || getSteps().isMissing() ||
       !(isValid || expectsError))
     return problem;
@@ -203,7 +236,23 @@ Outcome CaseRunner::checkCompilerAlone(const Case &input, StepRange range,
              : problem;
 }
 
+Outcome CaseRunner::checkWithoutRun(const Case &input, StepRange range) {
+  if (std::optional<Outcome> problem = load(input, 0, [] { return true; }))
+    return *problem;
+  Transformed result = apply(getSteps().takeFirst(range.end));
+  // A pass may rightly take long over a large program.
+  if (result.stop && !result.stop->is(Breakage::Hang))
+    return *result.stop;
+  return !result.stop && result.isUnchanged
+             ? result.refusal
+             : Outcome::make(Reason::OnlyCompiled,
+                             "the steps give valid IR, which was not run")
+                   .at(Stage::Transform);
+}
+
 Judgement CaseRunner::check(const Case &input, StepRange range) {
+  if (input.isOnlyCompiled)
+    return {checkWithoutRun(input, range)};
   Judgement judgement = checkAsGiven(input, range);
   if (!judgement.outcome.is(Reason::Unsupported) || !input.isAsWritten ||
       input.pipeline.empty() || !targetMayRead(input) || !loadSteps(input))

@@ -43,6 +43,17 @@ struct Product {
   }
 };
 
+/// How much of a case a target is asked for ahead of time.
+enum class Prefetch : uint8_t {
+  /// Its reading of the text.
+  Reading,
+  /// Also the result.
+  Result,
+  /// Also what each step is given, and makes of it.
+  EachStep,
+  Last = EachStep,
+};
+
 /// The compiler under test may crash or hang in here; `Sandbox` is the safe way
 /// in.
 class CaseRunner {
@@ -59,9 +70,16 @@ public:
   Judgement compare(const Case &before, const Case &after);
   /// Applies the steps, and runs nothing.
   Product compileOnly(const Case &input);
-  /// Has the target work on all of `inputs` at once, ahead of `check` or, if
-  /// `forBlame`, of the questions that `blame` asks.
-  void prefetch(ArrayRef<Case> inputs, bool forBlame);
+  /// For each pass of the case: whether it changes, breaks or refuses what it
+  /// is given. Passes that only clean up after others are left out.
+  std::map<std::string, bool> findActivePasses(const Case &input);
+  /// `input` in the spelling of the linked MLIR, which can be edited, and
+  /// without its comments. Null if it cannot be read. `pipeline` gets the
+  /// passes that go with that.
+  mlir::OwningOpRef<mlir::ModuleOp> translate(const Case &input,
+                                              std::string &pipeline);
+  /// Has the target work on all of `inputs` at once.
+  void prefetch(ArrayRef<Case> inputs, Prefetch extent);
   Transformed apply(Compilation compilation) const {
     return options.target->apply(std::move(compilation), compiling);
   }
@@ -78,6 +96,8 @@ public:
   const Steps &getSteps() const { return *loaded->steps; }
   const Judge &getJudge() const { return *loaded->judge; }
   const References &getOriginal() const { return getJudge().getReferences(); }
+  /// Whether `load` has succeeded.
+  bool hasRun() const { return loaded->key.has_value(); }
   /// One run for each entry point, by its name.
   const std::vector<std::pair<std::string, Reference>> &getReferences() const {
     return getOriginal().runs;
@@ -121,6 +141,8 @@ private:
 
   /// `check`, which does not try again with plain arguments for encoded ones.
   Judgement checkAsGiven(const Case &input, StepRange range);
+  /// See `Case::isOnlyCompiled`.
+  Outcome checkWithoutRun(const Case &input, StepRange range);
   /// What the compiler alone shows, where `problem` keeps the original from
   /// running.
   Outcome checkCompilerAlone(const Case &input, StepRange range,

@@ -135,3 +135,21 @@ std::optional<Outcome> CaseRunner::parse(const Case &input) {
   steps = Steps::create(std::move(module), input);
   return std::nullopt;
 }
+
+OwningOpRef<ModuleOp> CaseRunner::translate(const Case &input,
+                                            std::string &pipeline) {
+  pipeline = input.pipeline;
+  if (!loadSteps(input) || getSteps().isMissing())
+    return nullptr;
+  OwningOpRef<ModuleOp> whole = getSteps().takeFirst(kAllSteps).module;
+  if (findSchedule(*whole) || (*whole)->hasAttr(kForeignSchedule) ||
+      !(pipeline.empty() || interpretsSchedule(pipeline)))
+    return whole;
+  if (!targetMayRead(input) ||
+      !keepForeignSchedule(*whole, apply(requestEcho(input)).output))
+    return nullptr;
+  if (pipeline.empty())
+    pipeline =
+        anchorPipeline(StringRef(options.target->interpreter).ltrim('-'));
+  return whole;
+}

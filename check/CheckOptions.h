@@ -30,12 +30,16 @@ struct Settings {
   bool runsWhole = false;
   /// Whether the compiler also gets an original whose run is undefined.
   bool compilesUndefined = false;
+  /// Whether it gets one that cannot be run here. In an edited program, that
+  /// may mean an op that is ill-formed.
+  bool compilesUnsupported = true;
   /// Whether a miscompile counts only on inputs on which the peer is right.
   bool excusesPeer = false;
   /// See `RefinementOptions`.
   bool triesExtremes = true;
   FORALL_FIELDS(effort, timeout, poisonsFreedMemory, usesTool, skipsSim,
-                runsWhole, compilesUndefined, excusesPeer, triesExtremes)
+                runsWhole, compilesUndefined, compilesUnsupported, excusesPeer,
+                triesExtremes)
 
   /// These settings, with `value` as their `field`.
   template <typename T>

@@ -42,7 +42,7 @@ public:
                 .front()
                 .value_or(steps);
     if (steps.empty())
-      steps.push_back({"no step"});
+      steps.push_back({kNoStep.str()});
   }
 
   Outcome judge(StepRange range) const override {

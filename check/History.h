@@ -9,6 +9,9 @@
 
 namespace forall {
 
+/// The name of the one step of a case that has none.
+constexpr llvm::StringLiteral kNoStep = "no step";
+
 /// Each question is answered on demand, through a sandbox.
 class History {
 public:

@@ -40,14 +40,23 @@ struct CompileOriginal {
   }
 };
 
-struct Prefetch {
+struct PrefetchCases {
   std::vector<Case> inputs;
-  bool forBlame = false;
-  FORALL_FIELDS(inputs, forBlame)
+  Prefetch extent = Prefetch::Result;
+  FORALL_FIELDS(inputs, extent)
 
   Done serve(CaseRunner &runner) const {
-    runner.prefetch(inputs, forBlame);
+    runner.prefetch(inputs, extent);
     return {};
+  }
+};
+
+struct FindActivePasses {
+  Case input;
+  FORALL_FIELDS(input)
+
+  std::map<std::string, bool> serve(CaseRunner &runner) const {
+    return runner.findActivePasses(input);
   }
 };
 } // namespace
@@ -190,13 +199,25 @@ Outcome Sandbox::compare(const Case &before, const Case &after,
 }
 
 void Sandbox::prefetch(ArrayRef<Case> inputs, const Settings &settings,
-                       bool forBlame) {
+                       Prefetch extent) {
   const auto &target = getOptions().target->capabilities;
-  bool usesLibrary = target.hasLibrary &&
-                     getOptions().forCompiler(settings).mayLoadLibrary &&
-                     llvm::none_of(inputs, std::mem_fn(&Case::isAsWritten));
+  bool usesLibrary =
+      target.hasLibrary && getOptions().forCompiler(settings).mayLoadLibrary &&
+      llvm::none_of(inputs, std::mem_fn(&Case::isAsWritten)) &&
+      llvm::all_equal(llvm::map_range(inputs, std::mem_fn(&Case::flags)));
   if (target.isSlowToStart && !usesLibrary && !inputs.empty())
-    ask(Prefetch{inputs, forBlame}, settings);
+    ask(PrefetchCases{inputs, extent}, settings);
+}
+
+std::vector<std::map<std::string, bool>>
+Sandbox::findActivePasses(ArrayRef<Case> inputs, const Settings &settings) {
+  prefetch(inputs, settings, Prefetch::EachStep);
+  auto requests = llvm::map_to_vector<0>(
+      inputs, [](const Case &input) { return FindActivePasses{input}; });
+  std::vector<std::map<std::string, bool>> all;
+  for (const auto &active : askEach(ArrayRef(requests), settings))
+    all.push_back(active.value_or(std::map<std::string, bool>()));
+  return all;
 }
 
 std::vector<Product> Sandbox::compileAll(ArrayRef<Case> inputs,

@@ -56,7 +56,10 @@ public:
   }
   /// See `CaseRunner::prefetch`. It lasts until the child is restarted.
   void prefetch(ArrayRef<Case> inputs, const Settings &settings = {},
-                bool forBlame = false);
+                Prefetch extent = Prefetch::Result);
+  /// `CaseRunner::findActivePasses` of each.
+  std::vector<std::map<std::string, bool>>
+  findActivePasses(ArrayRef<Case> inputs, const Settings &settings);
 
   /// Serves each request, whatever the child dies of, and runs no kernels.
   std::vector<JudgeCase::Reply> judge(ArrayRef<JudgeCase> requests,

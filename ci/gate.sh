@@ -14,8 +14,7 @@ fi
 baseline=$1 candidate=$2 dir=$3 status=0
 shift 3
 find_tools
-install_packages jq
-rm -f "$dir/summary.md"
+rm -f "$dir"/{summary.md,comment.md,annotations.txt}
 corpus=("$root"/corpus/{upstream,known})
 [[ $(basename "$candidate") != iree* ]] || corpus+=("$root/corpus/iree")
 "$bin/forall-fuzz" gate --baseline "$baseline" --candidate "$candidate" --out "$dir" \
@@ -27,14 +26,5 @@ if [[ ! -f $dir/summary.md ]]; then
   exit "$status"
 fi
 cat "$dir/summary.md" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
-[[ -f $dir/summary.json ]] || exit "$status"
-# A workflow command ends at a newline, so the compiler's words are escaped.
-escape='gsub("%"; "%25") | gsub("\r"; "%0D") | gsub("\n"; "%0A")'
-for folder in $(jq -r '.gate.regressions[] as $id | .finding_folders[$id] // "findings/\($id)"' \
-  "$dir/summary.json"); do
-  jq -r '"::error title=Fusion regression \(.id)::" + ("\(.cause)\n\(.message)" | '"$escape)" \
-    "$dir/$folder/finding.json"
-done
-jq -r 'select(.gate.exit_code != 0 and .gate.regressions == [])
-  | "::error title=Fusion gate::" + (.gate.headline | '"$escape)" "$dir/summary.json"
+[[ ! -f $dir/annotations.txt ]] || cat "$dir/annotations.txt"
 exit "$status"

@@ -17,9 +17,9 @@ if(FORALL_BOOST_CONTEXT AND FORALL_ZLIB)
 endif()
 target_link_libraries(forall-static PRIVATE
   -Wl,--start-group ${archives} ${llvm_archives} "${FORALL_ZSTD}" -Wl,--end-group "${FORALL_Z3}")
-# Debian has Z3 only as a shared library, so that travels along.
+# Debian has Z3 only as a shared library, so ci/package.sh adds one.
 set_target_properties(forall-static PROPERTIES
-  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib")
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib/forall-fuzz")
 
 # A crash is known by the names of its frames, which only exported functions
 # have. Export what the shared MLIR does, so that known issues match alike.
@@ -44,6 +44,5 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/tarball-links")
 file(CREATE_LINK "${CMAKE_INSTALL_DATADIR}/forall-fuzz/corpus"
   "${PROJECT_BINARY_DIR}/tarball-links/corpus" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/tarball-links/corpus" DESTINATION . ${tarball})
-file(REAL_PATH "${FORALL_Z3}" z3_file)
-install(FILES "${z3_file}" DESTINATION lib ${tarball})
-install(FILES /usr/share/doc/libz3-4/copyright DESTINATION lib RENAME LICENSE.z3 ${tarball} OPTIONAL)
+install(FILES /usr/share/doc/libz3-4/copyright DESTINATION lib/forall-fuzz RENAME LICENSE.z3
+  ${tarball} OPTIONAL)

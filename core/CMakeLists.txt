@@ -1,6 +1,7 @@
 add_subdirectory(system)
 
 forall_library(ForallCore SOURCES
+    Cache.cpp
     Case.cpp
     ChildProcess.cpp
     Choices.cpp

@@ -207,3 +207,9 @@ std::string Case::withoutDirectives(ArrayRef<StringRef> keys) const {
       kept += line.str() + "\n";
   return kept;
 }
+
+std::vector<std::string> Case::getArgs() const {
+  return llvm::expectedToOptional(parseDirectives())
+      .value_or(Directives())
+      .args.value_or(std::vector<std::string>());
+}

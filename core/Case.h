@@ -58,11 +58,15 @@ struct Case {
   bool assumesContents = false;
   /// Whether `text` is what some compiler has printed, in generic form.
   bool isPrinted = false;
+  /// Whether it cannot be run, or only slowly, and so is to show only a crash
+  /// or invalid IR.
+  bool isOnlyCompiled = false;
   /// If set, the arguments of the first run.
   GivenInputs inputs;
   Driver driver = Driver::Opt;
   FORALL_FIELDS(driver, name, text, section, line, pipeline, flags, runLine,
-                obstacle, isAsWritten, assumesContents, isPrinted, inputs)
+                obstacle, isAsWritten, assumesContents, isPrinted,
+                isOnlyCompiled, inputs)
 
   bool operator==(const Case &) const = default;
 
@@ -79,6 +83,9 @@ struct Case {
   std::string getLabel() const;
 
   Expected<Directives> parseDirectives() const;
+
+  /// The entries of its ARGS line, if it has one that can be read.
+  std::vector<std::string> getArgs() const;
 
   /// Whether an `expected-error` comment announces the error `message`.
   bool expectsError(StringRef message) const;

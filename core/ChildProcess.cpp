@@ -75,22 +75,24 @@ static void keepFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
 }
 
-/// A forked child has its parent's addresses, so the parent can name them.
-/// Only exported C++ functions have a name here.
+std::string forall::demangleFunction(const char *symbol) {
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol))
+    return "";
+  std::unique_ptr<char, decltype(&std::free)> whole(
+      demangler.getFunctionName(nullptr, nullptr), std::free);
+  std::string name =
+      replaced(whole ? whole.get() : "", "(anonymous namespace)::", "");
+  return name.substr(0, name.find_first_of("<[("));
+}
+
+/// Only exported functions have a name here.
 static std::vector<std::string> nameFrames(ArrayRef<void *> frames) {
   std::vector<std::string> names;
-  for (void *frame : frames) {
-    Dl_info info;
-    llvm::ItaniumPartialDemangler demangler;
-    if (!dladdr(frame, &info) || !info.dli_sname ||
-        demangler.partialDemangle(info.dli_sname))
-      continue;
-    char *name = demangler.getFunctionName(nullptr, nullptr);
-    if (name)
-      names.emplace_back(StringRef(name).take_until(
-          [](char c) { return c == '<' || c == '['; }));
-    std::free(name);
-  }
+  for (void *frame : frames)
+    if (Dl_info info; dladdr(frame, &info) && info.dli_sname)
+      if (std::string name = demangleFunction(info.dli_sname); !name.empty())
+        names.push_back(std::move(name));
   return names;
 }
 
@@ -192,8 +194,8 @@ ChildProcess::Reply ChildProcess::collect(Reply::Status status) {
   }
   Reply reply{status, process.end().description, lastWords->getStage()};
   reply.journal = lastWords->getJournal();
-  reply.frames =
-      nameFrames(ArrayRef(lastWords->frames).take_front(lastWords->numFrames));
+  reply.stack = ArrayRef(lastWords->frames).take_front(lastWords->numFrames);
+  reply.frames = nameFrames(reply.stack);
   // A sanitizer's report has its point at the start, and all else at the end.
   std::string printed(1 << 16, 0);
   off_t from = std::max<off_t>(

@@ -12,6 +12,10 @@
 
 namespace forall {
 
+/// The qualified name of the C++ function with this symbol, without template
+/// arguments or unnamed namespaces. Empty for any other symbol.
+std::string demangleFunction(const char *symbol);
+
 /// Runs a handler in a forked copy of this process, which must have only one
 /// thread. The child starts at the first request, starts again after it has
 /// died, and never outlives its parent.
@@ -31,6 +35,8 @@ public:
     std::string printed;
     /// What was added to the journal during the request.
     std::vector<std::string> journal;
+    /// The addresses of all frames. A forked child has those of its parent.
+    std::vector<void *> stack;
   };
 
   explicit ChildProcess(Handler handler);

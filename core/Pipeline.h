@@ -47,6 +47,11 @@ bool isPlainList(StringRef command);
 /// The flags with which a tool runs one command.
 std::vector<std::string> getToolFlags(StringRef command);
 
+/// Whether tests run the pass `name` only to tidy what another has made.
+inline bool isCleanUp(StringRef name) {
+  return name == "canonicalize" || name == "cse";
+}
+
 /// Whether a pass of `pipeline` applies a transform schedule.
 bool interpretsSchedule(StringRef pipeline);
 

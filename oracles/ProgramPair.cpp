@@ -164,9 +164,12 @@ std::optional<Outcome> ProgramPair::compareWhole(const Trial &trial,
 
   if (found && found->is(FaultKind::WrongValue) && differInAlgorithm()) {
     context.basis.assume("a Winograd convolution may lose half of the digits");
-    // On chosen data, all digits may cancel.
-    if (context.isPastFirst)
+    // On hard numbers, all digits may cancel.
+    if (trial.values && !trial.values->isOrdinary()) {
+      context.basis.weaken(
+          "a Winograd convolution is compared only on ordinary numbers");
       return std::nullopt;
+    }
     Ranges wide = allowHalfPrecision(expected);
     return forall::compare(expected, actual, &wide);
   }

@@ -2,6 +2,7 @@
 
 #include "core/Tensor.h"
 #include "report/Diff.h"
+#include "report/LitTest.h"
 #include "report/Markup.h"
 #include "report/Terminal.h"
 #include "triage/StockTools.h"
@@ -78,44 +79,6 @@ static std::string describeBriefly(const Outcome &outcome, StringRef step) {
   return text + ".";
 }
 
-static std::string getFile(const Finding &finding, const char *name) {
-  auto found = finding.files.find(name);
-  return found == finding.files.end() ? std::string() : found->second;
-}
-
-/// The case as the target's tool reads it, without this tool's comments.
-static std::string getPlainCase(const Finding &finding) {
-  std::string replay = getFile(finding, "replay.mlir");
-  Case stored{.text = replay.empty() ? getFile(finding, "case.mlir") : replay};
-  return StringRef(
-             stored.withoutDirectives({"RUN", "FORMAT", "EXPECT", "ARGS"}))
-             .trim()
-             .str() +
-         "\n";
-}
-
-/// A lit test that fails for as long as the bug is there.
-static std::string writeTest(const Finding &finding,
-                             ArrayRef<StringRef> wrongLines) {
-  std::string header = "// " + replaced(finding.title, "\n", " ") + ".\n";
-  if (std::string runner = getFile(finding, "runner.mlir"); !runner.empty())
-    return header + runner;
-  if (finding.outcome.is<Broke>() || wrongLines.empty() ||
-      StringRef(finding.command).starts_with(kIreeCompile))
-    return strfmt("{0}// RUN: {1}\n{2}", header, finding.command,
-                  getPlainCase(finding));
-  StringRef line =
-      *llvm::max_element(wrongLines, [](StringRef lhs, StringRef rhs) {
-        return lhs.size() < rhs.size();
-      });
-  return strfmt(
-      "{0}// RUN: {1} --mlir-print-local-scope | FileCheck %s\n// This is a "
-      "line of the wrong output.\n// CHECK-NOT: {2}\n{3}",
-      header, finding.command,
-      replaceValueNames(replaced(line, "[[", "{{\\[\\[}}"), "%{{[^ ,]+}}"),
-      getPlainCase(finding));
-}
-
 /// Of many lines, the whole diff says more.
 static bool areFew(ArrayRef<StringRef> wrongLines) {
   constexpr size_t kMostListed = 4;
@@ -131,9 +94,7 @@ static std::string describeActual(const Finding &finding,
     diagnostics +=
         replaced(replaced(remark.text, " at []", ""), ", element []", "") +
         "\n";
-  constexpr size_t kMostFrames = 8;
-  for (const std::string &frame :
-       ArrayRef(finding.outcome.as<Broke>().frames).take_front(kMostFrames))
+  for (const std::string &frame : finding.outcome.as<Broke>().frames)
     diagnostics += "  in " + frame + "\n";
   std::string text =
       finding.outcome.is<Broke>()
@@ -173,7 +134,7 @@ static std::string fold(StringRef summary, StringRef language, StringRef text,
                       isOpen ? " open" : "", summary, fenced(language, text));
 }
 
-void forall::addBugReport(Finding &finding) {
+void forall::addBugReport(Finding &finding, const Target &target) {
   StringRef command = finding.command;
   if (command.empty())
     return;
@@ -208,19 +169,21 @@ void forall::addBugReport(Finding &finding) {
   for (const DiffLine &line : diff)
     patch += line.sign + line.text + "\n";
   text += patch.empty()
-              ? fold("The output", "mlir", getFile(finding, "after.mlir"))
+              ? fold("The output", "mlir", finding.getFile("after.mlir"))
               : fold("The output with --mlir-print-local-scope, as a diff",
                      "diff", patch, /*isOpen=*/!areFew(wrongLines));
 
-  if (std::string script = getFile(finding, "reproduce.sh"); !script.empty()) {
+  if (std::string script = finding.getFile("reproduce.sh"); !script.empty()) {
     text += "## Running it\n\n";
     if (finding.stockStatus != "confirmed")
       text += "The script below compares the results. It has not been seen to "
               "fail: " +
               finding.stockDetail + ".\n\n";
     text += fold("reproduce.sh", "sh", script) +
-            fold("runner.mlir", "mlir", getFile(finding, "runner.mlir"));
+            fold("runner.mlir", "mlir", finding.getFile("runner.mlir"));
   }
-  finding.files["test.mlir"] = writeTest(finding, wrongLines);
+  if (std::string test = writeLitTest(finding, target, wrongLines);
+      !test.empty())
+    finding.files["test.mlir"] = test;
   finding.files["bug-report.md"] = StringRef(text).rtrim().str() + "\n";
 }

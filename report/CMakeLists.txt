@@ -5,6 +5,7 @@ forall_library(ForallReport
     Diff.cpp
     Html.cpp
     JUnit.cpp
+    LitTest.cpp
     Markdown.cpp
     Markup.cpp
     Progress.cpp

@@ -38,15 +38,16 @@ static void addRunLines(const SectionResult &section, json::Object &object) {
 }
 
 static void addTest(JUnitSuite &suite, const Outcome &outcome, ExitCode code,
-                    ArrayRef<Case> sources, StringRef device) {
+                    ArrayRef<Case> sources, StringRef device, bool isExcused) {
   std::string text;
   llvm::raw_string_ostream os(text);
   printDiagnostics(os, outcome, sources);
   suite.add("check", sources.front().getLabel(),
-            code == ExitFailure      ? "failure"
-            : code == ExitTrouble    ? "error"
-            : outcome.is<Declined>() ? "skipped"
-                                     : "",
+            code == ExitFailure   ? "failure"
+            : code == ExitTrouble ? "error"
+            : !outcome.is<Passed>() && (outcome.is<Declined>() || isExcused)
+                ? "skipped"
+                : "",
             summarize(outcome) + (device.empty() ? "" : " on ") + device.str(),
             text);
 }
@@ -69,6 +70,10 @@ void CaseResults::add(const SectionResult &section, ArrayRef<Case> sources) {
   std::string wanted = joinNames(directives.expect, " or ");
   if (hasExpectation)
     own = isExpected ? ExitOk : own == ExitOk ? ExitFailure : own;
+  const std::optional<std::string> &excuse = section.getGravest().excuse;
+  numExcused += excuse.has_value();
+  if (excuse)
+    own = ExitOk;
   code = combine(code, own);
   numTroubles += own == ExitTrouble;
   CaseRecord record;
@@ -84,7 +89,7 @@ void CaseResults::add(const SectionResult &section, ArrayRef<Case> sources) {
           ? options.executors.describeGpus()
           : "";
   if (junit)
-    addTest(*junit, outcome, own, sources, device);
+    addTest(*junit, outcome, own, sources, device, excuse.has_value());
 
   llvm::raw_ostream &os = consoleOut();
   if (asJson) {
@@ -94,11 +99,16 @@ void CaseResults::add(const SectionResult &section, ArrayRef<Case> sources) {
       object["device"] = jsonText(device);
     if (!blamedPass.empty())
       object["pass"] = jsonText(blamedPass);
+    if (excuse)
+      object["xfail"] = jsonText(*excuse);
     if (hasExpectation) {
       object["expected"] = directives.expect;
       object["as_expected"] = isExpected;
     }
     os << json::Value(std::move(object)) << "\n";
+  } else if (excuse) {
+    os << subject.getLabel() << ": " << getName(outcome.getVerdict())
+       << ", as listed: " << *excuse << "\n";
   } else {
     os << subject.getLabel() << ": " << summarize(outcome);
     if (expects)
@@ -158,6 +168,7 @@ Tally CaseResults::finish() const {
       parts.push_back(strfmt("{0} {1}", count, getName(verdict)));
     (asJson ? consoleErr() : consoleOut())
         << total << " cases: " << joined(parts)
+        << (numExcused ? strfmt("; {0} as listed", numExcused) : "")
         << (expects ? strfmt("; {0} not as expected\n", unexpected) : "\n");
     printTables(asJson ? consoleErr() : consoleOut());
   }

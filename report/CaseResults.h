@@ -36,7 +36,7 @@ private:
   bool asJson, expects;
   ExitCode code = ExitOk;
   RunCounts counts;
-  unsigned unexpected = 0, numTroubles = 0;
+  unsigned unexpected = 0, numTroubles = 0, numExcused = 0;
   /// How many sections need each thing that this tool lacks.
   std::map<std::string, int64_t> missing;
 };

@@ -1,4 +1,4 @@
-// Results as Markdown.
+// The result of a gate, for a CI job and its pull request.
 
 #ifndef FORALL_REPORT_MARKDOWN_H
 #define FORALL_REPORT_MARKDOWN_H
@@ -7,8 +7,14 @@
 
 namespace forall {
 
-/// The page for a CI job's summary.
+/// The page for the job's summary.
 std::string toMarkdown(const GateResult &gate);
+
+/// The comment for a pull request. Empty unless a regression is confirmed.
+std::string toComment(const GateResult &gate);
+
+/// The commands with which GitHub Actions marks a job that is not green.
+std::string toAnnotations(const GateResult &gate);
 
 } // namespace forall
 

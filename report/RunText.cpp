@@ -31,6 +31,13 @@ void forall::printRun(llvm::raw_ostream &os, const Summary &run,
     os << strfmt("{0} of {1} mutants were valid and defined\n",
                  kept == counts.families.end() ? 0 : kept->second.cases,
                  counts.mutants);
+  if (auto only = counts.discarded.find("only-compiled");
+      only != counts.discarded.end())
+    os << only->second
+       << " more were too large or could not be run, and were checked only for "
+          "crashes and invalid IR\n";
+  for (const std::string &line : counts.describePasses())
+    os << line << "\n";
   os << "executed: " << counts.describeExecuted(run.device) << "\n";
   for (const auto &[name, count] : counts.skipped)
     os << "skipped by " << name << " " << count << "\n";
@@ -78,6 +85,8 @@ void forall::printGate(llvm::raw_ostream &os, const GateResult &gate,
   os << strfmt("baseline:  {0}\ncandidate: {1}\n{2}\n",
                gate.baseline->describe(), gate.candidate->describe(),
                gate.describeRun());
+  for (const std::string &line : gate.describePasses())
+    os << line << "\n";
   for (const ChangeSection &section : llvm::reverse(getChangeSections())) {
     if (gate.count(section.change))
       os << section.title << ", by cases:\n";

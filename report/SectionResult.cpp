@@ -6,7 +6,8 @@ const SectionResult::Run &SectionResult::getGravest() const {
   auto rank = [](const Run &run) {
     const Outcome &outcome = run.outcome;
     // Of two passes, the weaker one tells what the section has shown.
-    return std::tuple(outcome.isFailure(), outcome.is<NotJudged>(),
+    return std::tuple(!outcome.isOk() && !run.excuse, outcome.isFailure(),
+                      outcome.is<NotJudged>(),
                       outcome.getVerdict() == Verdict::Error,
                       outcome.is<Passed>(),
                       outcome.as<Passed>().strength == Strength::Sampled,

@@ -15,13 +15,16 @@ struct SectionResult {
     Outcome outcome;
     /// The pass after which a failure first shows.
     std::string blamedPass;
-    FORALL_FIELDS(line, pipeline, outcome, blamedPass)
+    /// Set if `--xfail` allows this outcome: the reason that it gives.
+    std::optional<std::string> excuse;
+    FORALL_FIELDS(line, pipeline, outcome, blamedPass, excuse)
   };
   std::vector<Run> runs;
   FORALL_FIELDS(runs)
 
   /// The run that decides the section's verdict. A failure outranks trouble,
-  /// that outranks a pass, and a pass outranks `declined`.
+  /// that outranks a pass, and a pass outranks `declined`. What is excused
+  /// comes after what is not.
   const Run &getGravest() const;
 };
 

@@ -2,6 +2,7 @@ forall_library(ForallSources
   SOURCES
     CaseFiles.cpp
     CaseSource.cpp
+    Functions.cpp
     InputFlags.cpp
     Parse.cpp
     RunLines.cpp
@@ -14,11 +15,16 @@ forall_library(ForallSources
     dumps/Scope.cpp
     dumps/Timeline.cpp
     dumps/Weights.cpp
+    mutation/AttributeEdits.cpp
     mutation/BodyEdits.cpp
     mutation/FlowEdits.cpp
+    mutation/LayerEdits.cpp
+    mutation/Layers.cpp
     mutation/LoopEdits.cpp
     mutation/Mutant.cpp
     mutation/Mutation.cpp
+    mutation/RegionEdits.cpp
+    mutation/Sizes.cpp
     mutation/StepEdits.cpp
     mutation/TypeEdits.cpp
-  LINK ForallGenerators ForallTargets)
+  LINK ForallGenerators ForallOracles ForallTargets)

@@ -59,3 +59,13 @@ Error FileSource::checkAllWereRead() const {
       return makeError(item.problem);
   return Error::success();
 }
+
+std::vector<std::string> FileSource::takeUnreadable() {
+  std::vector<std::string> problems;
+  for (const SourcedCase &item : cases)
+    if (!item.problem.empty())
+      problems.push_back(item.problem);
+  llvm::erase_if(cases,
+                 [](const SourcedCase &item) { return !item.problem.empty(); });
+  return problems;
+}

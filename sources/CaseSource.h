@@ -82,6 +82,8 @@ public:
 
   /// The problem of the first file that could not be read.
   Error checkAllWereRead() const;
+  /// Drops the files that could not be read, and gives their problems.
+  std::vector<std::string> takeUnreadable();
 
 private:
   std::vector<SourcedCase> cases;

@@ -11,4 +11,6 @@ forall_library(ForallStore
     StoredFiles.cpp
     Summary.cpp
     TraceFile.cpp
+    XfailList.cpp
+    YamlFiles.cpp
   LINK ForallTriage)

@@ -20,6 +20,8 @@ static StringRef findUnfairness(const Outcome &outcome) {
     return "undefined";
   if (outcome.is(Reason::RejectedInput))
     return "invalid";
+  if (outcome.is(Reason::OnlyCompiled))
+    return "only-compiled";
   if (outcome.getVerdict() == Verdict::Unsupported &&
       outcome.stage <= Stage::Reference)
     return "unsupported";

@@ -34,6 +34,8 @@ struct CaseRecord {
   bool isDerived = false;
   std::string discarded;
   unsigned numNewBlocks = 0;
+  /// See `CaseRunner::findActivePasses`.
+  std::map<std::string, bool> passes;
   /// Set if the case may be needed again.
   std::optional<Case> input;
 
@@ -44,7 +46,7 @@ struct CaseRecord {
   FORALL_FIELDS(wasMiscompiled, lacksEvidence, deviceWarpSize, index, family,
                 features, executed, skipped, verdict, message, isRestructured,
                 isProved, wasInjected, failures, triageSeconds, isDerived,
-                discarded, numNewBlocks, input)
+                discarded, numNewBlocks, passes, input)
 
   /// The record of case number `index`, before it has an outcome.
   static CaseRecord of(int64_t index, const SourcedCase &subject);

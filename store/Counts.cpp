@@ -47,8 +47,25 @@ std::string Counts::describeProved() const {
                 getTransformed() - count(ExitFailure));
 }
 
+void RunCounts::addPasses(const CaseRecord &record) {
+  for (const auto &[name, isActive] : record.passes) {
+    ++passes[name].cases;
+    passes[name].changed += isActive;
+  }
+}
+
+std::vector<std::string> RunCounts::describePasses() const {
+  std::vector<std::string> lines;
+  lines.reserve(passes.size());
+  for (const auto &[name, own] : passes)
+    lines.push_back(
+        strfmt("{0} changed {1} of {2} cases", name, own.changed, own.cases));
+  return lines;
+}
+
 void RunCounts::add(const CaseRecord &record) {
   mutants += record.family == kMutantFamily;
+  addPasses(record);
   if (!record.discarded.empty()) {
     ++discarded[record.discarded];
     return;
@@ -83,6 +100,10 @@ void RunCounts::add(const RunCounts &other) {
   injected += other.injected;
   mutants += other.mutants;
   addEach(discarded, other.discarded);
+  for (const auto &[name, own] : other.passes) {
+    passes[name].cases += own.cases;
+    passes[name].changed += own.changed;
+  }
 }
 
 std::string RunCounts::describeExecuted(StringRef gpu) const {

@@ -21,12 +21,22 @@ struct Counts {
   std::string describeProved() const;
 };
 
+/// How many cases a pass was given, and how many of them it changed itself.
+struct PassCounts {
+  int64_t cases = 0, changed = 0;
+  FORALL_FIELDS(cases, changed)
+};
+
 /// The counts of all cases, and by family, feature and executor.
 struct RunCounts {
   void add(const CaseRecord &record);
   void add(const RunCounts &other);
   /// Such as "interp 90, sim 80; no GPU was used".
   std::string describeExecuted(StringRef gpu) const;
+  /// For each pass, a line such as "cse changed 12 of 90 cases".
+  std::vector<std::string> describePasses() const;
+  /// Counts the passes of `record` alone.
+  void addPasses(const CaseRecord &record);
   /// The complaint if a device skipped most of the kernels it was given. Of
   /// the one that was `sampled`, a few cases tell too little.
   std::optional<std::string> findDeviceShortfall(StringRef sampled = "") const;
@@ -45,8 +55,10 @@ struct RunCounts {
   /// tests, and are in no other count.
   int64_t mutants = 0;
   std::map<std::string, int64_t> discarded;
+  /// For the passes that the user has named, in a pipeline or by a seed.
+  std::map<std::string, PassCounts> passes;
   FORALL_FIELDS(families, features, featurePairs, executed, injected, skipped,
-                troubles, mutants, discarded)
+                troubles, mutants, discarded, passes)
   static constexpr StringRef kFirstOptional = "mutants";
 };
 

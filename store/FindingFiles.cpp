@@ -54,7 +54,7 @@ Expected<Finding> forall::loadFinding(StringRef folder) {
   if (finding->files["case.mlir"].empty())
     return makeError(folder + "/case.mlir is empty");
   if (finding->title.empty())
-    finding->title = makeTitle(*finding);
+    finding->title = makeTitle(*finding, finding->signatures.front().traits);
   return finding;
 }
 
@@ -114,7 +114,7 @@ Error forall::replaceFinding(const Finding &finding, StringRef folder) {
     for (StringRef name :
          {"case.mlir", "original.mlir", "before.mlir", "after.mlir",
           "replay.mlir", "runner.mlir", "bug-report.md", "reproduce.sh",
-          "test.mlir", "pass.mlir"})
+          "test.mlir", "pass.mlir", "portable.mlir"})
       (void)fs::remove(folder + "/" + name);
   }
   return updateFinding(finding, folder);

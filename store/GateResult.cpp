@@ -35,6 +35,15 @@ std::optional<std::string> GateResult::findTrouble() const {
   constexpr int64_t kLeastPercent = 10;
   if (run.counts.troubles)
     return strfmt("the harness could not judge {0} cases", run.counts.troubles);
+  if (!unreadable.empty())
+    return unreadable.front();
+  for (const std::string &pass : changedPasses)
+    if (auto own = run.counts.passes.find(pass);
+        own == run.counts.passes.end() || !own->second.changed)
+      return strfmt("the patch changes {0}, which {1}; add a test of it", pass,
+                    own == run.counts.passes.end()
+                        ? "no case ran"
+                        : "left each of its cases as it was");
   if (int64_t number = count(Change::Unjudged))
     return strfmt(
         "{0} cases could not be judged, and the two sides may differ on them",
@@ -75,8 +84,10 @@ std::string GateResult::getHeadline() const {
   std::optional<std::string> trouble = findTrouble();
   if (trouble)
     return "no verdict: " + *trouble;
-  return changed ? "no regression"
-                 : "no regression, but " + kNotExercised.str();
+  return changed                  ? "no regression"
+         : !changedPasses.empty() ? "no regression: the changed passes make "
+                                    "the same of every case as before"
+                                  : "no regression, but " + kNotExercised.str();
 }
 
 std::string GateResult::describeRun() const {
@@ -96,6 +107,23 @@ std::string GateResult::describeRun() const {
                "in the time.",
                unexamined);
   return text;
+}
+
+std::vector<std::string> GateResult::describePasses() const {
+  RunCounts counts;
+  // The corpus has many passes that the patch has nothing to do with.
+  if (changedPasses.empty())
+    counts.passes = run.counts.passes;
+  for (const std::string &pass : changedPasses)
+    counts.passes[pass] = run.counts.passes.contains(pass)
+                              ? run.counts.passes.at(pass)
+                              : PassCounts();
+  std::vector<std::string> lines = counts.describePasses();
+  if (!otherSources.empty())
+    lines.push_back("no pass is defined in these changed files, so no tests "
+                    "were looked up for them: " +
+                    joined(otherSources));
+  return lines;
 }
 
 json::Value GateResult::toJSON() const {
@@ -120,6 +148,8 @@ json::Value GateResult::toJSON() const {
         json::Array(llvm::map_range(*findings, std::mem_fn(&Finding::id)));
   gate["baseline"] = jsonText(baseline->name);
   gate["baseline_version"] = baseline->version;
+  gate["changed_passes"] = wire::encode(changedPasses);
+  gate["other_sources"] = wire::encode(otherSources);
   gate["tested"] = tested;
   gate["changed"] = changed;
   gate["unexamined"] = unexamined;

@@ -44,6 +44,8 @@ struct GateResult {
   /// The verdict in a few words, and how much was run in a few sentences.
   std::string getHeadline() const;
   std::string describeRun() const;
+  /// A line for each pass that has run or has changed.
+  std::vector<std::string> describePasses() const;
   /// The contents of `summary.json`.
   llvm::json::Value toJSON() const;
 
@@ -55,6 +57,11 @@ struct GateResult {
   bool failsOnLost = false;
   /// Whether it is trouble if both sides make the same of every case.
   bool failsOnUnchanged = false;
+  /// The passes that the patch has changed, which have to be exercised, and its
+  /// source files that define no pass.
+  std::vector<std::string> changedPasses, otherSources;
+  /// Why files could not be read.
+  std::vector<std::string> unreadable;
   /// The cases of which the two sides make something different.
   int64_t changed = 0;
   /// The cases that the candidate transformed, either just as the baseline

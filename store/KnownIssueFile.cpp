@@ -3,12 +3,12 @@
 #include "core/Files.h"
 #include "core/Installation.h"
 #include "store/StoredFiles.h"
+#include "store/YamlFiles.h"
 #include "triage/TraitTable.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/YAMLTraits.h"
 
 using namespace forall;
 namespace yaml = llvm::yaml;
@@ -91,12 +91,8 @@ struct yaml::MappingTraits<KnownIssue> {
 template <>
 struct yaml::MappingTraits<IssueList> {
   static void mapping(IO &io, IssueList &document) {
-    io.mapRequired("format", document.format);
-    if (document.format > kKnownIssuesFormat)
-      return io.setError(strfmt(
-          "the list has format {0}, but this release reads formats up to {1}",
-          document.format, kKnownIssuesFormat));
-    io.mapOptional("issues", document.issues);
+    if (mapFormat(io, document.format, kKnownIssuesFormat))
+      io.mapOptional("issues", document.issues);
   }
 };
 
@@ -104,44 +100,14 @@ std::string forall::findShippedKnownIssues() {
   return getCorpusDir() + "/known-issues.yaml";
 }
 
-/// What pasting and typing leave in `text` that YAML's own errors do not name.
-static std::string findPastedText(StringRef text) {
-  int number = 0;
-  for (StringRef line : llvm::split(text, '\n')) {
-    ++number;
-    StringRef code = line.split('#').first;
-    if (code.trim().empty())
-      continue;
-    if (code.ltrim(' ').starts_with("\t"))
-      return strfmt("; line {0} is indented with a tab, but YAML needs spaces",
-                    number);
-    if (code.contains("\xC2\xA0"))
-      return strfmt("; line {0} has a no-break space", number);
-    if (code.starts_with("```"))
-      return strfmt("; line {0} is a Markdown fence", number);
-  }
-  return "";
-}
-
 Expected<KnownIssues> forall::parseKnownIssues(StringRef text, StringRef path) {
-  std::string problem;
-  auto onError = [](const llvm::SMDiagnostic &error, void *first) {
-    auto &message = *static_cast<std::string *>(first);
-    if (message.empty())
-      message = strfmt(":{0}:{1}: {2}", error.getLineNo(),
-                       error.getColumnNo() + 1, error.getMessage());
-  };
   IssueList document;
-  yaml::Input input(text, nullptr, onError, &problem);
-  input >> document;
-  if (input.error() || document.format < 1)
-    return makeError(path +
-                     (problem.empty()
-                          ? ": a list of known issues starts with 'format: 1'"
-                          : problem) +
-                     findPastedText(text));
-  if (input.nextDocument() && input.setCurrentDocument())
-    return makeError(path + ": there is more than one YAML document");
+  if (Error error = readYaml(text, path, "a list of known issues",
+                             [&](yaml::Input &input) {
+                               input >> document;
+                               return document.format;
+                             }))
+    return error;
   llvm::StringSet<> ids;
   for (const KnownIssue &issue : document.issues)
     if (!ids.insert(issue.id).second)

@@ -53,7 +53,16 @@ Tally Summary::tallySearch(ExitCode ofFindings) const {
         strfmt("the harness could not judge {0} cases; see the folder errors",
                counts.troubles));
   else if (counts.total.getTransformed() == 0)
-    search.addTrouble("nothing was tested: no case was transformed");
+    search.addTrouble(counts.discarded.contains("only-compiled")
+                          ? "no values were compared: the programs could only "
+                            "be compiled, not run"
+                          : "nothing was tested: no case was transformed");
+  else if (!counts.passes.empty() && ofFindings == ExitOk &&
+
+           llvm::none_of(llvm::make_second_range(counts.passes),
+                         std::mem_fn(&PassCounts::changed)))
+    search.addTrouble(
+        "nothing was tested: only canonicalize and cse have changed any case");
   else if (!fault.empty() && counts.injected == 0)
     search.addTrouble("nothing was tested: no case had a place for the fault");
   else if (std::optional<std::string> idle = findIdleExecutor())

@@ -11,11 +11,13 @@ forall_library(ForallTargets
     coverage/Breakpoints.cpp
     coverage/CodeMap.cpp
     coverage/Coverage.cpp
+    external/Builds.cpp
     external/Drift.cpp
     external/Exchange.cpp
     external/External.cpp
     external/IreeLibrary.cpp
     external/Probe.cpp
+    external/Stacks.cpp
     external/Tool.cpp
   LINK ForallCore ForallCompiler)
 

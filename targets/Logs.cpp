@@ -23,6 +23,7 @@ static constexpr std::pair<Sign, StringRef> kSigns[] = {
     {Sign::UndefinedValue, "SSA value"},
     {Sign::HugeConstant, "constant too large for index"},
     {Sign::UnexpectedCharacter, "unexpected character"},
+    {Sign::UnregisteredDialect, "unregistered dialect"},
     {Sign::Crashed, "Stack dump"},
     {Sign::Crashed, "Segmentation fault"},
     {Sign::Crashed, "Bus error"},
@@ -97,6 +98,11 @@ StringRef forall::findUnknownFlag(StringRef text) {
   return text.split("argument ").second.split(".  Try").first.split('\n').first;
 }
 
+StringRef forall::findDumpedPipeline(StringRef log) {
+  StringRef rest = log.split(" passes:\n").second;
+  return rest.take_front(rest.rfind(')') + 1);
+}
+
 static std::string findAssertion(StringRef text) {
   if (StringRef rest = text.split("Assertion `").second.split('\n').first;
       rest.contains("' failed"))
@@ -144,6 +150,10 @@ Log Log::read(StringRef text) {
     } else if ((remark = readDiagnostic(line, ": remark: "))) {
       log.remarks.push_back(*remark);
       isInError = false;
+    } else if (line.consume_front(kNamedFrame)) {
+      // The first frames are those that print the stack.
+      if (!line.starts_with("llvm::sys::") && line != "SignalHandler")
+        log.frames.push_back(line.str());
     } else if (line.contains(" 0x") &&
                frame.match(line.take_front(400), &parts) &&
                !parts[2].starts_with("llvm::sys::")) {
@@ -220,7 +230,7 @@ std::string forall::explainRuntimeLog(StringRef log) {
 
 Outcome forall::explainCompilerDeath(bool hung, double timeout, StringRef end,
                                      const Log &log) {
-  constexpr size_t kNumFrames = 8;
+  constexpr size_t kNumFrames = 16;
   Broke broke{.kind = hung ? Breakage::Hang : Breakage::Crash,
               .frames = ArrayRef(log.frames).take_front(kNumFrames),
               .assertion = hung ? "" : log.assertion};

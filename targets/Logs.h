@@ -11,6 +11,9 @@ namespace forall {
 /// The file that places in a log name where they are in the tool's input.
 constexpr llvm::StringLiteral kToolInput = "<stdin>";
 
+/// What starts the line of a frame that this tool has named. See Stacks.h.
+constexpr llvm::StringLiteral kNamedFrame = "  in function ";
+
 /// What a tool's words may show.
 enum class Sign : uint8_t {
   /// It has no such flag, or does not take a pass or its options.
@@ -32,6 +35,7 @@ enum class Sign : uint8_t {
   /// map.
   HugeConstant,
   UnexpectedCharacter,
+  UnregisteredDialect,
   /// The process has died of its own fault, or was ended from outside.
   Crashed,
   Stopped,
@@ -87,6 +91,9 @@ StringRef findComplainingOp(StringRef message);
 
 /// The flag that `text`, which has `Sign::UnknownFlag`, names.
 StringRef findUnknownFlag(StringRef text);
+
+/// The pipeline that `--dump-pass-pipeline` has printed in `log`.
+StringRef findDumpedPipeline(StringRef log);
 
 /// A verifier's `complaint` without what varies between cases and ops.
 std::string normalizeComplaint(StringRef complaint);

@@ -1,10 +1,6 @@
 #include "targets/Target.h"
 
-#include "core/Files.h"
-#include "targets/external/Exchange.h"
-
-#include "core/Pipeline.h"
-#include "llvm/Support/FileSystem.h"
+#include "targets/external/Builds.h"
 
 using namespace forall;
 
@@ -35,30 +31,7 @@ Outcome Target::refusePipeline(StringRef pipeline, StringRef reason) const {
 }
 
 std::string Target::getBuild() const {
-  // The generators are part of what is run, whatever the target.
-  std::set<std::string> files;
-  for (const std::string &path : {llvm::sys::fs::getMainExecutable("", nullptr),
-                                  program, toolchain.compiler}) {
-    if (path.empty())
-      continue;
-    files.insert(path);
-    // With this variable, the loader names each program and library that it
-    // starts. That sees through a wrapper.
-    Transcript run =
-        Tool{path, 10, {"LD_DEBUG=files"}}.runOnce({"--version"}, "");
-    for (StringRef line : llvm::split(run.log, '\n'))
-      for (StringRef verb : {"calling init: ", "initialize program: "})
-        if (StringRef name = line.split(verb).second; !name.empty())
-          files.insert(
-              llvm::expectedToOptional(findProgram(name)).value_or(name.str()));
-  }
-  std::string stamps;
-  for (const std::string &path : files)
-    if (llvm::sys::fs::file_status status; !llvm::sys::fs::status(path, status))
-      stamps +=
-          strfmt("{0} {1} ", status.getSize(),
-                 status.getLastModificationTime().time_since_epoch().count());
-  return digest(stamps);
+  return digestBuild({program, toolchain.compiler});
 }
 
 Expected<std::shared_ptr<Target>> forall::openTarget(StringRef name) {

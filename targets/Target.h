@@ -101,8 +101,12 @@ public:
   virtual void prefetch(ArrayRef<Compilation> compilations,
                         const CompilerSettings &settings) {}
 
-  /// `module` as the target's own tool writes it. Empty if that is how we do.
-  virtual std::string respell(mlir::ModuleOp module) { return ""; }
+  /// `module` as the target's own tool prints it under `flags`. Empty if that
+  /// is how we do.
+  virtual std::string respell(mlir::ModuleOp module,
+                              ArrayRef<std::string> flags) {
+    return "";
+  }
 
   /// `text`, with the attributes that tune a model as the target spells them.
   virtual std::string respellAttributes(StringRef text) const {

@@ -3,8 +3,6 @@
 #include "compiler/Registration.h"
 #include "core/Console.h"
 #include "core/Files.h"
-#include "targets/external/Exchange.h"
-#include "targets/external/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -15,6 +13,40 @@ void AimFlags::add(CLI::App &command, const char *pathsHelp) {
   command.add_option(
       "--pass-pipeline", pipeline,
       "Test these passes, on the programs and seeds that they change");
+  command
+      .add_option("--borrow", borrowed,
+                  "Tests of other passes, or dumps of real compilations, to "
+                  "take more seeds and ops from")
+      ->allow_extra_args(false);
+}
+
+Error AimFlags::borrow(CampaignOptions &options, Sandbox &sandbox) const {
+  if (borrowed.empty())
+    return Error::success();
+  std::vector<std::string> files;
+  if (Error error = findCaseFiles(borrowed).moveInto(files))
+    return error;
+  FileSource sections(files, {options.check.getReadLimits()});
+  if (Error error = sections.checkAllWereRead())
+    return error;
+  Seeds &seeds = options.aim.seeds;
+  std::vector<Case> pipelines;
+  if (!pipeline.empty())
+    pipelines.push_back({.pipeline = pipeline});
+  for (const Case &seed : seeds.cases)
+    if (Case steps{.pipeline = seed.pipeline, .flags = seed.flags};
+        !steps.pipeline.empty() && !interpretsSchedule(steps.pipeline) &&
+        !llvm::is_contained(pipelines, steps))
+      pipelines.push_back(std::move(steps));
+  if (pipelines.empty())
+    return makeError(
+        "--borrow needs --pass-pipeline, or seeds that run passes");
+  size_t numOwn = seeds.cases.size();
+  seeds.borrow(sandbox, sections, pipelines);
+  consoleErr() << strfmt(
+      "borrowed from {0} sections; the passes change {1} forms of them\n",
+      sections.size(), seeds.cases.size() - numOwn);
+  return Error::success();
 }
 
 Expected<FileSource> AimFlags::readFiles(const CampaignOptions &campaign,
@@ -27,16 +59,14 @@ Expected<FileSource> AimFlags::readFiles(const CampaignOptions &campaign,
   std::vector<std::string> files;
   if (Error error = findCaseFiles(paths, ownOutput).moveInto(files))
     return error;
-  FileSource cases(files, {options.getReadLimits(), pipeline,
-                           options.target.get(), isQuiet});
-  if (Error error = cases.checkAllWereRead())
-    return error;
-  return cases;
+  return FileSource(files, {options.getReadLimits(), pipeline,
+                            options.target.get(), isQuiet});
 }
 
 Error AimFlags::aim(CampaignOptions &options, const FileSource &files,
                     bool needsSeeds) const {
-  if (options.cases == 0 || (pipeline.empty() && files.size() == 0))
+  if (options.cases == 0 ||
+      (pipeline.empty() && files.size() == 0 && borrowed.empty()))
     return Error::success();
   if (!pipeline.empty() && !options.source.fault.empty())
     return makeError(
@@ -45,62 +75,36 @@ Error AimFlags::aim(CampaignOptions &options, const FileSource &files,
   CheckOptions brief{.target = options.check.target,
                      .limits = options.check.limits,
                      .mayLoadLibrary = true};
-  brief.limits.steps = std::min(brief.limits.steps, Aim::kMostSeedSteps);
+  brief.limits.steps = std::min(brief.limits.steps, Seeds::kMostSteps);
   brief.limits.wholeElements =
-      std::min(brief.limits.wholeElements, Aim::kMostSeedSteps);
+      std::min(brief.limits.wholeElements, Seeds::kMostSteps);
   Sandbox sandbox(*context, brief);
   options.aim.pipeline = pipeline;
   if (std::optional<std::string> obstacle =
-          options.aim.addSeeds(sandbox, files)) {
-    if (needsSeeds && options.aim.seeds.empty())
+          options.aim.seeds.add(sandbox, files, !pipeline.empty())) {
+    if (needsSeeds && options.aim.seeds.cases.empty())
       return makeError("no file can serve as a seed; " + *obstacle);
-    for (const auto &[name, problem] : options.aim.unreadable)
+    for (const auto &[name, problem] : options.aim.seeds.unreadable)
       if (needsSeeds && llvm::is_contained(paths, name))
         return makeError(name + " cannot serve as a seed: " + problem);
     consoleErr() << "some sections cannot serve as seeds, such as " << *obstacle
                  << "\n";
   }
+  if (Error error = borrow(options, sandbox))
+    return error;
   return options.aim.findPrograms(sandbox, options.source);
 }
 
-/// The tests of the repository here that differ from `revision`, or are new.
-static Expected<std::vector<std::string>> listChangedTests(StringRef revision) {
-  Tool git;
-  if (Error error = findProgram("git").moveInto(git.path))
-    return makeError("--changed needs git: " + toString(std::move(error)));
-  std::vector<std::string> paths;
-  Transcript top = git.runOnce({"rev-parse", "--show-toplevel"}, "");
-  std::string root = StringRef(top.output).rtrim('\n').str();
-  for (const Transcript &run :
-       {top,
-        git.runOnce({"-C", root, "diff", "--name-only", "-z", "--diff-filter=d",
-                     "--end-of-options", revision.str(), "--", "*.mlir"},
-                    ""),
-        git.runOnce({"-C", root, "ls-files", "--others", "--exclude-standard",
-                     "-z", "--", "*test*/*.mlir"},
-                    "")}) {
-    if (run.code != 0)
-      return makeError("--changed: " + StringRef(run.log).split('\n').first);
-    for (StringRef name : llvm::split(run.output, '\0'))
-      if (name.ends_with(".mlir"))
-        paths.push_back(root + "/" + name.str());
-  }
-  return paths;
-}
-
-Error AimFlags::addChangedTests(StringRef revision) {
-  std::vector<std::string> changed;
-  if (Error error = listChangedTests(revision).moveInto(changed))
-    return error;
-  consoleErr() << "tests that differ from " << revision << ": "
-               << changed.size() << "\n";
-  llvm::append_range(paths, changed);
-  return Error::success();
+void AimFlags::addTestsOf(const Patch &patch) {
+  llvm::append_range(paths, patch.changedTests);
+  llvm::append_range(paths, patch.testsOfPasses);
 }
 
 Error AimFlags::aimAtSeeds(CampaignOptions &options, bool keepsFamilies) const {
   if (!paths.empty() && !keepsFamilies)
     options.source.families.clear();
   Expected<FileSource> seeds = readFiles(options, /*isQuiet=*/true);
-  return seeds ? aim(options, *seeds, /*needsSeeds=*/true) : seeds.takeError();
+  if (Error error = seeds ? seeds->checkAllWereRead() : seeds.takeError())
+    return error;
+  return aim(options, *seeds, /*needsSeeds=*/true);
 }

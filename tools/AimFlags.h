@@ -4,6 +4,7 @@
 #define FORALL_TOOLS_AIMFLAGS_H
 
 #include "campaign/Fuzz.h"
+#include "campaign/Patch.h"
 #include "tools/Commands.h"
 
 namespace forall {
@@ -11,8 +12,7 @@ namespace forall {
 class AimFlags {
 public:
   void add(CLI::App &command, const char *pathsHelp);
-  /// Adds the tests that differ from `revision`, in the repository here.
-  Error addChangedTests(StringRef revision);
+  void addTestsOf(const Patch &patch);
 
   /// The cases of the files.
   Expected<FileSource> readFiles(const CampaignOptions &campaign,
@@ -26,7 +26,9 @@ public:
   Error aimAtSeeds(CampaignOptions &options, bool keepsFamilies) const;
 
 private:
-  std::vector<std::string> paths;
+  Error borrow(CampaignOptions &options, Sandbox &sandbox) const;
+
+  std::vector<std::string> paths, borrowed;
   std::string pipeline;
 };
 

@@ -38,6 +38,19 @@ Action forall::addCheck(CLI::App &command) {
   command.add_flag(
       "--git-bisect", flags->isForGit,
       "Exit 125 in place of 2, so that `git bisect run` skips the commit");
+  CLI::Option *xfail =
+      command
+          .add_option("--xfail", flags->files.xfail,
+                      "A list of the sections that may fail or go unjudged, "
+                      "each with its reason")
+          ->check([](const std::string &path) {
+            return path.empty() ? "it needs the name of a file" : "";
+          })
+          ->excludes("--expect");
+  command
+      .add_flag("--update-xfail", flags->files.updatesXfail,
+                "Write that list from this run")
+      ->needs(xfail);
   addJobs(command, flags->files.jobs);
   flags->addSchedule(command);
   flags->addFillEmpty(command);

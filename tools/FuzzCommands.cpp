@@ -204,7 +204,8 @@ Action forall::addFuzz(CLI::App &command) {
 
 Action forall::addGate(CLI::App &command) {
   struct Flags : RunFlags {
-    std::string baseline, revision;
+    std::string baseline;
+    std::optional<std::string> revision;
     bool failsOnLost = false, failsOnUnchanged = false;
   };
   auto flags = std::make_shared<Flags>();
@@ -217,9 +218,10 @@ Action forall::addGate(CLI::App &command) {
   command.add_option("--candidate", flags->check.target, "The one after it")
       ->required();
   flags->aim.add(command, "Tests to run as well, and to mutate");
-  command.add_option(
-      "--changed", flags->revision,
-      "Add to those the tests that differ from this git revision");
+  command.add_option_function<std::string>(
+      "--changed", [flags](const std::string &text) { flags->revision = text; },
+      "Add the tests that differ from this git revision, and those of each "
+      "pass whose source does");
   command.add_flag(
       "--fail-on-lost", flags->failsOnLost,
       "Also fail if the candidate declines what the baseline does");
@@ -235,9 +237,18 @@ Action forall::addGate(CLI::App &command) {
     GateOptions options;
     options.failsOnLost = flags->failsOnLost;
     options.failsOnUnchanged = flags->failsOnUnchanged;
-    if (!flags->revision.empty())
-      if (Error error = flags->aim.addChangedTests(flags->revision))
+    if (flags->revision) {
+      Patch &patch = options.patch;
+      if (Error error = Patch::read(*flags->revision).moveInto(patch))
         return error;
+      consoleErr() << "tests that differ from " << *flags->revision << ": "
+                   << patch.changedTests.size() << "\n";
+      if (!patch.passes.empty())
+        consoleErr() << strfmt(
+            "changed passes: {0}; further tests of those: {1}\n",
+            joined(patch.passes), patch.testsOfPasses.size());
+      flags->aim.addTestsOf(patch);
+    }
     if (Error error = openTarget(flags->baseline).moveInto(options.baseline))
       return error;
     if (Error error =
@@ -246,6 +257,9 @@ Action forall::addGate(CLI::App &command) {
     if (Error error = flags->aim.readFiles(options.campaign, /*isQuiet=*/false)
                           .moveInto(options.stored))
       return error;
+    options.unreadable = options.stored.takeUnreadable();
+    for (const std::string &problem : options.unreadable)
+      consoleErr() << "error: " << problem << "\n";
     if (Error error = flags->aim.aim(options.campaign, options.stored,
                                      /*needsSeeds=*/false))
       return error;

@@ -6,9 +6,11 @@
 #include "compiler/Faults.h"
 #include "compiler/Registration.h"
 #include "core/Console.h"
+#include "core/Installation.h"
 #include "oracles/executors/Nvvm.h"
 #include "oracles/executors/device/Sanitizer.h"
 #include "store/KnownIssueFile.h"
+#include "targets/external/Exchange.h"
 #include "triage/Confirm.h"
 #include "triage/StockTools.h"
 
@@ -38,9 +40,12 @@ Action forall::addList(CLI::App &command) {
   auto flags = std::make_shared<Flags>();
   command.add_option("WHAT", flags->what)
       ->required()
-      ->check(CLI::IsMember({"executors", "families", "faults", "ops"}));
+      ->check(
+          CLI::IsMember({"corpus", "executors", "families", "faults", "ops"}));
   command.add_flag("--json", flags->json, "Print JSON, one object per line");
   return [flags]() -> Expected<ExitCode> {
+    if (flags->what == "corpus")
+      printRow(flags->json, getCorpusDir(), "", 0);
     if (flags->what == "executors")
       for (const ExecutorInfo &info : getAllExecutors())
         printRow(flags->json, getName(info.executor), info.description, 7);
@@ -126,6 +131,9 @@ Action forall::addDoctor(CLI::App &command) {
     else
       show("known issues",
            strfmt("{0} in {1}", known->issues.size(), known->path));
+    show("iree-opt", llvm::expectedToOptional(findProgram("iree-opt"))
+                         .value_or("missing, for --target iree-opt: pip "
+                                   "install iree-base-compiler"));
     for (StringRef tool : {"mlir-opt", "mlir-runner"})
       show(tool, findStockTool(tool).value_or(
                      "missing: findings are not confirmed with the stock "

@@ -114,7 +114,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
   Finding &finding = *result.finding;
   Case reduced{flags.out, finding.files["case.mlir"]};
   finding.hits = 1;
-  addBugReport(finding);
+  addBugReport(finding, *options.target);
   if (Error error = writeFile(flags.out, reduced.text))
     return error;
   if (!flags.evidence.empty())

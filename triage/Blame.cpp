@@ -8,16 +8,34 @@ namespace {
 struct FindTraits {
   Case input;
   unsigned step = 0;
-  FORALL_FIELDS(input, step)
+  /// If set, the step is the first of this name instead.
+  std::string stepName;
+  FORALL_FIELDS(input, step, stepName)
 
   std::vector<std::string> serve(CaseRunner &runner) const {
-    if (runner.load(input))
-      return {kUnknownTraits.str()};
-    return input.driver == Driver::Opt ? findTraits(runner, step)
-                                       : findModelTraits(runner);
+    // Most traits need no run, and a crash may be of a program that has none.
+    if (input.isOnlyCompiled || runner.load(input))
+      if (input.driver != Driver::Opt || !runner.loadSteps(input))
+        return {kUnknownTraits.str()};
+    if (input.driver != Driver::Opt)
+      return findModelTraits(runner);
+    if (stepName.empty())
+      return findTraits(runner, step);
+    std::vector<StepInfo> steps = runner.getSteps().list();
+    auto named = std::ranges::find(steps, stepName, &StepInfo::name);
+    return named == steps.end() ? std::vector{kUnknownTraits.str()}
+                                : findTraits(runner, named - steps.begin());
   }
 };
 } // namespace
+
+std::vector<std::string> forall::findStepTraits(Sandbox &sandbox,
+                                                const Case &input,
+                                                StringRef stepName,
+                                                const Settings &settings) {
+  return sandbox.ask(FindTraits{input, 0, stepName.str()}, settings)
+      .value_or(std::vector{kUnknownTraits.str()});
+}
 
 /// Whether a crash or hang with `frames` happened inside a step called `name`.
 static bool isInside(ArrayRef<std::string> frames, StringRef name) {
@@ -57,6 +75,37 @@ Failure forall::blameStep(const History &history, unsigned base,
   return failure;
 }
 
+/// Most passes fold what they meet. If `input` fails as in `failure` with no
+/// pass, or with the canonicalizer in place of the blamed one: that case and
+/// its outcome.
+static std::optional<std::pair<Case, Outcome>>
+findPlainerFailure(Sandbox &sandbox, const Case &input, const Failure &failure,
+                   const Settings &settings) {
+  std::vector<PipelinePass> passes = splitPipeline(input.pipeline);
+  if (input.driver != Driver::Opt || failure.step >= passes.size() ||
+      failure.base || failure.isKnown || interpretsSchedule(input.pipeline) ||
+      !failure.outcome.isFailure() || failure.outcome.is(Breakage::Hang) ||
+      failure.outcome.isAfterLowering() ||
+      passes[failure.step].name == "canonicalize")
+    return std::nullopt;
+  passes.resize(failure.step + 1);
+  passes.back() = {.name = "canonicalize",
+                   .command = passes.back().command,
+                   .isFlag = passes.back().isFlag};
+  SmallVector<std::string> pipelines = {joinPipeline(passes)};
+  if (failure.step == 0 && failure.outcome.is<Broke>() && !input.isAsWritten)
+    pipelines.insert(pipelines.begin(), kNoPasses.str());
+  Signature like = Signature::of("", failure.outcome, {}).widen();
+  for (const std::string &pipeline : pipelines) {
+    Case plainer = input;
+    plainer.pipeline = pipeline;
+    if (Outcome outcome = sandbox.probe(plainer, settings);
+        like.matches(Signature::of("", outcome, {})))
+      return {{plainer, outcome}};
+  }
+  return std::nullopt;
+}
+
 SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
                                       const Outcome &outcome, Settings settings,
                                       IsKnown isKnown) {
@@ -77,7 +126,7 @@ SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
 
   settings = settings.toRepeat(outcome);
   settings.skipsSim = false;
-  sandbox.prefetch(input, settings, /*forBlame=*/true);
+  sandbox.prefetch(input, settings, Prefetch::EachStep);
   Outcome rest = outcome;
   for (unsigned base = 0;;) {
     bool skipsSim = !rest.isAfterLowering() &&
@@ -95,6 +144,13 @@ SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
                   .askEach(ArrayRef{FindTraits{input, failure.step}}, settings)
                   .front()
                   .value_or(std::vector{kUnknownTraits.str()}));
+    if (auto plainer =
+            findPlainerFailure(sandbox, input, failures.back(), settings)) {
+      failures =
+          blame(sandbox, plainer->first, plainer->second, settings, isKnown);
+      failures.back().plainerPipeline = plainer->first.pipeline;
+      return failures;
+    }
     base = failure.step + 1;
     if (!failures.back().isKnown || base == history->steps.size() ||
         !failure.outcome.is<Miscompiled>() || !isOfSteps)

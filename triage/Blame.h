@@ -15,6 +15,9 @@ struct Failure : WrongStep {
   std::string stepName;
   Signature signature;
   bool isKnown = false;
+  /// Set if the case fails alike without the pass that was given: the pipeline
+  /// that it takes. The rest is then about that.
+  std::string plainerPipeline;
   /// Whether it is known by its signature alone.
   bool lacksEvidence = false;
 };
@@ -22,6 +25,11 @@ struct Failure : WrongStep {
 /// `findWrongStep`, corrected by the stack of a crash. It leaves the signature
 /// empty.
 Failure blameStep(const History &history, unsigned base, const Outcome &whole);
+
+/// The traits of the first step of `input` that has the name `stepName`.
+std::vector<std::string> findStepTraits(Sandbox &sandbox, const Case &input,
+                                        StringRef stepName,
+                                        const Settings &settings);
 
 /// Whether a failure of a case has a cause that is already on record. It may
 /// add to the failure what it has found out.

@@ -17,6 +17,7 @@ forall_library(ForallTriage
     ShrinkNumbers.cpp
     ShrinkPipeline.cpp
     Signature.cpp
+    Spelling.cpp
     StockTools.cpp
     Tidy.cpp
     Title.cpp

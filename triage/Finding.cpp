@@ -16,6 +16,8 @@ ExitCode forall::getExitCode(ArrayRef<Finding> findings) {
 
 Signature Finding::getFailure() const {
   Signature failure = signatures.front();
+  if (failure.step == "*")
+    failure.step = getStepKind(stepName);
   // A known issue may ask for a trait that widening has dropped.
   if (exactFailure)
     failure.traits = exactFailure->traits;

@@ -63,6 +63,10 @@ struct Finding : FindingFacts {
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   FORALL_FIELDS(getFacts(), outcome, files, command, inputs, exactFailure)
 
+  /// The text of one of `files`. Empty if there is none of that name.
+  std::string getFile(const std::string &name) const {
+    return files.contains(name) ? files.at(name) : "";
+  }
   bool matches(const Signature &failure) const;
   /// The stored case's failure. A pattern lists several verdicts; this has one.
   Signature getFailure() const;

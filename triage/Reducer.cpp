@@ -2,6 +2,8 @@
 
 #include "triage/Isolate.h"
 #include "triage/Shrink.h"
+#include "triage/Spelling.h"
+#include "triage/TraitTable.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -13,8 +15,16 @@ struct NeedsContents {
   FORALL_FIELDS(input)
 
   bool serve(CaseRunner &runner) const {
-    return runner.load(input).has_value();
+    std::optional<Outcome> problem = runner.load(input);
+    return problem && !problem->is(Reason::TooManyElements);
   }
+};
+
+struct CanRun {
+  Case input;
+  FORALL_FIELDS(input)
+
+  bool serve(CaseRunner &runner) const { return !runner.load(input); }
 };
 } // namespace
 
@@ -55,6 +65,12 @@ bool Reducer::keep(Case candidate) {
                              : result.getVerdict() == Verdict::BadInput
                                  ? 0
                                  : kCompilationCost);
+  constexpr size_t kMostSpared = 64;
+  if (result.isOk() && !isWhole) {
+    spared.push_back(candidate);
+    if (spared.size() > kMostSpared)
+      spared.pop_front();
+  }
   if (!result.isFailureOrSuspect() ||
       (keepsVerdict && result.getVerdict() != outcome.getVerdict()))
     return false;
@@ -151,12 +167,40 @@ bool Reducer::isolateStep() {
          changed;
 }
 
-void Reducer::shrinkCase() {
-  bool wasAllowed = budget > 0;
+void Reducer::prepare() {
+  if (std::optional<Case> own =
+          best.driver == Driver::Opt && !best.isPrinted &&
+                  sandbox.getOptions().target->capabilities.readsText &&
+                  !sandbox.getOptions().script &&
+                  rewriteCase(sandbox.getContext(), best.text,
+                              [](mlir::ModuleOp) {})
+                      .empty()
+              ? translateCase(sandbox, best)
+              : std::nullopt)
+    keep(*own);
+  if (best.isOnlyCompiled) {
+    shrinkNumbers(best.text, [&](const std::string &text) {
+      return keepWith(&Case::text, text);
+    });
+    Case judged = best;
+    judged.isOnlyCompiled = false;
+    judged.assumesContents = true;
+    // From here on, it has to stay defined.
+    if (sandbox.ask(CanRun{judged}, {.runsWhole = true}).value_or(false))
+      keep(judged);
+  }
+  if (best.isOnlyCompiled)
+    return;
   // A case that is defined without such contents has to stay so.
   if (std::exchange(best.assumesContents, false))
     best.assumesContents = sandbox.ask(NeedsContents{best}).value_or(false);
+  // An op that can no longer be run may have become ill-formed.
+  settings.compilesUnsupported = !sandbox.ask(CanRun{best}).value_or(false);
+}
 
+void Reducer::shrinkCase() {
+  bool wasAllowed = budget > 0;
+  prepare();
   auto dropPasses = [&] {
     return dropFlags() ||
            shrinkPipeline(best.pipeline, [&](const std::string &pipeline) {
@@ -179,7 +223,8 @@ void Reducer::shrinkCase() {
     lowerNumbers();
   auto shrink = [&] {
     for (bool changed = true; changed && budget;) {
-      changed = shrinkStructure(sandbox.getContext(), best.text, tryText);
+      changed = shrinkStructure(sandbox.getContext(), best.text, tryText,
+                                /*needsValues=*/!failure.outcome.is<Broke>());
       changed |= lowerNumbers();
       changed |= dropPasses();
     }
@@ -198,4 +243,43 @@ void Reducer::shrinkCase() {
     shrink();
   extendLimits();
   tidyCase(sandbox.getContext(), best.text, tryText);
+}
+
+std::vector<std::string> Reducer::findNeededTraits() {
+  const std::vector<std::string> &traits = failure.signature.traits;
+  if (best.driver != Driver::Opt || failure.isKnown)
+    return traits;
+  std::set<std::string> needed;
+  auto learnFrom = [&](const Case &right) {
+    std::vector<std::string> own = findStepTraits(sandbox, right,
+                                                  failure.stepName, settings),
+                             lost;
+    std::ranges::set_difference(traits, own, std::back_inserter(lost));
+    if (llvm::is_contained(own, kUnknownTraits))
+      return;
+    // An op takes its properties with it, which shows nothing about those.
+    for (const std::string &name : lost)
+      if (const Trait *trait = findTrait(name);
+          !trait || trait->role == Trait::Subject ||
+          llvm::none_of(lost, [](StringRef other) {
+            const Trait *kind = findTrait(other);
+            return !kind || kind->role == Trait::Subject;
+          }))
+        needed.insert(name);
+  };
+  for (const Case &right : llvm::reverse(spared))
+    if (needed.size() < traits.size())
+      learnFrom(right);
+  // No size or step has been lowered to 1 so far.
+  for (std::string &text : listWithOnes(best.text)) {
+    Case unit = best;
+    unit.text = std::move(text);
+    if (needed.size() < traits.size() &&
+        sandbox
+            .probe(unit, settings.toRepeat(outcome).with(&Settings::timeout,
+                                                         kQuickTimeout))
+            .isOk())
+      learnFrom(unit);
+  }
+  return {needed.begin(), needed.end()};
 }

@@ -8,6 +8,8 @@
 
 #include "llvm/ADT/DenseSet.h"
 
+#include <deque>
+
 namespace forall {
 
 /// A smaller case is kept if it has the same verdict, the same kind of step is
@@ -28,6 +30,10 @@ public:
   /// Shrinks the IR itself, and the pipeline if there is one.
   void shrinkCase();
 
+  /// Those traits of `failure` that have been taken out, and without which the
+  /// step was right.
+  std::vector<std::string> findNeededTraits();
+
   /// The smallest case so far, its verdict, and its failure.
   Case best;
   Outcome outcome;
@@ -46,6 +52,8 @@ private:
     candidate.*field = value;
     return keep(std::move(candidate));
   }
+  /// Brings `best` into the form in which it can be edited and judged.
+  void prepare();
   bool dropFlags();
   /// Leaves only the blamed step, as a plain pass if it is one.
   bool isolateStep();
@@ -56,6 +64,8 @@ private:
   unsigned budget;
   bool keepsVerdict;
   llvm::DenseSet<uint64_t> tried;
+  /// The latest candidates that did not fail.
+  std::deque<Case> spared;
   Clock::time_point start = Clock::now();
 };
 

@@ -3,9 +3,11 @@
 #include "check/CompiledModule.h"
 #include "core/Config.h"
 #include "core/Files.h"
+#include "core/Installation.h"
 #include "core/Temporary.h"
 #include "targets/Schedule.h"
 #include "targets/external/Tool.h"
+#include "triage/Spelling.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -90,18 +92,30 @@ static std::string quoteForShell(StringRef word) {
   return "'" + replaced(word, "'", "'\\''") + "'";
 }
 
-/// Runs `result.script` beside `file`, with the tools of `folders` first on the
-/// PATH.
-static Transcript runScript(const StockRun &result, StringRef file,
-                            StringRef text, ArrayRef<std::string> folders) {
+Transcript Script::run(const Target &target, const std::string &shell) const {
   TemporaryFolder folder;
-  Error error = folder.create();
-  if (error || (error = writeFile(folder.path + "/" + file, text)) ||
-      (error = writeFile(folder.path + "/script", result.script)))
+  if (Error error = folder.create())
     return {.log = toString(std::move(error))};
+  std::map<std::string, std::string> all = files;
+  all["script"] = text;
+  for (auto [name, program] :
+       {std::pair<std::string, llvm::SmallString<128>>(target.stockTool,
+                                                       target.program),
+        {kIreeCompile.str(), StringRef(target.toolchain.compiler)},
+        {"iree-run-module", StringRef(target.toolchain.runtime)}})
+    if (!program.empty() && !llvm::sys::fs::make_absolute(program))
+      all["bin/" + name] =
+          "#!/bin/sh\nexec " + quoteForShell(program) + " \"$@\"\n";
+  for (const auto &[name, contents] : all) {
+    if (Error error = writeFile(folder.path + "/" + name, contents))
+      return {.log = toString(std::move(error))};
+    (void)llvm::sys::fs::setPermissions(folder.path + "/" + name,
+                                        llvm::sys::fs::owner_all);
+  }
   return Tool{
-      .path = "/bin/sh",
-      .environment = {"PATH=" + joined(folders, ":") + ":/usr/bin:/bin"}}
+      .path = shell,
+      .environment = {strfmt("PATH={0}/bin:{1}:{2}:/usr/bin:/bin", folder.path,
+                             kLlvmToolsDir, getOwnTool(""))}}
       .runOnce({folder.path + "/script"}, "");
 }
 
@@ -163,7 +177,7 @@ StockRun forall::showWithRunner(Sandbox &sandbox, const Case &input,
     tried.script = replaced(result.script, target.stockTool + " runner.mlir",
                             quoteForShell(path) + " runner.mlir");
   Transcript run =
-      runScript(tried, "runner.mlir", program, {std::string(kLlvmToolsDir)});
+      Script{tried.script, {{"runner.mlir", program}}}.run(*getLinkedTarget());
   auto [before, after] = StringRef(run.output).split("Transformed:\n");
   before = before.split('\n').second;
   if (run.code != 0)
@@ -199,22 +213,34 @@ StockRun forall::showWithRuntime(Sandbox &sandbox, const Case &model) {
   if (flags.empty())
     return result;
   const CheckOptions &options = sandbox.getOptions();
-  bool isForCpu = chooseDriver(model.flags, {Executor::Host}).has_value();
+  bool hasPasses = model.driver == Driver::Opt,
+       isForCpu =
+           hasPasses || chooseDriver(model.flags, {Executor::Host}).has_value();
   StringRef device = isForCpu ? "local-sync"
                      : StringRef(joined(model.flags)).contains("=cuda") ? "cuda"
                                                                         : "hip";
-  result.script = strfmt(
-      "{0}iree-compile case.mlir {1} -o model.vmfb\niree-run-module "
-      "--module=model.vmfb --device={2} \\\n  {3}\n",
-      kScriptStart, joined(llvm::map_range(model.flags, quoteForShell), " "),
-      device, joined(llvm::map_range(flags, quoteForShell), " \\\n  "));
-  const Toolchain &tools = options.target->toolchain;
-  if (!isForCpu || tools.runtime.empty())
+  std::string compile =
+      "iree-compile case.mlir " +
+      joined(llvm::map_range(model.flags, quoteForShell), " ");
+  if (hasPasses)
+    compile =
+        replaced(replaced(getRunLine(model, options), " %s", " case.mlir"),
+                 "%%", "%") +
+        " |\n  iree-compile - --iree-hal-target-device=local "
+        "--iree-hal-local-target-device-backends=llvm-cpu "
+        "--iree-llvmcpu-target-cpu=generic";
+  result.script =
+      strfmt("{0}{1} -o model.vmfb\niree-run-module --module=model.vmfb "
+             "--device={2} \\\n  {3}\n",
+             kScriptStart, compile, device,
+             joined(llvm::map_range(flags, quoteForShell), " \\\n  "));
+  if (!isForCpu || options.target->toolchain.runtime.empty())
     return result;
-  Transcript run = runScript(
-      result, "case.mlir", options.target->respellAttributes(model.text),
-      {llvm::sys::path::parent_path(tools.compiler).str(),
-       llvm::sys::path::parent_path(tools.runtime).str()});
+  std::string text = hasPasses
+                         ? respellCase(sandbox, model).value_or(model).text
+                         : options.target->respellAttributes(model.text);
+  Transcript run =
+      Script{result.script, {{"case.mlir", text}}}.run(*options.target);
   if (shows(run.output, Sign::ResultDiffers)) {
     constexpr size_t kMostShown = 1500;
     result.status = "confirmed";

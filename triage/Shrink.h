@@ -17,9 +17,11 @@ using TryText = function_ref<bool(const std::string &)>;
 
 /// Drops ops, results, operands and schedule steps. It adds no dependence
 /// between ops and leaves the combiner of a reduction alone, so what a
-/// transform requires of its input stays true.
-bool shrinkStructure(mlir::MLIRContext &context, std::string text,
-                     TryText keep);
+/// transform requires of its input stays true. Unless the failure
+/// `needsValues`, the case may also lose its outputs, its loops and its
+/// attributes.
+bool shrinkStructure(mlir::MLIRContext &context, std::string text, TryText keep,
+                     bool needsValues);
 
 /// Replaces marks by the names of ops, and merges equal constants. The other
 /// ways to shrink need those marks, so this comes last.
@@ -32,6 +34,9 @@ std::string rewriteCase(mlir::MLIRContext &context, StringRef text,
 /// Lowers sizes, bounds and tiles, singly and in groups that must agree.
 bool shrinkNumbers(std::string text, TryText keep);
 
+/// `text` with 1 in place of a number, for each of its first few numbers.
+std::vector<std::string> listWithOnes(StringRef text);
+
 /// Drops passes from the text of a pipeline, and then their options.
 bool shrinkPipeline(StringRef pipeline, TryText keep);
 
@@ -40,6 +45,9 @@ bool shrinkPipeline(StringRef pipeline, TryText keep);
 struct CaseSize {
   unsigned ops = 0;
   int64_t largestDim = 0;
+  /// The different names of those ops, such as "linalg.generic" or "an unused
+  /// tensor.empty".
+  std::vector<std::string> names;
 };
 CaseSize measure(mlir::MLIRContext &context, const Case &input);
 

@@ -1,10 +1,12 @@
 #include "triage/Shrink.h"
 
 #include "check/CaseRunner.h"
+#include "sources/Functions.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/IR/Verifier.h"
@@ -12,14 +14,38 @@
 using namespace mlir;
 using namespace forall;
 
-/// Carries an argument's ARGS entry along while arguments come and go.
-static constexpr StringLiteral kArgsAttr = "fuzz.args";
+// An argument's location carries its ARGS entry along while arguments come and
+// go.
+
+static StringRef getEntry(Value argument) {
+  auto entry = dyn_cast<NameLoc>(argument.getLoc());
+  return entry ? entry.getName().strref() : "_";
+}
+
+static Value addArgument(Operation *function, Type type,
+                         StringRef entry = "_") {
+  Value argument = function->getRegion(0).addArgument(
+      type, NameLoc::get(StringAttr::get(type.getContext(), entry)));
+  updateSignature(function);
+  return argument;
+}
+
+/// The functions that take their arguments from the ARGS line.
+static SmallVector<Operation *> listEntries(ModuleOp module) {
+  SmallVector<Operation *> entries =
+      llvm::to_vector_of<Operation *>(getEntryPoints(module));
+  for (Operation *function : listEditable(module))
+    if (!function->isRegistered() && !isReferenced(function, module))
+      entries.push_back(function);
+  return entries;
+}
 
 /// An edit changes `op` in its `choice`th way, or returns false if it has none.
 using Edit = bool (*)(Operation *op, unsigned choice);
 
 static bool dropFunction(Operation *op, unsigned choice) {
-  if (choice || !isa<func::FuncOp>(op))
+  if (choice || !isa<ModuleOp>(op->getParentOp()) ||
+      !(isa<func::FuncOp>(op) || (!op->isRegistered() && op->use_empty())))
     return false;
   op->erase();
   return true;
@@ -27,8 +53,8 @@ static bool dropFunction(Operation *op, unsigned choice) {
 
 /// Drops one result, or returns an earlier value in its place.
 static bool dropReturned(Operation *op, unsigned choice) {
-  auto function = dyn_cast<func::FuncOp>(op->getParentOp());
-  if (!isa<func::ReturnOp>(op) || !function.getBody().hasOneBlock())
+  Operation *function = op->getParentOp();
+  if (!isExit(op) || !isEditable(function))
     return false;
   if (choice < op->getNumOperands()) {
     op->eraseOperand(choice);
@@ -44,9 +70,7 @@ static bool dropReturned(Operation *op, unsigned choice) {
       return false;
     swaps[choice].first->set(swaps[choice].second);
   }
-  function.setType(FunctionType::get(
-      op->getContext(), function.getArgumentTypes(), op->getOperandTypes()));
-  function.removeResAttrsAttr();
+  updateSignature(function);
   return true;
 }
 
@@ -87,11 +111,14 @@ static bool replaceByFill(Operation *op, unsigned choice) {
 
 /// Erases an op, and gives its users one of its operands, a new argument or a
 /// constant.
+template <bool NeedsValues>
 static bool bypass(Operation *op, unsigned choice) {
-  auto function = op->getParentOfType<func::FuncOp>();
+  Operation *function = op->getParentOfType<func::FuncOp>();
+  if (!function)
+    function = findEditableAround(op);
   auto structured = dyn_cast<linalg::LinalgOp>(op->getParentOp());
-  if (op->hasTrait<OpTrait::IsTerminator>() ||
-      op->hasTrait<OpTrait::ConstantLike>() ||
+  if (isExit(op) ||
+      (op->hasTrait<OpTrait::ConstantLike>() && !op->use_empty()) ||
       (structured && !isa<linalg::GenericOp>(structured)) ||
       (!function && !op->getParentOfType<transform::NamedSequenceOp>()))
     return false;
@@ -117,25 +144,30 @@ static bool bypass(Operation *op, unsigned choice) {
     for (Value operand : llvm::reverse(op->getOperands()))
       if (operand.getType() == result.getType() && !isRoot(operand))
         candidates.insert(operand);
-    if (auto type = dyn_cast<RankedTensorType>(result.getType());
-        function && type && op->getParentOp() == function) {
+    if (Type type = result.getType();
+        function && isEditable(function) &&
+        (NeedsValues ? isa<RankedTensorType, VectorType>(type) &&
+                           (op->getParentOp() == function ||
+                            !op->getParentOp()->isRegistered())
+                     : !structured && (isa<ShapedType>(type) ||
+                                       type.isIntOrIndexOrFloat()))) {
       // A dynamic shape is borrowed from an argument of the same type.
-      auto *like = llvm::find_if(function.getArguments(), [&](Value argument) {
+      auto arguments = function->getRegion(0).getArguments();
+      auto *like = llvm::find_if(arguments, [&](Value argument) {
         return argument.getType() == type;
       });
-      bool hasShape =
-          type.hasStaticShape() || like != function.getArguments().end();
-      if (hasShape && choice-- == 0) {
-        unsigned number = function.getNumArguments();
-        DictionaryAttr attributes =
-            type.hasStaticShape()
-                ? nullptr
-                : function.getArgAttrDict(like->getArgNumber());
-        (void)function.insertArgument(number, type, attributes, op->getLoc());
-        result.replaceAllUsesWith(function.getArgument(number));
+      if (choice-- == 0) {
+        result.replaceAllUsesWith(addArgument(
+            function, type, like == arguments.end() ? "_" : getEntry(*like)));
+        if (op->use_empty())
+          op->erase();
         return true;
       }
     }
+    if (structured)
+      for (Value input : structured.getRegionInputArgs())
+        if (input.getType() == result.getType())
+          candidates.insert(input);
     // A body that computes from constants alone is no ordinary program.
     if (structured && candidates.empty() &&
         result.getType().isIntOrIndexOrFloat() && choice-- == 0) {
@@ -194,7 +226,8 @@ static bool dropGenericOperand(Operation *op, unsigned choice) {
       builder, op->getLoc(), ValueRange(inits).getTypes(), inputs, inits, maps,
       generic.getIteratorTypesArray());
   smaller->setDiscardableAttrs(op->getDiscardableAttrDictionary());
-  smaller->removeDiscardableAttr("linalg.memoized_indexing_maps");
+  smaller->removeDiscardableAttr(
+      linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
   smaller.getRegion().takeBody(generic.getRegion());
   for (auto [from, to] : llvm::zip_equal(results, smaller.getResults()))
     from.replaceAllUsesWith(to);
@@ -202,8 +235,49 @@ static bool dropGenericOperand(Operation *op, unsigned choice) {
   return true;
 }
 
-static constexpr Edit kEdits[] = {dropFunction, dropReturned, bypass,
-                                  replaceByFill, dropGenericOperand};
+/// Puts the first body of a dispatch region, a branch or a loop in its place,
+/// to run once.
+template <bool NeedsValues>
+static bool inlineBody(Operation *op, unsigned choice) {
+  auto loop = dyn_cast<scf::ForOp>(op);
+  if (choice ||
+      !(isNamed(op, "flow.dispatch.region") ||
+        (!NeedsValues && (loop || isa<scf::IfOp>(op)))) ||
+      !op->getRegion(0).hasOneBlock())
+    return false;
+  Block &body = op->getRegion(0).front();
+  if (body.empty() || body.back().getOperandTypes() != op->getResultTypes())
+    return false;
+  SmallVector<Value> arguments;
+  if (loop) {
+    arguments.push_back(loop.getLowerBound());
+    llvm::append_range(arguments, loop.getInitArgs());
+  }
+  Operation &exit = body.back();
+  IRRewriter rewriter(op);
+  rewriter.inlineBlockBefore(&body, op, arguments);
+  rewriter.replaceOp(op, exit.getOperands());
+  exit.erase();
+  return true;
+}
+
+static bool dropAttribute(Operation *op, unsigned choice) {
+  ArrayRef<NamedAttribute> all = op->getDiscardableAttrDictionary().getValue();
+  // A schedule may find the op by a unit attribute.
+  auto others = llvm::filter_to_vector(
+      all, [](NamedAttribute own) { return !isa<UnitAttr>(own.getValue()); });
+  if (choice >= others.size() || isa<ModuleOp>(op))
+    return false;
+  op->removeDiscardableAttr(others[choice].getName());
+  return true;
+}
+
+static constexpr Edit kEditsOfValues[] = {dropFunction,  dropReturned,
+                                          bypass<true>,  inlineBody<true>,
+                                          replaceByFill, dropGenericOperand};
+static constexpr Edit kEditsOfBreakage[] = {
+    dropFunction,  dropReturned,  bypass<false>,     inlineBody<false>,
+    dropAttribute, replaceByFill, dropGenericOperand};
 
 static bool isDead(Operation *op) {
   if (!op->use_empty() ||
@@ -219,38 +293,47 @@ static bool isDead(Operation *op) {
 static OwningOpRef<ModuleOp> readCase(MLIRContext &context, const Case &input) {
   Outcome problem;
   OwningOpRef<ModuleOp> module = parseAnyDialect(context, input, problem);
-  Directives directives =
-      llvm::expectedToOptional(input.parseDirectives()).value_or(Directives());
-  if (module && directives.args)
-    for (func::FuncOp function : getEntryPoints(*module))
-      if (fitsArgs(function, *directives.args))
-        for (auto [number, entry] : llvm::enumerate(*directives.args))
-          function.setArgAttr(number, kArgsAttr,
-                              StringAttr::get(&context, entry));
+  if (!module)
+    return nullptr;
+  std::vector<std::string> args = input.getArgs();
+  for (Operation *function : listEntries(*module)) {
+    auto known = dyn_cast<func::FuncOp>(function);
+    bool fits =
+        !args.empty() &&
+        (known ? fitsArgs(known, args)
+               : args.size() == function->getRegion(0).getNumArguments());
+    for (BlockArgument argument : function->getRegion(0).getArguments())
+      argument.setLoc(NameLoc::get(StringAttr::get(
+          &context, fits ? args[argument.getArgNumber()] : "_")));
+  }
   return module;
 }
 
 /// Removes what is unused, and prints the rest. Empty if it does not verify.
-static std::string writeCase(ModuleOp module) {
+static std::string writeCase(ModuleOp module, bool keepsDeadOps = false) {
   DiagnosticLog ignored(module.getContext());
   if (failed(verify(module)))
     return "";
-  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isDead(op))
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (!keepsDeadOps && isDead(op))
       op->erase();
   });
   std::string text;
-  for (func::FuncOp function : getEntryPoints(module)) {
+  for (Operation *function : listEntries(module)) {
     SmallVector<StringRef> entries;
-    llvm::BitVector unused(function.getNumArguments());
-    for (BlockArgument argument : function.getArguments()) {
-      auto entry = dyn_cast_if_present<StringAttr>(
-          function.removeArgAttr(argument.getArgNumber(), kArgsAttr));
+    Block &body = function->getRegion(0).front();
+    llvm::BitVector unused(body.getNumArguments());
+    for (BlockArgument argument : body.getArguments()) {
       unused[argument.getArgNumber()] = argument.use_empty();
       if (!argument.use_empty())
-        entries.push_back(entry ? entry.getValue() : "_");
+        entries.push_back(getEntry(argument));
     }
-    (void)function.eraseArguments(unused);
+    if (auto known = dyn_cast<func::FuncOp>(function)) {
+      (void)known.eraseArguments(unused);
+    } else {
+      body.eraseArguments(unused);
+      updateSignature(function);
+    }
     if (text.empty() &&
         llvm::any_of(entries, [](StringRef entry) { return entry != "_"; }))
       text = "// ARGS: " + joined(entries) + "\n";
@@ -282,24 +365,29 @@ static SmallVector<Operation *> listOps(ModuleOp module) {
 }
 
 bool forall::shrinkStructure(MLIRContext &context, std::string text,
-                             TryText keep) {
+                             TryText keep, bool needsValues) {
   OwningOpRef<ModuleOp> current = readCase(context, {"", text});
   if (!current)
     return false;
-  bool changed = false;
+  bool changed = false, keepsDeadOps = false;
   auto attempt = [&](ModuleOp edited) {
-    std::string candidate = writeCase(edited);
+    std::string candidate = writeCase(edited, keepsDeadOps);
     if (candidate.empty() || candidate == text || !keep(candidate))
       return false;
     text = candidate;
     current = readCase(context, {"", text});
     return changed = true;
   };
-  attempt(*OwningOpRef(current->clone()));
+  // An op without a use may be just what the compiler trips over.
+  OwningOpRef<ModuleOp> whole = current->clone(), live = current->clone();
+  bool hasDeadOps =
+      writeCase(*whole, /*keepsDeadOps=*/true) != writeCase(*live);
+  keepsDeadOps = !attempt(*OwningOpRef(current->clone())) && hasDeadOps;
 
   OwningOpRef<ModuleOp> copy = current->clone();
   SmallVector<Operation *> ops = listOps(*copy);
-  for (Edit edit : kEdits) {
+  for (Edit edit :
+       needsValues ? ArrayRef(kEditsOfValues) : ArrayRef(kEditsOfBreakage)) {
     for (unsigned position = 0, choice = 0; position < ops.size();) {
       if (!edit(ops[position], choice)) {
         ++position;
@@ -324,20 +412,26 @@ CaseSize forall::measure(MLIRContext &context, const Case &input) {
       for (int64_t dim : shaped.getShape())
         size.largestDim = std::max(size.largestDim, dim);
   };
-  for (func::FuncOp function : getEntryPoints(*module)) {
-    for (BlockArgument argument : function.getArguments()) {
+  for (Operation *function : listEntries(*module)) {
+    for (BlockArgument argument : function->getRegion(0).getArguments()) {
       addType(argument.getType());
-      auto entry = function.getArgAttrOfType<StringAttr>(
-          argument.getArgNumber(), kArgsAttr);
-      for (StringRef item : llvm::split(entry ? entry.getValue() : "", 'x'))
+      for (StringRef item : llvm::split(getEntry(argument), 'x'))
         if (int64_t dim = 0;
             llvm::to_integer(item, dim) && isa<ShapedType>(argument.getType()))
           size.largestDim = std::max(size.largestDim, dim);
     }
-    function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    function->getRegion(0).walk<WalkOrder::PreOrder>([&](Operation *op) {
       llvm::for_each(op->getResultTypes(), addType);
-      size.ops += !op->hasTrait<OpTrait::IsTerminator>() &&
-                  !op->hasTrait<OpTrait::ConstantLike>();
+      if (!isExit(op) && !op->hasTrait<OpTrait::ConstantLike>()) {
+        ++size.ops;
+        std::string name =
+            (op->getNumResults() && op->use_empty() && isa<tensor::EmptyOp>(op)
+                 ? "an unused "
+                 : "") +
+            op->getName().getStringRef().str();
+        if (!llvm::is_contained(size.names, name))
+          size.names.push_back(name);
+      }
       return isa<linalg::LinalgOp, tensor::PadOp, tensor::GenerateOp>(op)
                  ? WalkResult::skip()
                  : WalkResult::advance();

@@ -28,7 +28,8 @@ static Numbers findNumbers(StringRef text) {
   static const llvm::Regex namesDimensions(
       "(dimensions?|_pos|_perm|permutation|interchange|reduction_dims|linalg\\."
       "index|"
-      "_shape %[^ ]*|dim)[][ =(,0-9]*$");
+      "_shape %[^ ]*|dim|array<i32:|reassociation|ordinal|binding)[][ "
+      "=(,0-9]*$");
   Numbers numbers;
   size_t lastEnd = StringRef::npos;
   for (size_t i = 0; i < text.size(); ++i) {
@@ -130,4 +131,16 @@ bool forall::shrinkNumbers(std::string text, TryText keep) {
         }))
       return changed;
   }
+}
+
+std::vector<std::string> forall::listWithOnes(StringRef text) {
+  constexpr size_t kMostTexts = 12;
+  Numbers numbers = findNumbers(text);
+  std::vector<std::string> texts;
+  for (const Number &single : numbers)
+    if (!single.isInShape && texts.size() < kMostTexts)
+      texts.push_back(::apply(text, numbers, [&](const Number &n) {
+        return n.position == single.position ? 1 : n.value;
+      }));
+  return texts;
 }

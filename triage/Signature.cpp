@@ -50,11 +50,30 @@ static bool isMemoryError(const Signature &signature) {
 std::string forall::findCrashSite(ArrayRef<std::string> frames) {
   static const llvm::Regex basic(
       "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|"
-      "Value)|::get[A-Z]");
+      "Value)|::get[A-Z]|^mlir::(Affine(Map|Expr)|[A-Za-z]*(Type|Attr|Builder|"
+      "Range)|Rewriter)|"
+      "::(build|create|inferResultType|inferReturnTypes)$");
   for (const std::string &frame : frames)
     if (!basic.match(frame))
       return frame;
   return "";
+}
+
+bool forall::isSpecificSite(StringRef site) {
+  // Below these, the function at fault has no name.
+  static const llvm::Regex driver(
+      "^mlir::(apply|Pattern|Pass|MlirOpt|verify|split|transform::(Transform|"
+      "Apply|apply|detail))|"
+      "Driver::|^mlir::iree_compiler::embed|^perform|^process");
+  return !site.empty() && !driver.match(site);
+}
+
+/// Whether it is of a crash in one named function, which is then the bug.
+static bool isCrashAtSite(const Signature &signature) {
+  return signature.verdicts == std::vector{Verdict::Crash} &&
+         !StringRef(signature.symptom).starts_with(kAssertion) &&
+         signature.symptom != kDanglingHandle &&
+         isSpecificSite(signature.symptom);
 }
 
 bool forall::hasDanglingHandle(const Outcome &outcome) {
@@ -96,6 +115,8 @@ bool Signature::matches(const Signature &failure) const {
   bool hasSymptom =
       symptom == failure.symptom || symptom == "*" ||
       (symptom == kMemoryError && isMemoryError(failure)) ||
+      // It was written where the frames of a crash had no names.
+      (symptom.empty() && isCrashAtSite(failure) && step == failure.step) ||
       // Values that come out right by luck may not once lowered, or on NaN.
       (symptom.empty() && !traits.empty() &&
        llvm::is_contained({kAfterLowering, kSpecialValues}, failure.symptom));
@@ -107,12 +128,18 @@ bool Signature::matches(const Signature &failure) const {
 Signature Signature::widen() const {
   static const std::vector<Verdict> wrongValues = {
       Verdict::Mismatch, Verdict::Undefined, Verdict::Race};
+  // Whichever step has led there.
+  if (isCrashAtSite(*this))
+    return {"*", verdicts, symptom};
   Signature wide = *this;
   // One bug has as many forms as there are structured ops.
   auto isStructured = [](StringRef trait) {
     return trait.starts_with("linalg.") && !trait.ends_with("pack");
   };
-  if (!llvm::all_of(traits, isStructured))
+  // What a verifier says of the output of a pass tells more than they do.
+  if (!llvm::all_of(traits, isStructured) ||
+      (StringRef(step).starts_with("pass ") && !isMemoryError(*this) &&
+       verdicts.front() == Verdict::InvalidIR && symptom != kUseBeforeDef))
     llvm::erase_if(wide.traits, isStructured);
   if (llvm::is_contained(wrongValues, verdicts.front()))
     wide.verdicts = wrongValues;
@@ -128,6 +155,8 @@ Signature Signature::widen() const {
 std::string Signature::getCause() const {
   if (StringRef(symptom).starts_with(kAssertion))
     return symptom;
+  if (isCrashAtSite(*this))
+    return "crash in " + symptom;
   Verdict verdict = verdicts.front();
   bool breaks = verdict == Verdict::InvalidIR || isMemoryError(*this);
   bool miscompiles = widen().verdicts.front() == Verdict::Mismatch;

@@ -52,6 +52,9 @@ std::string getStepKind(StringRef stepName);
 /// The innermost of `frames` that is not a basic accessor of the IR.
 std::string findCrashSite(ArrayRef<std::string> frames);
 
+/// Whether such a site is a part of a transform, and not what runs them all.
+bool isSpecificSite(StringRef site);
+
 } // namespace forall
 
 #endif // FORALL_TRIAGE_SIGNATURE_H

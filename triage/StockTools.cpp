@@ -238,5 +238,12 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
     return finish(runCompiler(result, input, outcome.getVerdict()));
   if (!outcome.as<Miscompiled>().output || outcome.stage != Stage::Interp)
     return finish(makeError("a sequential run on a CPU need not show it"));
+  // MLIR's own tools cannot lower IREE's functions.
+  if (StringRef(input.text).contains("util.func")) {
+    Case pinned = input;
+    pinned.text =
+        "// ARGS: " + outcome.args + "\n" + input.withoutDirectives({"ARGS"});
+    return showWithRuntime(sandbox, outcome.args.empty() ? input : pinned);
+  }
   return showWithRunner(sandbox, input, outcome);
 }

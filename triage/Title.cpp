@@ -1,8 +1,23 @@
 #include "triage/Title.h"
 
+#include "check/History.h"
 #include "triage/TraitTable.h"
 
 using namespace forall;
+
+/// Such as " in ExpandOpPattern::matchAndRewrite". Empty if the place is not
+/// known.
+static std::string describeSite(const Broke &crash) {
+  std::string site = findCrashSite(crash.frames);
+  if (!isSpecificSite(site))
+    return "";
+  // Namespaces start with a small letter here, and classes do not.
+  StringRef name = site;
+  while (name.contains("::") &&
+         (llvm::isLower(name.front()) || name.starts_with("IREE::")))
+    name = name.split("::").second;
+  return " in " + name.str();
+}
 
 static std::string describeFault(const Outcome &outcome) {
   const Broke &broke = outcome.as<Broke>();
@@ -11,7 +26,8 @@ static std::string describeFault(const Outcome &outcome) {
   if (outcome.getVerdict() == Verdict::Hang)
     return "never ends";
   if (outcome.is(Breakage::Crash))
-    return broke.assertion.empty() ? "crashes" : "fails an assertion";
+    return (broke.assertion.empty() ? "crashes" : "fails an assertion") +
+           describeSite(broke);
   if (outcome.is<Broke>())
     return broke.kind == Breakage::UseBeforeDef ? "breaks dominance"
            : broke.op.empty() ? "produces invalid IR"
@@ -43,6 +59,8 @@ static SmallVector<StringRef> findWords(Trait::Role role,
 
 std::string forall::nameStep(const Finding &finding) {
   StringRef step = finding.stepName;
+  if (step == kNoStep)
+    return "reading and printing";
   auto stored = finding.files.find("case.mlir");
   if (!step.consume_front("pass ") || stored == finding.files.end())
     return step.str();
@@ -60,11 +78,11 @@ std::string forall::nameStep(const Finding &finding) {
          (switches.empty() ? "" : "{" + joined(switches, " ") + "}");
 }
 
-std::string forall::makeTitle(const Finding &finding) {
+std::string forall::makeTitle(const Finding &finding,
+                              std::vector<std::string> needed,
+                              ArrayRef<std::string> ops) {
   constexpr size_t kMostNamed = 2;
-  std::vector<std::string> traits;
-  if (!finding.signatures.empty())
-    traits = finding.signatures.front().traits;
+  std::vector<std::string> traits = std::move(needed);
   // Plain tiling has shown which trait is the one that matters.
   StringRef cause = finding.cause;
   if (cause.starts_with("any tiling")) {
@@ -79,11 +97,14 @@ std::string forall::makeTitle(const Finding &finding) {
   if (conditions.empty() || cause.starts_with("any tiling"))
     llvm::append_range(conditions, findWords(Trait::LesserCondition, traits));
   // Among many ops, there is no telling which one matters.
-  auto ops = llvm::filter_to_vector(traits, [](StringRef trait) {
-    return trait.contains('.') && trait != "linalg.generic";
-  });
-  if (subjects.empty() && conditions.empty() && ops.size() <= kMostNamed)
-    llvm::append_range(subjects, ops);
+  auto named = llvm::filter_to_vector(
+      finding.outcome.is<Broke>() && !ops.empty() ? ops : ArrayRef(traits),
+      [](StringRef name) {
+        return name.contains('.') && name != "linalg.generic" &&
+               name != "tensor.empty";
+      });
+  if (subjects.empty() && conditions.empty() && named.size() <= kMostNamed)
+    llvm::append_range(subjects, named);
 
   std::string title = nameStep(finding) + " " + describeFault(finding.outcome);
   if (!subjects.empty())

@@ -8,8 +8,11 @@
 namespace forall {
 
 /// Says which step does what to which kind of program, such as
-/// "canonicalize breaks dominance when a slice is strided".
-std::string makeTitle(const Finding &finding);
+/// "canonicalize breaks dominance when a slice is strided". It names only the
+/// traits that are `needed`, and for want of any, the `ops` of the reduced case
+/// if they are few.
+std::string makeTitle(const Finding &finding, std::vector<std::string> needed,
+                      ArrayRef<std::string> ops = {});
 
 /// Whether `lhs` is the more worth reporting: wrong results of a shipped pass
 /// on ordinary input come first, and crashes of test ops last.

@@ -71,6 +71,8 @@ bool TraitFinder::hasList(StringRef name) const {
 }
 
 ArrayRef<Tensor> TraitFinder::getArguments() const {
+  if (!runner.hasRun())
+    return {};
   return runner.getReferences().front().second.arguments;
 }
 
@@ -206,6 +208,8 @@ void TraitFinder::addSharedWrites() {
 /// Runs `program` to see how `slices` cover what they are slices of.
 void TraitFinder::addCover(ModuleOp program, ArrayRef<Operation *> slices) {
   DenseMap<Operation *, std::vector<bool>> covered;
+  if (!runner.hasRun())
+    return;
   RunOptions options{runner.getOptions().limits};
   options.onSlice = [&](Operation *op, const View &whole, const View &part) {
     if (!llvm::is_contained(slices, op))

@@ -8,6 +8,7 @@
 #include "triage/Shrink.h"
 #include "triage/StockTools.h"
 
+#include "triage/Spelling.h"
 #include "triage/Title.h"
 
 using namespace forall;
@@ -36,18 +37,6 @@ struct PrintInputs {
   }
 };
 
-/// Gives the case as the target's own tool writes it.
-struct Respell {
-  Case input;
-  FORALL_FIELDS(input)
-
-  std::string serve(CaseRunner &runner) const {
-    if (runner.load(input))
-      return "";
-    return runner.getOptions().target->respell(
-        *runner.getSteps().takeFirst(kAllSteps).module);
-  }
-};
 } // namespace
 
 /// `input` as it is stored: with a RUN line, and the verdict that it earns.
@@ -90,9 +79,15 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
   std::unique_ptr<History> history =
       History::of(sandbox, stored, outcome, settings.toRepeat(outcome));
   unsigned step = std::min<size_t>(failure.step, history->steps.size() - 1);
-  addFile("before.mlir", history->print(step));
+  auto print = [&](unsigned count) {
+    std::string own = stored.driver == Driver::Opt
+                          ? respellPayload(sandbox, stored, count)
+                          : "";
+    return own.empty() ? history->print(count) : own;
+  };
+  addFile("before.mlir", print(step));
   if (failure.outcome.getVerdict() != Verdict::Hang)
-    addFile("after.mlir", history->print(step + 1));
+    addFile("after.mlir", print(step + 1));
   if (std::optional<Case> alone = history->isolate(step)) {
     finding.files["before.mlir"].insert(
         0, "// RUN: " + getRunLine(*alone, sandbox.getOptions()) + "\n");
@@ -102,8 +97,6 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
       finding.cause = own->cause;
       addFile("pass.mlir", own->files["case.mlir"]);
     }
-  } else if (stored.driver == Driver::Opt) {
-    addFile("replay.mlir", sandbox.ask(Respell{stored}).value_or(""));
   }
   sandbox.restart();
   StockRun stock = runStockTools(sandbox, stored, outcome);
@@ -111,6 +104,27 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
   finding.stockDetail = stock.detail;
   addFile("runner.mlir", stock.program);
   addFile("reproduce.sh", stock.script);
+}
+
+/// Gives `finding` its case in the target's own syntax, if that fails alike.
+static void useTargetsSyntax(Sandbox &sandbox, const Case &stored,
+                             const Settings &settings, Finding &finding) {
+  std::optional<Case> own = stored.driver == Driver::Opt
+                                ? respellCase(sandbox, stored)
+                                : std::nullopt;
+  if (!own)
+    return;
+  finding.files["replay.mlir"] = own->withoutDirectives({"ARGS"});
+  Case respelled = addHeader(*own, finding.outcome, sandbox.getOptions());
+  // A hang has taken long enough, and a flaky case may not show again.
+  if (!finding.outcome.is(Breakage::Hang) && !finding.isFlaky) {
+    Outcome outcome = sandbox.probeAfresh(respelled, settings);
+    if (outcome.getVerdict() != finding.outcome.getVerdict())
+      return;
+    finding.outcome = std::move(outcome);
+  }
+  finding.files["portable.mlir"] =
+      std::exchange(finding.files["case.mlir"], respelled.text);
 }
 
 Finding forall::startFinding(const Failure &failure, const Target &target) {
@@ -153,6 +167,13 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   };
   Failure failure =
       blame(sandbox, input, result.outcome, quick, isKnown).back();
+  // A gate has shown that the pass makes a difference.
+  if (Case plainer = input;
+      !failure.plainerPipeline.empty() && !options.mustHold) {
+    plainer.pipeline = failure.plainerPipeline;
+    if (Triaged own = triage(sandbox, plainer, options); own.finding)
+      return own;
+  }
 
   Clock::time_point start = Clock::now();
   Reducer reducer(sandbox, quick, input, result.outcome, failure, isKnown,
@@ -168,8 +189,10 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   // A reduced memory error may have depended on the state of the process.
   Case stored = addHeader(reducer.best, reducer.outcome, sandbox.getOptions());
   Outcome outcome = confirmCase(stored, options.settings);
+  std::vector<std::string> needed;
   if (outcome.isFailureOrSuspect()) {
     failure = reducer.failure;
+    needed = reducer.findNeededTraits();
   } else {
     isFlaky = true;
     stored = addHeader(input, result.outcome, sandbox.getOptions());
@@ -190,12 +213,14 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
                         ? input.text
                         : writeWithRunLine(input, sandbox.getOptions())}};
   finding.cause = findCause(sandbox, stored, failure);
-  finding.title = makeTitle(finding);
   CaseSize size = measure(sandbox.getContext(), stored);
+  finding.title = makeTitle(finding, needed, size.names);
   finding.ops = int(size.ops);
   finding.largestDim = size.largestDim;
-  if (!failure.isKnown)
+  if (!failure.isKnown) {
     gatherEvidence(sandbox, stored, failure, options.settings, finding);
+    useTargetsSyntax(sandbox, stored, options.settings, finding);
+  }
   finding.id = digest(finding.cause);
   result.finding = std::move(finding);
   result.reduced = std::move(stored);

@@ -210,6 +210,7 @@ ArrayRef<PlantedBug> forall::getPlantedBugs() {
        [](Op op) { return isa<scf::ForOp>(op) && swapOperands(op, 0, 2); }},
       {"dropped-clamp", false, kFuse, dropClamp},
       {"index-offset", false, kInto, loseIndexOffset},
+      {"sibling-stride", false, kSibling, dropStride},
       {"sibling-offset", false, kSibling, misplaceLastResult},
       {"tiled-maximum-from-zero", false, kReduce, startMaximumFromZero},
       {"split-maximum-from-zero", false, kSplit, startMaximumFromZero},

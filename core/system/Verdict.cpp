@@ -18,17 +18,18 @@ const char *forall::getName(Reason reason) {
       "unfit-inputs",   "unsupported",
       "missing-pass",   "no-outputs",
       "larger-binding", "too-many-elements",
-      "may-differ",     "input",
-      "pass",           "hangs",
-      "output",         "suspect",
-      "not-mapped",     "fill-empty",
-      "lowering",       "codegen",
-      "threads",        "blocks",
-      "shared-memory",  "parameters",
-      "resources",      "memory",
-      "subgroup",       "features",
-      "loop-limit",     "back-end",
-      "no-baseline",    "runtime"};
+      "only-compiled",  "may-differ",
+      "input",          "pass",
+      "hangs",          "output",
+      "suspect",        "not-mapped",
+      "fill-empty",     "lowering",
+      "codegen",        "threads",
+      "blocks",         "shared-memory",
+      "parameters",     "resources",
+      "memory",         "subgroup",
+      "features",       "loop-limit",
+      "back-end",       "no-baseline",
+      "runtime"};
   static_assert(std::size(kNames) == size_t(Reason::Last) + 1);
   return kNames[size_t(reason)];
 }

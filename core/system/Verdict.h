@@ -66,6 +66,8 @@ enum class Reason : uint8_t {
   NoOutputs,
   LargerBinding,
   TooManyElements,
+  /// See `Case::isOnlyCompiled`.
+  OnlyCompiled,
   /// The programs were seen to differ, but both may be right.
   MayDiffer,
 

@@ -1,10 +1,10 @@
 // Edits of structured ops, and of scalar code. None changes how a reduction
 // combines its terms to something that must not be reordered.
 
-#include "sources/mutation/Mutant.h"
+#include "sources/mutation/Layers.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
+
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -38,12 +38,6 @@ pickGeneric(Mutant &m, function_ref<bool(linalg::LinalgOp)> accepts) {
   return *generic;
 }
 
-static Value createSum(Mutant &m, Value lhs, Value rhs) {
-  if (isa<FloatType>(lhs.getType()))
-    return arith::AddFOp::create(m.builder, lhs, rhs);
-  return arith::AddIOp::create(m.builder, lhs, rhs);
-}
-
 /// Adds what `makeTerm` gives to the first input of the body, or if there is
 /// none, to what the body yields.
 static void addTerm(Mutant &m, linalg::GenericOp op,
@@ -53,9 +47,7 @@ static void addTerm(Mutant &m, linalg::GenericOp op,
   OpOperand &yielded = body.getTerminator()->getOpOperand(0);
   Value base = hasInput ? body.getArgument(0) : yielded.get();
   m.builder.setInsertionPoint(hasInput ? &body.front() : &body.back());
-  Value term = convertScalarToDtype(m.builder, op.getLoc(), makeTerm(),
-                                    base.getType(), /*isUnsignedCast=*/false);
-  Value sum = createSum(m, base, term);
+  Value sum = createSum(m, base, makeTerm());
   if (hasInput)
     base.replaceAllUsesExcept(sum, sum.getDefiningOp());
   else
@@ -84,26 +76,16 @@ bool mutation::addGather(Mutant &m) {
   linalg::GenericOp op = pickGeneric(m, takesTerm);
   if (!op)
     return false;
-  Value table = m.pickValue(op, [](Value value) {
-    auto type = dyn_cast<RankedTensorType>(value.getType());
-    return type && type.hasStaticShape() && type.getNumElements() &&
-           type.getElementType().isSignlessIntOrFloat() &&
-           !value.getDefiningOp<tensor::EmptyOp>();
-  });
+  // An op that also takes the table as an input uses its producer in two ways.
+  auto inputs = llvm::filter_to_vector(op.getInputs(), isLayerInput);
+  Value table = !inputs.empty() && m.choices.chance(50)
+                    ? m.choices.pick(inputs)
+                    : m.pickValue(op, isLayerInput);
   constexpr int64_t kTableSize = 3;
   if (!table)
     table = m.addArgument(
         RankedTensorType::get({kTableSize}, m.builder.getI32Type()));
-  addTerm(m, op, [&] {
-    SmallVector<Value> point;
-    for (int64_t size : cast<ShapedType>(table.getType()).getShape()) {
-      Value index =
-          linalg::IndexOp::create(m.builder, m.choices.below(op.getNumLoops()));
-      point.push_back(arith::RemUIOp::create(
-          m.builder, index, arith::ConstantIndexOp::create(m.builder, size)));
-    }
-    return tensor::ExtractOp::create(m.builder, table, point);
-  });
+  addTerm(m, op, [&] { return createLookup(m, table, op.getNumLoops()); });
   return true;
 }
 
@@ -148,8 +130,7 @@ bool mutation::addResult(Mutant &m) {
   Value old = body.addArgument(getElementTypeOrSelf(init), op.getLoc());
   Value term = body.getArgument(0);
   m.builder.setInsertionPoint(&body.back());
-  term = convertScalarToDtype(m.builder, op.getLoc(), term, old.getType(),
-                              /*isUnsignedCast=*/false);
+  term = convert(m, term, old.getType());
   body.back().insertOperands(body.back().getNumOperands(),
                              op.getNumReductionLoops()
                                  ? createSum(m, old, term)
@@ -166,16 +147,15 @@ bool mutation::addResult(Mutant &m) {
   Operation *wider = m.builder.create(state);
   op->replaceAllUsesWith(wider->getResults().drop_back());
   op->erase();
-  Operation &exit = m.getBody().back();
-  exit.insertOperands(exit.getNumOperands(), wider->getResults().back());
+  if (m.choices.chance(75))
+    m.returnToo(wider->getResults().back());
   return true;
 }
 
 bool mutation::changeIndexingMap(Mutant &m) {
   auto hasShape = [](Value value) {
     auto type = dyn_cast<ShapedType>(value.getType());
-    return type && type.getRank() && type.hasStaticShape() &&
-           type.getNumElements();
+    return type && type.getRank() && !llvm::is_contained(type.getShape(), 0);
   };
   linalg::GenericOp op = pickGeneric(m, [&](linalg::LinalgOp own) {
     return llvm::any_of(own.getDpsInputs(), hasShape);
@@ -196,7 +176,9 @@ bool mutation::changeIndexingMap(Mutant &m) {
   AffineExpr &index = results[dim];
   int64_t &size = shape[dim];
   // The first kinds read the same operand, and the others a new one.
-  switch (m.choices.weighted({2, 2, 2, 2, dim == other ? 0U : 6U, 2, 2, 2})) {
+  unsigned ifStatic = ShapedType::isStatic(size) ? 2 : 0;
+  switch (m.choices.weighted({ifStatic, ifStatic, ifStatic, ifStatic,
+                              dim == other ? 0U : 6U, ifStatic, ifStatic, 6})) {
   case 0:
     index = size - 1 - index;
     break;

@@ -5,8 +5,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace forall;
@@ -14,18 +12,9 @@ using namespace forall::mutation;
 
 static bool isNumber(Type type) { return type.isSignlessIntOrFloat(); }
 
-static bool hasContents(Value value) {
-  return !value.getDefiningOp<tensor::EmptyOp>();
-}
-
 static bool isComputedTensor(Value value) {
   return isa<RankedTensorType>(value.getType()) && isa<OpResult>(value) &&
          hasContents(value);
-}
-
-static void returnToo(Mutant &m, Value value) {
-  Operation &exit = m.getBody().back();
-  exit.insertOperands(exit.getNumOperands(), value);
 }
 
 bool mutation::returnMore(Mutant &m) {
@@ -35,7 +24,7 @@ bool mutation::returnMore(Mutant &m) {
            !llvm::is_contained(exit->getOperands(), own);
   });
   if (value)
-    returnToo(m, value);
+    m.returnToo(value);
   return bool(value);
 }
 
@@ -58,15 +47,9 @@ bool mutation::rewire(Mutant &m) {
   return true;
 }
 
-static llvm::SetVector<Value> listUsedValues(Operation *op) {
-  llvm::SetVector<Value> used(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), used);
-  return used;
-}
-
 /// Whether `op` is worth more than a scalar.
 static bool isSubstantial(Operation *op) {
-  return !op->mightHaveTrait<OpTrait::IsTerminator>() &&
+  return !isExit(op) &&
          !isa<tensor::EmptyOp, tensor::DimOp, arith::ConstantOp>(op) &&
          (op->getNumRegions() ||
           llvm::any_of(op->getOperandTypes(), llvm::IsaPred<ShapedType>));
@@ -104,7 +87,7 @@ static void putToUse(Mutant &m, Value value) {
     use->set(value);
   else if (own->getBlock() == &m.getBody() &&
            !isa<BaseMemRefType>(value.getType()))
-    returnToo(m, value);
+    m.returnToo(value);
 }
 
 /// Inserts a copy of `op` that a schedule's marks do not name.
@@ -175,99 +158,17 @@ bool mutation::splice(Mutant &m) {
   return true;
 }
 
-namespace {
-/// Each way gives a tensor like `x` that is computed from it.
-struct LayerWriter {
-  Value empty(ArrayRef<int64_t> shape) const {
-    return tensor::EmptyOp::create(b, shape, type.getElementType());
+bool mutation::leaveUnused(Mutant &m) {
+  Operation &exit = m.getBody().back();
+  if (exit.getNumOperands() > 1 && m.choices.chance(60)) {
+    exit.eraseOperand(m.choices.below(exit.getNumOperands()));
+    return true;
   }
-  Value zero() const {
-    return arith::ConstantOp::create(b, b.getZeroAttr(type.getElementType()));
-  }
-  Value slice(Value source, int64_t offset, int64_t stride) const {
-    SmallVector<OpFoldResult> offsets(type.getRank(), b.getIndexAttr(0)),
-        strides(type.getRank(), b.getIndexAttr(1));
-    offsets[dim] = b.getIndexAttr(offset);
-    strides[dim] = b.getIndexAttr(stride);
-    return tensor::ExtractSliceOp::create(
-        b, source, offsets,
-        getAsIndexOpFoldResult(b.getContext(), type.getShape()), strides);
-  }
-
-  Value add() const {
-    Value other = m.addArgument(type);
-    return linalg::AddOp::create(b, ValueRange{x, other},
-                                 empty(type.getShape()))
-        .getResult(0);
-  }
-  Value transposeTwice() const {
-    SmallVector<int64_t> order = m.choices.permutation(type.getRank());
-    Value turned =
-        linalg::TransposeOp::create(
-            b, x, empty(applyPermutation(type.getShape(), order)), order)
-            ->getResult(0);
-    return linalg::TransposeOp::create(b, turned, empty(type.getShape()),
-                                       invertPermutationVector(order))
-        ->getResult(0);
-  }
-  Value padAndSlice() const {
-    SmallVector<OpFoldResult> low(type.getRank(), b.getIndexAttr(0)),
-        high = low;
-    low[dim] = b.getIndexAttr(m.choices.below(3));
-    high[dim] = b.getIndexAttr(1);
-    Value padded = tensor::PadOp::create(b, Type(), x, low, high, zero());
-    return slice(padded, m.choices.below(2), 1);
-  }
-  Value doubleAndStride() const {
-    return slice(tensor::ConcatOp::create(b, dim, ValueRange{x, x}),
-                 m.choices.below(2), 2);
-  }
-  Value packAndUnpack() const {
-    OpFoldResult tile = b.getIndexAttr(m.choices.between(1, 4));
-    Value packed =
-        linalg::PackOp::create(b, x,
-                               linalg::PackOp::createDestinationTensor(
-                                   b, b.getLoc(), x, tile, dim, {}),
-                               dim, tile, zero())
-            ->getResult(0);
-    return linalg::UnPackOp::create(b, packed, empty(type.getShape()), dim,
-                                    tile)
-        ->getResult(0);
-  }
-  Value flattenAndBack() const {
-    auto all = llvm::to_vector<2>(llvm::seq(type.getRank()));
-    return tensor::ExpandShapeOp::create(
-        b, type, tensor::CollapseShapeOp::create(b, x, all), all);
-  }
-
-  Mutant &m;
-  ImplicitLocOpBuilder &b;
-  Value x;
-  RankedTensorType type;
-  int64_t dim;
-};
-} // namespace
-
-bool mutation::addLayer(Mutant &m) {
-  OpOperand *use = m.pickUse([](OpOperand &own) {
-    auto type = dyn_cast<RankedTensorType>(own.get().getType());
-    return type && type.hasStaticShape() && type.getRank() &&
-           type.getNumElements() && !type.getEncoding() &&
-           isNumber(type.getElementType()) && hasContents(own.get()) &&
-           !isa<tensor::ParallelInsertSliceOp>(own.getOwner());
+  Operation *op = m.pickOp([](Operation *own) {
+    return own->getNumResults() && !isa<linalg::LinalgOp>(own->getParentOp()) &&
+           llvm::all_of(own->getResultTypes(), llvm::IsaPred<ShapedType>);
   });
-  if (!use)
-    return false;
-  auto type = cast<RankedTensorType>(use->get().getType());
-  m.builder.setInsertionPoint(use->getOwner());
-  LayerWriter writer{m, m.builder, use->get(), type,
-                     m.choices.below(type.getRank())};
-  using Way = Value (LayerWriter::*)() const;
-  Way way = m.choices.pick<Way>(
-      {&LayerWriter::add, &LayerWriter::add, &LayerWriter::transposeTwice,
-       &LayerWriter::padAndSlice, &LayerWriter::doubleAndStride,
-       &LayerWriter::packAndUnpack,
-       type.getRank() > 1 ? &LayerWriter::flattenAndBack : &LayerWriter::add});
-  use->set((writer.*way)());
-  return true;
+  if (op)
+    OpBuilder(op).clone(*op);
+  return op;
 }

@@ -22,7 +22,7 @@ static SmallVector<StringRef> listNumberAttributes(Operation *op) {
       ArrayRef<StringRef>{"static_offsets", "static_strides",
                           "staticLowerBound", "staticUpperBound", "staticStep",
                           "map", "lowerBoundMap", "upperBoundMap", "step"},
-      [&](StringRef name) { return op->hasAttr(name); });
+      [&](StringRef name) { return bool(findProperty(op, name)); });
 }
 
 static AffineMap shiftResult(Mutant &m, AffineMap map) {
@@ -39,7 +39,7 @@ static AffineMap shiftResult(Mutant &m, AffineMap map) {
 
 static bool changeAttribute(Mutant &m, Operation *op) {
   StringRef name = m.choices.pick(listNumberAttributes(op));
-  Attribute old = op->getAttr(name), changed = old;
+  Attribute old = findProperty(op, name), changed = old;
   auto pickFor = [&](int64_t number) {
     bool isStep = name.ends_with("tep") || name.ends_with("strides");
     return std::max<int64_t>(m.pickNear(number), isStep);
@@ -55,7 +55,7 @@ static bool changeAttribute(Mutant &m, Operation *op) {
              number && number.getType().isIndex()) {
     changed = m.builder.getIndexAttr(pickFor(number.getInt()));
   }
-  op->setAttr(name, changed);
+  setProperty(op, name, changed);
   return changed != old;
 }
 

@@ -1,25 +1,18 @@
 #include "sources/mutation/Mutant.h"
 
-#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace forall;
 using namespace forall::mutation;
 
-bool mutation::isEditable(Operation *op) {
-  return llvm::is_contained({"func.func", "util.func"},
-                            op->getName().getStringRef()) &&
-         op->getNumRegions() == 1 && op->getRegion(0).hasOneBlock() &&
-         !op->getRegion(0).front().empty();
-}
-
 Mutant::Mutant(ModuleOp module, Operation *function, const Case &parent,
                Choices &choices)
     : module(module), function(function), pipeline(parent.pipeline),
       choices(choices), builder(function->getLoc(), function) {
-  if (auto directives = llvm::expectedToOptional(parent.parseDirectives());
-      directives && directives->args)
-    llvm::append_range(args, *directives->args);
+  llvm::append_range(args, parent.getArgs());
   args.resize(getBody().getNumArguments(), "_");
 }
 
@@ -59,17 +52,34 @@ Value Mutant::addArgument(Type type, std::string entry) {
   return getBody().addArgument(type, function->getLoc());
 }
 
-void Mutant::updateSignature() {
-  FunctionType type = builder.getFunctionType(
-      getBody().getArgumentTypes(), getBody().back().getOperandTypes());
-  if (auto known = dyn_cast<FunctionOpInterface>(function))
-    return known.setType(type);
-  NamedAttrList properties(dyn_cast_if_present<DictionaryAttr>(
-      function->getPropertiesAsAttribute()));
-  if (properties.set("function_type", TypeAttr::get(type)) !=
-      TypeAttr::get(type))
-    for (StringRef name : {"arg_attrs", "res_attrs", "tied_operands"})
-      properties.erase(name);
-  (void)function->setPropertiesFromAttribute(
-      properties.getDictionary(builder.getContext()), nullptr);
+void Mutant::returnToo(Value value) const {
+  Operation &exit = getBody().back();
+  exit.insertOperands(exit.getNumOperands(), value);
+}
+
+bool mutation::hasContents(Value value) {
+  return !value.getDefiningOp<tensor::EmptyOp>();
+}
+
+llvm::SetVector<Value> mutation::listUsedValues(Operation *op) {
+  llvm::SetVector<Value> used(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  return used;
+}
+
+Value mutation::convert(Mutant &m, Value value, Type type) {
+  // No op converts between two floats of one width.
+  if (Type own = value.getType();
+      own != type && isa<FloatType>(own) && isa<FloatType>(type) &&
+      own.getIntOrFloatBitWidth() == type.getIntOrFloatBitWidth())
+    value = convert(m, value, m.builder.getF32Type());
+  return convertScalarToDtype(m.builder, m.builder.getLoc(), value, type,
+                              /*isUnsignedCast=*/false);
+}
+
+Value mutation::createSum(Mutant &m, Value lhs, Value rhs) {
+  rhs = convert(m, rhs, lhs.getType());
+  if (isa<FloatType>(lhs.getType()))
+    return arith::AddFOp::create(m.builder, lhs, rhs);
+  return arith::AddIOp::create(m.builder, lhs, rhs);
 }

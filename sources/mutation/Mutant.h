@@ -5,14 +5,14 @@
 
 #include "core/Case.h"
 #include "core/Choices.h"
+#include "sources/Functions.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
 
 namespace forall::mutation {
 
-/// A `func.func` or `util.func` with one block.
-bool isEditable(mlir::Operation *op);
+constexpr llvm::StringLiteral kDispatchRegion = "flow.dispatch.region";
 
 class Mutant {
 public:
@@ -41,8 +41,8 @@ public:
 
   /// `entry` is its part of the ARGS line.
   mlir::Value addArgument(mlir::Type type, std::string entry = "_");
-  /// Gives the function the type of its arguments and of what it returns.
-  void updateSignature();
+  /// Makes `value` one more result of the function.
+  void returnToo(mlir::Value value) const;
 
   mlir::ModuleOp module;
   mlir::Operation *function;
@@ -60,20 +60,32 @@ public:
 using Edit = bool(Mutant &);
 
 // Of types and sizes.
-Edit changeSize, makeDynamic, changeElementType, addCast, changeArgument;
+Edit changeSize, makeDynamic, changeElementType, mixElementTypes, addCast,
+    changeArgument;
 // Of loops and slices.
 Edit changeNumber, makeBoundDynamic, changeMapping;
 // Of structured ops and scalar code.
 Edit changeIndexingMap, addResult, readInit, swapOp, useIndex, addGather;
 // Of the flow of values between ops.
-Edit returnMore, rewire, reorder, repeatOp, addLayer, splice;
+Edit returnMore, leaveUnused, rewire, reorder, repeatOp, splice;
+// That add ops on tensors.
+Edit addLayer, addConsumers, changeLayout;
+// Of regions.
+Edit crossRegion, addPrologue;
+// Of attributes and masks.
+Edit changeForeignAttribute, changeMask;
 // Of what the compiler is told to do.
-Edit changeTileSize, changePassOption;
+Edit changeTileSize, changePassOption, fuseIntoConsumer;
 
-/// Makes each size `from` in the function `to`.
-void replaceSize(Mutant &mutant, int64_t from, int64_t to);
-/// The static sizes of the function's tensors and buffers, from the largest.
-SmallVector<int64_t> listSizes(Mutant &mutant);
+/// Whether `value` is more than a `tensor.empty`.
+bool hasContents(mlir::Value value);
+/// The operands of `op`, and what its regions capture.
+llvm::SetVector<mlir::Value> listUsedValues(mlir::Operation *op);
+
+/// The number `value` as one of `type`.
+mlir::Value convert(Mutant &mutant, mlir::Value value, mlir::Type type);
+/// The sum has the type of `lhs`.
+mlir::Value createSum(Mutant &mutant, mlir::Value lhs, mlir::Value rhs);
 
 } // namespace forall::mutation
 

@@ -1,7 +1,7 @@
 #include "sources/mutation/Mutation.h"
 
 #include "sources/Parse.h"
-#include "sources/mutation/Mutant.h"
+#include "sources/mutation/Sizes.h"
 #include "targets/Diagnostics.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -17,46 +17,47 @@ struct EditKind {
   unsigned weight;
   /// What it may do that some steps leave it to their user to rule out.
   enum Risk : uint8_t { None, AddsDependence, ChangesBody } risk = None;
+  /// Whether only a run shows that IREE's ops are still well formed.
+  bool needsRun = false;
 };
 } // namespace
 
 static constexpr EditKind kEditKinds[] = {
-    {"size", changeSize, 8},
-    {"dynamic-size", makeDynamic, 5},
-    {"element-type", changeElementType, 2},
-    {"cast", addCast, 3},
-    {"argument", changeArgument, 5},
-    {"number", changeNumber, 8},
-    {"dynamic-bound", makeBoundDynamic, 4},
-    {"mapping", changeMapping, 3},
-    {"indexing-map", changeIndexingMap, 8},
-    {"extra-result", addResult, 4, EditKind::ChangesBody},
-    {"read-init", readInit, 4, EditKind::ChangesBody},
-    {"other-op", swapOp, 5, EditKind::ChangesBody},
+    {"size", changeSize, 10},
+    {"dynamic-size", makeDynamic, 8},
+    {"element-type", changeElementType, 2, EditKind::None, true},
+    {"mixed-types", mixElementTypes, 5, EditKind::ChangesBody, true},
+    {"cast", addCast, 4},
+    {"argument", changeArgument, 4, EditKind::None, true},
+    {"number", changeNumber, 8, EditKind::None, true},
+    {"dynamic-bound", makeBoundDynamic, 3, EditKind::None, true},
+    {"mapping", changeMapping, 3, EditKind::None, true},
+    {"indexing-map", changeIndexingMap, 7},
+    {"layout", changeLayout, 5, EditKind::AddsDependence},
+    {"extra-result", addResult, 3, EditKind::ChangesBody},
+    {"read-init", readInit, 3, EditKind::ChangesBody},
+    {"other-op", swapOp, 3, EditKind::ChangesBody},
     {"index", useIndex, 4, EditKind::ChangesBody},
-    {"gather", addGather, 2, EditKind::AddsDependence},
-    {"extra-use", returnMore, 5},
-    {"operand", rewire, 6, EditKind::AddsDependence},
-    {"order", reorder, 3},
-    {"repeated-op", repeatOp, 3, EditKind::AddsDependence},
-    {"layer", addLayer, 6, EditKind::AddsDependence},
-    {"splice", splice, 4, EditKind::AddsDependence},
+    {"gather", addGather, 4, EditKind::AddsDependence},
+    {"extra-use", returnMore, 4},
+    {"unused", leaveUnused, 3},
+    {"operand", rewire, 5, EditKind::AddsDependence, true},
+    {"order", reorder, 3, EditKind::None, true},
+    {"repeated-op", repeatOp, 3, EditKind::AddsDependence, true},
+    {"layer", addLayer, 12, EditKind::AddsDependence},
+    {"consumers", addConsumers, 12, EditKind::AddsDependence},
+    {"splice", splice, 4, EditKind::AddsDependence, true},
+    {"region", crossRegion, 4, EditKind::AddsDependence},
+    {"prologue", addPrologue, 4, EditKind::AddsDependence, true},
+    {"attribute", changeForeignAttribute, 10},
+    {"mask", changeMask, 4},
     {"tile-size", changeTileSize, 8},
-    {"pass-option", changePassOption, 4}};
+    {"pass-option", changePassOption, 3},
+    {"fusion", fuseIntoConsumer, 6, EditKind::AddsDependence}};
 
 std::string forall::writeCase(ModuleOp module, ArrayRef<std::string> args) {
   bool isOpen = llvm::all_of(args, [](StringRef arg) { return arg == "_"; });
   return (isOpen ? "" : "// ARGS: " + joined(args) + "\n") + printIR(module);
-}
-
-static SmallVector<Operation *> listEditable(ModuleOp module) {
-  SmallVector<Operation *> functions;
-  if (module)
-    module->walk([&](Operation *op) {
-      if (isEditable(op))
-        functions.push_back(op);
-    });
-  return functions;
 }
 
 /// Whether a structured op uses a buffer that it writes in another order.
@@ -84,13 +85,14 @@ static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
   SmallVector<Operation *> functions = listEditable(*module);
   if (functions.empty())
     return std::nullopt;
-  for (StringRef name : {"affine", "arith", "linalg", "memref", "tensor"})
+  for (StringRef name :
+       {"affine", "arith", "linalg", "memref", "tensor", "vector"})
     context.getOrLoadDialect(name);
   Mutant mutant(*module, choices.pick(functions), parent, choices);
   DiagnosticLog quiet(&context);
   if (!edit(mutant))
     return std::nullopt;
-  mutant.updateSignature();
+  updateSignature(mutant.function);
   if (findInvalidIR(*module) || overwritesInput(mutant.function))
     return std::nullopt;
   // One ARGS line cannot speak for several functions.
@@ -100,10 +102,14 @@ static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
               .text = writeCase(*module, mutant.args),
               .pipeline = mutant.pipeline,
               .flags = parent.flags,
-              .assumesContents = parent.assumesContents};
+              .assumesContents = parent.assumesContents,
+              .isOnlyCompiled = parent.isOnlyCompiled};
 }
 
-static bool isSafe(const EditKind &kind, StringRef text) {
+static bool isSafe(const EditKind &kind, const Case &parent) {
+  StringRef text = parent.text;
+  if (kind.needsRun && parent.isOnlyCompiled)
+    return false;
   // A schedule that puts buffers in workgroup memory counts on their layout.
   if (text.contains("\"memory_space\" ="))
     return kind.apply == swapOp || kind.apply == changeElementType;
@@ -133,9 +139,9 @@ Mutation forall::mutate(MLIRContext &context, const Case &parent,
         mutant.getDonor = getDonor;
         auto weights =
             llvm::map_to_vector(kEditKinds, [&](const EditKind &kind) {
-              return isSafe(kind, parent.text) ? kind.weight : 0;
+              return isSafe(kind, parent) ? kind.weight : 0;
             });
-        for (unsigned left = 1 + choices.weighted({6, 3, 1});
+        for (unsigned left = 1 + choices.weighted({5, 4, 2, 1});
              left && *llvm::max_element(weights);) {
           unsigned picked = choices.weighted(weights);
           if (!kEditKinds[picked].apply(mutant)) {
@@ -143,7 +149,7 @@ Mutation forall::mutate(MLIRContext &context, const Case &parent,
             continue;
           }
           names.insert(kEditKinds[picked].name.str());
-          mutant.updateSignature();
+          updateSignature(mutant.function);
           // The next edit may count on valid IR.
           if (--left && findInvalidIR(mutant.module))
             return false;
@@ -155,13 +161,18 @@ Mutation forall::mutate(MLIRContext &context, const Case &parent,
 
 std::optional<Case> forall::scaleDown(MLIRContext &context, const Case &parent,
                                       unsigned place) {
-  constexpr int64_t kFactor = 4, kSmallEnough = 16;
+  constexpr int64_t kFactor = 4, kSmallEnough = 4;
   Choices first = Choices::replay({});
   return editCase(context, parent, first, [&](Mutant &mutant) {
-    SmallVector<int64_t> sizes = listSizes(mutant);
-    if (place >= sizes.size() || sizes[place] <= kSmallEnough)
-      return false;
-    replaceSize(mutant, sizes[place], sizes[place] / kFactor);
-    return true;
+    std::set<int64_t, std::greater<>> sizes;
+    for (Dim dim : listStaticDims(mutant))
+      sizes.insert(dim.getSize());
+    int64_t size = place < sizes.size() ? *std::next(sizes.begin(), place) : 0;
+    // A pass may ask for multiples, so the size keeps its factors if it can.
+    return size > kSmallEnough &&
+           replaceSize(mutant, size,
+                       size % kFactor == 0 ? size / kFactor
+                       : size % 2 == 0     ? size / 2
+                                           : size / kFactor);
   });
 }

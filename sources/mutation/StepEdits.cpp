@@ -1,9 +1,14 @@
 // Edits of what the compiler is told to do. A tile size of 0 stays so, since
 // only the user can say whether that loop may be tiled.
 
-#include "sources/mutation/Mutant.h"
+#include "sources/mutation/Layers.h"
 
 #include "core/Pipeline.h"
+#include "targets/Schedule.h"
+#include "targets/external/Exchange.h"
+
+#include "mlir/Interfaces/TilingInterface.h"
+#include "mlir/Parser/Parser.h"
 
 using namespace mlir;
 using namespace forall;
@@ -42,6 +47,21 @@ static bool changeConfiguration(Mutant &m) {
   return op->getDiscardableAttr(kName) != old;
 }
 
+/// The same for a schedule that only the target can read.
+static bool changeForeignTileSize(Mutant &m) {
+  auto schedule = m.module->getAttrOfType<StringAttr>(kForeignSchedule);
+  constexpr StringRef kList = "sizes = array<i64:";
+  if (!schedule || !schedule.strref().contains(kList))
+    return false;
+  auto [before, rest] = schedule.strref().split(kList);
+  auto [sizes, after] = rest.split('>');
+  m.module->setAttr(kForeignSchedule,
+                    m.builder.getStringAttr(before + kList +
+                                            changeNumberIn(m, sizes, " ") +
+                                            ">" + after));
+  return m.module->getAttr(kForeignSchedule) != schedule;
+}
+
 bool mutation::changeTileSize(Mutant &m) {
   SmallVector<std::pair<Operation *, StringRef>> places;
   m.module->walk([&](Operation *op) {
@@ -55,7 +75,7 @@ bool mutation::changeTileSize(Mutant &m) {
           places.emplace_back(op, name);
   });
   if (places.empty())
-    return changeConfiguration(m);
+    return changeForeignTileSize(m) || changeConfiguration(m);
   auto [op, name] = m.choices.pick(places);
   auto changeSome = [&](int64_t size) {
     return size > 0 && m.choices.chance(70)
@@ -89,4 +109,50 @@ bool mutation::changePassOption(Mutant &m) {
   if (options != old)
     m.pipeline = joinPipeline(passes);
   return options != old;
+}
+
+static constexpr const char *kFusionSchedule = R"(
+module attributes {{transform.with_named_sequence} {{
+  transform.named_sequence @__transform_main(%root: !transform.any_op {{transform.readonly}) {{
+    %producer = transform.structured.match attributes {{fuzz.producer} in %root : (!transform.any_op) -> !transform.any_op
+    %consumer = transform.structured.match attributes {{fuzz.consumer} in %root : (!transform.any_op) -> !transform.any_op
+    %tiled, %loop = transform.structured.tile_using_forall %consumer tile_sizes [{0}] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %fused:2 = transform.structured.fuse_into_containing_op %producer into %loop : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+})";
+
+/// A test that tiles an op gets a schedule that fuses it into a new consumer,
+/// which takes the op's other way of being tiled: from a tile of its result.
+bool mutation::fuseIntoConsumer(Mutant &m) {
+  auto foreign = m.module->getAttrOfType<StringAttr>(kForeignSchedule);
+  bool tiles = foreign && foreign.strref().contains("structured.tile_using");
+  m.module->walk([&](Operation *op) {
+    tiles |= op->getName().getStringRef().contains("structured.tile_using");
+  });
+  Operation *exit = &m.getBody().back();
+  OpOperand *use = m.pickUse([&](OpOperand &own) {
+    Operation *op = own.get().getDefiningOp();
+    return own.getOwner() == exit && op && isLayerInput(own.get()) &&
+           cast<ShapedType>(own.get().getType()).getRank() &&
+           (isa<TilingInterface>(op) ||
+            op->getName().getDialectNamespace() == "iree_linalg_ext");
+  });
+  if (!tiles || !use ||
+      m.pickOp([](Operation *op) { return op->hasAttr("fuzz.producer"); }))
+    return false;
+  use->get().getDefiningOp()->setAttr("fuzz.producer", m.builder.getUnitAttr());
+  use->set(Layers(m, exit).addElementwise(use->get()));
+  use->get().getDefiningOp()->setAttr("fuzz.consumer", m.builder.getUnitAttr());
+  SmallVector<int64_t> sizes;
+  for (int64_t dim :
+       llvm::seq(cast<ShapedType>(use->get().getType()).getRank()))
+    sizes.push_back(m.choices.between(dim == 0, 4));
+  eraseSchedule(m.module);
+  m.module->removeAttr(kForeignSchedule);
+  m.module.push_back(
+      parseSourceString<ModuleOp>(strfmt(kFusionSchedule, joined(sizes)),
+                                  m.builder.getContext())
+          .release());
+  return true;
 }
