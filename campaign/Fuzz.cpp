@@ -46,7 +46,8 @@ struct CheckBatch {
 struct TriageCase {
   CaseRecord checked;
   unsigned budget = 0;
-  FORALL_FIELDS(checked, budget)
+  bool isAudit = false;
+  FORALL_FIELDS(checked, budget, isAudit)
 
   struct Reply {
     /// The case as a fresh process sees it.
@@ -206,9 +207,15 @@ TriageCase::Reply TriageCase::serve(FuzzJob &job) const {
   Sandbox &sandbox = checked.deviceWarpSize ? job.devices.sandbox : job.sandbox;
   Triaged result =
       triage(sandbox, subject.input,
-             {budget, subject.origin ? &*subject.origin : nullptr,
-              &job.evidence, nullptr, job.options.getSecondsToReduce(),
-              subject.isDerived(), checked.wasMiscompiled});
+             {budget,
+              subject.origin ? &*subject.origin : nullptr,
+              &job.evidence,
+              nullptr,
+              job.options.getSecondsToReduce(),
+              subject.isDerived(),
+              checked.wasMiscompiled,
+              {},
+              isAudit && job.options.known.find(checked.failures.back())});
   Reply reply{CaseRecord::of(checked.index, subject), result.finding};
   reply.record.input = subject.input;
   reply.record.lacksEvidence = checked.lacksEvidence;
@@ -259,7 +266,7 @@ bool FuzzPolicy::startTriage() {
                       : entry.isAudit && entry.record.lacksEvidence
                           ? kEvidenceBudget
                           : getDefaultBudget(*options.check.target);
-    scheduler.start(TriageCase{entry.record, budget},
+    scheduler.start(TriageCase{entry.record, budget, entry.isAudit},
                     [this, number, &entry](Expected<TriageCase::Reply> reply) {
                       entry.state = PendingCase::Triaged;
                       if (!reply) {

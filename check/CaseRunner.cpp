@@ -240,6 +240,14 @@ Outcome CaseRunner::checkWithoutRun(const Case &input, StepRange range) {
   if (std::optional<Outcome> problem = load(input, 0, [] { return true; }))
     return *problem;
   Transformed result = apply(getSteps().takeFirst(range.end));
+  // Casts can hide sizes that disagree, which a run would have shown.
+  if (Compilation folding = getSteps().takeFirst(0);
+      result.stop && result.stop->is(Breakage::InvalidIR)) {
+    folding.pipeline = anchorPipeline("canonicalize");
+    if (Transformed folded = apply(std::move(folding));
+        folded.stop && folded.stop->is(Breakage::InvalidIR))
+      return badInput("the program is invalid once it is canonicalized");
+  }
   // A pass may rightly take long over a large program.
   if (result.stop && !result.stop->is(Breakage::Hang))
     return *result.stop;

@@ -599,6 +599,7 @@ issues:
     reproducer: iree/llvm-tile-mod-map.mlir
     signatures:
       - {steps: [tile, fuse-into-containing, tile-reduction, tile-and-fuse], verdicts: [mismatch, undefined, race], traits: [compound-map, mod-map]}
+      - {step: "*", verdicts: [invalid-ir, mismatch, undefined, race], symptom: "*", traits: [tiled-irregular-map]}
 
   - id: llvm-into-pad-dim-user
     title: fuse_into_containing_op crashes on the source of a tiled pad with a dynamic size

@@ -2,6 +2,7 @@ forall_library(ForallSources
   SOURCES
     CaseFiles.cpp
     CaseSource.cpp
+    Conventions.cpp
     Functions.cpp
     InputFlags.cpp
     Parse.cpp

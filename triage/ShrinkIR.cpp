@@ -1,6 +1,7 @@
 #include "triage/Shrink.h"
 
 #include "check/CaseRunner.h"
+#include "sources/Conventions.h"
 #include "sources/Functions.h"
 #include "targets/Diagnostics.h"
 #include "targets/Schedule.h"
@@ -45,7 +46,7 @@ using Edit = bool (*)(Operation *op, unsigned choice);
 
 static bool dropFunction(Operation *op, unsigned choice) {
   if (choice || !isa<ModuleOp>(op->getParentOp()) ||
-      !(isa<func::FuncOp>(op) || (!op->isRegistered() && op->use_empty())))
+      isa<ModuleOp, transform::NamedSequenceOp>(op) || !op->use_empty())
     return false;
   op->erase();
   return true;
@@ -170,6 +171,13 @@ static bool bypass(Operation *op, unsigned choice) {
           candidates.insert(input);
     // A body that computes from constants alone is no ordinary program.
     if (structured && candidates.empty() &&
+        !(structured.getNumReductionLoops() &&
+          llvm::any_of(result.getUsers(),
+                       [&](Operation *user) {
+                         return user->getNumResults() &&
+                                dependsOnAccumulator(user->getResult(0),
+                                                     structured);
+                       })) &&
         result.getType().isIntOrIndexOrFloat() && choice-- == 0) {
       OpBuilder builder(op);
       result.replaceAllUsesWith(
@@ -369,10 +377,12 @@ bool forall::shrinkStructure(MLIRContext &context, std::string text,
   OwningOpRef<ModuleOp> current = readCase(context, {"", text});
   if (!current)
     return false;
+  Conventions conventions(*current);
   bool changed = false, keepsDeadOps = false;
   auto attempt = [&](ModuleOp edited) {
     std::string candidate = writeCase(edited, keepsDeadOps);
-    if (candidate.empty() || candidate == text || !keep(candidate))
+    if (candidate.empty() || candidate == text ||
+        !conventions.areKeptBy(edited) || !keep(candidate))
       return false;
     text = candidate;
     current = readCase(context, {"", text});

@@ -28,7 +28,9 @@ static Numbers findNumbers(StringRef text) {
   static const llvm::Regex namesDimensions(
       "(dimensions?|_pos|_perm|permutation|interchange|reduction_dims|linalg\\."
       "index|"
-      "_shape %[^ ]*|dim|array<i32:|reassociation|ordinal|binding)[][ "
+      "_shape %[^ "
+      "]*|dim|array<i32:|reassociation|ordinal|binding|alignment|constants|"
+      "group_size|promote_operands|_basis)[][ "
       "=(,0-9]*$");
   Numbers numbers;
   size_t lastEnd = StringRef::npos;

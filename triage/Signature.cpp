@@ -116,7 +116,8 @@ bool Signature::matches(const Signature &failure) const {
       symptom == failure.symptom || symptom == "*" ||
       (symptom == kMemoryError && isMemoryError(failure)) ||
       // It was written where the frames of a crash had no names.
-      (symptom.empty() && isCrashAtSite(failure) && step == failure.step) ||
+      (symptom.empty() && failure.verdicts.front() == Verdict::Crash &&
+       step == failure.step && isCrashAtSite(failure)) ||
       // Values that come out right by luck may not once lowered, or on NaN.
       (symptom.empty() && !traits.empty() &&
        llvm::is_contained({kAfterLowering, kSpecialValues}, failure.symptom));

@@ -107,7 +107,9 @@ static std::string writeInput(const std::string &name, const Tensor &value,
                         : Attribute(IntegerAttr::get(element, cell.bits)));
   if (!isa<ShapedType>(type))
     return strfmt("  {0} = arith.constant {1}\n", name, cells.front());
-  auto fixed = RankedTensorType::get(value.shape, element);
+  ShapedType fixed = RankedTensorType::get(value.shape, element);
+  if (isa<VectorType>(type))
+    fixed = cast<ShapedType>(type);
   auto data = DenseElementsAttr::get(fixed, cells);
   if (type == fixed)
     return strfmt("  {0} = arith.constant {1}\n", name, data);
@@ -238,12 +240,17 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
     return finish(runCompiler(result, input, outcome.getVerdict()));
   if (!outcome.as<Miscompiled>().output || outcome.stage != Stage::Interp)
     return finish(makeError("a sequential run on a CPU need not show it"));
-  // MLIR's own tools cannot lower IREE's functions.
-  if (StringRef(input.text).contains("util.func")) {
-    Case pinned = input;
+  StockRun shown;
+  if (!StringRef(input.text).contains("util.func"))
+    shown = showWithRunner(sandbox, input, outcome);
+  // MLIR's own tools cannot lower all that IREE reads or writes.
+  if (options.target->toolchain.compiler.empty() ||
+      !(shown.status == "not-lowerable" ||
+        StringRef(input.text).contains("util.func")))
+    return shown;
+  Case pinned = input;
+  if (!outcome.args.empty())
     pinned.text =
         "// ARGS: " + outcome.args + "\n" + input.withoutDirectives({"ARGS"});
-    return showWithRuntime(sandbox, outcome.args.empty() ? input : pinned);
-  }
-  return showWithRunner(sandbox, input, outcome);
+  return showWithRuntime(sandbox, pinned);
 }

@@ -98,11 +98,14 @@ std::string forall::makeTitle(const Finding &finding,
     llvm::append_range(conditions, findWords(Trait::LesserCondition, traits));
   // Among many ops, there is no telling which one matters.
   auto named = llvm::filter_to_vector(
-      finding.outcome.is<Broke>() && !ops.empty() ? ops : ArrayRef(traits),
+      finding.outcome.is<Broke>() && !ops.empty() && ops.size() <= kMostNamed
+          ? ops
+          : ArrayRef(traits),
       [](StringRef name) {
         return name.contains('.') && name != "linalg.generic" &&
                name != "tensor.empty";
       });
+  llvm::erase(named, finding.outcome.as<Broke>().op);
   if (subjects.empty() && conditions.empty() && named.size() <= kMostNamed)
     llvm::append_range(subjects, named);
 

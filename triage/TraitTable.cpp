@@ -290,6 +290,7 @@ ArrayRef<Trait> forall::getAllTraits() {
       {"partial-reduction", Unnamed, ""},
       {"producer", Unnamed, ""},
       {"unknown", Unnamed, ""},
+      {"tiled-irregular-map", Unnamed, "", Geometry},
       {"unlike-reference", Unnamed, ""},
       {"warps", Unnamed, ""},
   };

@@ -5,6 +5,7 @@
 #include "oracles/interpreter/Memory.h"
 #include "oracles/trials/entry/Runnable.h"
 #include "oracles/trials/entry/Scalable.h"
+#include "sources/Functions.h"
 #include "targets/Schedule.h"
 #include "triage/Signature.h"
 
@@ -120,7 +121,9 @@ void TraitFinder::addOp(Operation *op, Trait::Scope scope) {
 
 /// Whether the name of `op` tells one program from most others.
 static bool isNotable(Operation *op) {
-  return !op->mightHaveTrait<OpTrait::IsTerminator>() &&
+  StringRef name = op->getName().getStringRef();
+  return !isExit(op) && name.contains('.') &&
+         !name.starts_with("iree_tensor_ext.dispatch.") &&
          !llvm::is_contained(
              {"arith", "builtin", "func", "hal", "index", "ub", "util"},
              op->getName().getDialectNamespace()) &&
@@ -430,6 +433,37 @@ std::vector<std::string> TraitFinder::run(StringRef kind) {
   return {traits.begin(), traits.end()};
 }
 
+/// The types of the inputs that are read through a `mod`, through a `floordiv`
+/// or backwards, by any op or only by those in loops.
+static std::set<std::string> listIrregularReads(ModuleOp module,
+                                                bool isOnlyInLoops) {
+  std::set<std::string> types;
+  module.walk([&](linalg::GenericOp op) {
+    if ((isOnlyInLoops && !op->getParentOfType<LoopLikeOpInterface>()) ||
+        op.getIndexingMaps().size() != op->getNumOperands() ||
+        llvm::none_of(
+            ArrayRef<StringRef>{"mod-map", "floordiv-map", "reversed-map"},
+            [&](StringRef name) { return findTrait(name)->holdsFor(op); }))
+      return;
+    for (Type type : op.getInputs().getTypes())
+      types.insert(strfmt("{0}", type));
+  });
+  return types;
+}
+
+/// Whether step `number`, which starts from `before`, cuts such a read into
+/// tiles.
+static bool tilesIrregularRead(const CaseRunner &runner, ModuleOp before,
+                               unsigned number) {
+  if (listIrregularReads(before, /*isOnlyInLoops=*/false).empty())
+    return false;
+  Transformed after = runner.apply(runner.getSteps().takeFirst(number + 1));
+  return after.module &&
+         !std::ranges::includes(
+             listIrregularReads(before, /*isOnlyInLoops=*/true),
+             listIrregularReads(*after.module, /*isOnlyInLoops=*/true));
+}
+
 std::vector<std::string> forall::findModelTraits(const CaseRunner &runner) {
   return TraitFinder(runner, runner.getSteps().getPayload(), nullptr)
       .run(kIreeCompile);
@@ -444,6 +478,13 @@ std::vector<std::string> forall::findTraits(const CaseRunner &runner,
   Transformed before = runner.apply(steps.takeBefore(number));
   if (before.stop)
     return {kUnknownTraits.str()};
-  return TraitFinder(runner, *before.module, steps.getOp(number))
-      .run(getStepKind(list[number].name));
+  std::vector<std::string> traits =
+      TraitFinder(runner, *before.module, steps.getOp(number))
+          .run(getStepKind(list[number].name));
+  // A transform op says by its name that it tiles, and a pass does not.
+  if (StringRef(list[number].name).starts_with("pass iree-") &&
+      tilesIrregularRead(runner, *before.module, number))
+    traits.insert(llvm::upper_bound(traits, "tiled-irregular-map"),
+                  "tiled-irregular-map");
+  return traits;
 }

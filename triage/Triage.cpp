@@ -159,7 +159,8 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
   Settings quick = options.settings;
   if (options.origin || options.isSmall)
     quick.timeout = kQuickTimeout;
-  Triaged result{confirmCase(input, quick)};
+  Triaged result{options.isAudit ? sandbox.probe(input, quick)
+                                 : confirmCase(input, quick)};
   if (!result.outcome.isFailureOrSuspect())
     return result;
   auto isKnown = [&](const Case &own, Failure &failure) {
@@ -185,6 +186,12 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
     reducer.shrinkChoices(*options.origin);
   reducer.shrinkCase();
   double reduceSeconds = secondsSince(start);
+
+  if (options.isAudit && reducer.failure.isKnown) {
+    result.finding =
+        startFinding(reducer.failure, *sandbox.getOptions().target);
+    return result;
+  }
 
   // A reduced memory error may have depended on the state of the process.
   Case stored = addHeader(reducer.best, reducer.outcome, sandbox.getOptions());

@@ -32,6 +32,9 @@ struct TriageOptions {
   /// the heap, it gets more runs to show again.
   bool wasMiscompiled = false;
   Settings settings;
+  /// Whether the failure looks like a known issue. Unless its reduced form does
+  /// not, it needs no fresh process.
+  bool isAudit = false;
 };
 
 struct Triaged {

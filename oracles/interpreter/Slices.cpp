@@ -118,11 +118,12 @@ bool Slicer::failOnBounds(Worker &w, const View &whole, size_t i) const {
   return false;
 }
 
-static Flow failToFit(Worker &w, const View &source, ArrayRef<int64_t> sizes) {
-  return w.fail(FaultKind::ShapeMisfit,
-                strfmt("'{0}' cannot make shape [{1}] from shape [{2}]",
-                       w.getOp()->getName(), joined(sizes),
-                       joined(source.sizes)));
+static Flow failToFit(Worker &w, const View &source, ArrayRef<int64_t> sizes,
+                      StringRef why) {
+  return w.fail(
+      FaultKind::ShapeMisfit,
+      strfmt("'{0}' cannot give the shape [{1}] to a value of shape [{2}]: {3}",
+             w.getOp()->getName(), joined(sizes), joined(source.sizes), why));
 }
 
 ViewPtr forall::reshape(Worker &w, const ViewPtr &source,
@@ -137,7 +138,11 @@ ViewPtr forall::reshape(Worker &w, const ViewPtr &source,
     if (!isa<BaseMemRefType>(w.getOp()->getResult(0).getType()))
       return View::whole(w.snapshot(*source)->buffer, sizes);
   }
-  failToFit(w, *source, sizes);
+  failToFit(w, *source, sizes,
+            countElements(sizes) == countElements(source->sizes) &&
+                    llvm::all_of(sizes, [](int64_t size) { return size >= 0; })
+                ? "its elements are not evenly spaced in memory"
+                : "the numbers of elements differ");
   return nullptr;
 }
 
@@ -230,7 +235,9 @@ void forall::emitExpand(Decoder &d, Operation *op,
     if (!w.observe(sizeSlots, sizes, "a size"))
       return Flow::Fault;
     if (collapse(sizes, groups) != w.view(in)->sizes)
-      return failToFit(w, *w.view(in), sizes);
+      return failToFit(w, *w.view(in), sizes,
+                       strfmt("the groups of new sizes multiply to [{0}]",
+                              joined(collapse(sizes, groups))));
     return w.give(out, reshape(w, w.view(in), sizes));
   });
 }

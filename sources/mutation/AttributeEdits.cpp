@@ -60,7 +60,7 @@ static std::string changeVectorLayout(Mutant &m, OpaqueAttr layout) {
 
 /// Widens what an integer is known to be, to where 32 or 64 bits overflow.
 static std::string changeAssumption(Mutant &m, OpaqueAttr assumption) {
-  unsigned bits = m.choices.pick({16, 24, 30, 31, 32, 53, 53, 62});
+  unsigned bits = m.choices.pick({24, 31, 32, 53, 61, 62});
   return setField(assumption.getAttrData(), "umax = ", ",>",
                   Twine((int64_t(1) << bits) - 1));
 }

@@ -11,7 +11,8 @@ using namespace forall::mutation;
 Mutant::Mutant(ModuleOp module, Operation *function, const Case &parent,
                Choices &choices)
     : module(module), function(function), pipeline(parent.pipeline),
-      choices(choices), builder(function->getLoc(), function) {
+      isRun(!parent.isOnlyCompiled), choices(choices),
+      builder(function->getLoc(), function) {
   llvm::append_range(args, parent.getArgs());
   args.resize(getBody().getNumArguments(), "_");
 }

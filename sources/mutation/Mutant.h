@@ -52,6 +52,9 @@ public:
   /// One entry for each argument of `function`.
   SmallVector<std::string> args;
   std::string pipeline;
+  /// Whether it will be run, which shows up an op that an edit has left
+  /// ill-formed.
+  bool isRun;
   Choices &choices;
   mlir::ImplicitLocOpBuilder builder;
 };

@@ -1,5 +1,6 @@
 #include "sources/mutation/Mutation.h"
 
+#include "sources/Conventions.h"
 #include "sources/Parse.h"
 #include "sources/mutation/Sizes.h"
 #include "targets/Diagnostics.h"
@@ -26,7 +27,7 @@ static constexpr EditKind kEditKinds[] = {
     {"size", changeSize, 10},
     {"dynamic-size", makeDynamic, 8},
     {"element-type", changeElementType, 2, EditKind::None, true},
-    {"mixed-types", mixElementTypes, 5, EditKind::ChangesBody, true},
+    {"mixed-types", mixElementTypes, 5, EditKind::ChangesBody},
     {"cast", addCast, 4},
     {"argument", changeArgument, 4, EditKind::None, true},
     {"number", changeNumber, 8, EditKind::None, true},
@@ -90,10 +91,12 @@ static std::optional<Case> editCase(MLIRContext &context, const Case &parent,
     context.getOrLoadDialect(name);
   Mutant mutant(*module, choices.pick(functions), parent, choices);
   DiagnosticLog quiet(&context);
+  Conventions conventions(*module);
   if (!edit(mutant))
     return std::nullopt;
   updateSignature(mutant.function);
-  if (findInvalidIR(*module) || overwritesInput(mutant.function))
+  if (findInvalidIR(*module) || overwritesInput(mutant.function) ||
+      !conventions.areKeptBy(*module))
     return std::nullopt;
   // One ARGS line cannot speak for several functions.
   if (functions.size() > 1)

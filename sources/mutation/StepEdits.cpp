@@ -40,9 +40,22 @@ static bool changeConfiguration(Mutant &m) {
   if (!op)
     return false;
   auto old = cast<OpaqueAttr>(op->getDiscardableAttr(kName));
+  // Its other numbers count operands, dimensions or threads.
+  auto keys = llvm::filter_to_vector(
+      ArrayRef<StringRef>{"tile_sizes = ", "workgroup = ", "reduction = ",
+                          "thread = ", "subgroup = ", "serial = ",
+                          "distribution = ", "_parallel = ", "padding = "},
+      [&](StringRef key) { return old.getAttrData().contains(key); });
+  if (keys.empty())
+    return false;
+  StringRef key = m.choices.pick(keys);
+  auto [before, rest] = old.getAttrData().split(key);
+  StringRef sizes = rest.take_until(llvm::isAlpha);
   op->setDiscardableAttr(
       kName, OpaqueAttr::get(old.getDialectNamespace(),
-                             changeNumberIn(m, old.getAttrData(), "[ "),
+                             (before + key + changeNumberIn(m, sizes, "[ ") +
+                              rest.drop_front(sizes.size()))
+                                 .str(),
                              old.getType()));
   return op->getDiscardableAttr(kName) != old;
 }

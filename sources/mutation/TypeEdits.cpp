@@ -55,13 +55,14 @@ bool mutation::makeDynamic(Mutant &m) {
 }
 
 bool mutation::mixElementTypes(Mutant &m) {
-  OpOperand *use = m.pickUse([](OpOperand &own) {
+  OpOperand *use = m.pickUse([&](OpOperand &own) {
     Operation *op = own.getOwner();
     return isLayerInput(own.get()) &&
            own.getOperandNumber() + op->getNumResults() <
                op->getNumOperands() &&
            (isa<linalg::LinalgOp>(op) ||
-            op->getName().getDialectNamespace() == "iree_linalg_ext") &&
+            (m.isRun &&
+             op->getName().getDialectNamespace() == "iree_linalg_ext")) &&
            !isa<linalg::MapOp, linalg::ReduceOp, linalg::TransposeOp,
                 linalg::BroadcastOp>(op);
   });
@@ -109,6 +110,11 @@ bool mutation::changeElementType(Mutant &m) {
     auto shaped = dyn_cast<ShapedType>(value.getType());
     if (getElementTypeOrSelf(value) == from)
       value.setType(shaped ? shaped.clone(to) : to);
+    if (auto binding = dyn_cast<OpaqueType>(value.getType()))
+      value.setType(
+          OpaqueType::get(binding.getDialectNamespace(),
+                          replaced(binding.getTypeData(), strfmt("x{0}>", from),
+                                   strfmt("x{0}>", to))));
   });
   retypeConstants(m);
   return from != to;

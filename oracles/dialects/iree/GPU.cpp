@@ -25,9 +25,15 @@ static void decodeValueBarrier(Decoder &d, iree_gpu::ValueBarrierOp op) {
 }
 
 static void decodeBarrierRegion(Decoder &d, iree_gpu::BarrierRegionOp op) {
-  if (isOpTriviallyDead(op))
+  // A dead one orders nothing and writes nothing, but may still be out of
+  // bounds.
+  bool isDead = isOpTriviallyDead(op);
+  if (isDead && op->walk([](DestinationStyleOpInterface) {
+                    return WalkResult::interrupt();
+                  }).wasInterrupted())
     return;
-  d.emitBarrier();
+  if (!isDead)
+    d.emitBarrier();
   d.emitMoves(
       d.moves(op->getOpOperands(), d.slots(op.getBody()->getArguments())));
   d.decodeRegion(op.getRegion(), [&](Operation *yield) {
@@ -40,7 +46,8 @@ static void decodeBarrierRegion(Decoder &d, iree_gpu::BarrierRegionOp op) {
         d.emitMoves({{in, out}});
     }
   });
-  d.emitBarrier();
+  if (!isDead)
+    d.emitBarrier();
 }
 
 static void decodeShuffleTensor(Decoder &d, iree_gpu::ShuffleTensorOp op) {

@@ -62,9 +62,10 @@ static void decodeTensorBitcast(Decoder &d, ForeignOp op) {
     if (countElements({countElements(shape.sizes), to.width}) !=
         countElements({countElements(source->sizes), from.width}))
       return w.fail(FaultKind::ShapeMisfit,
-                    strfmt("'{0}' cannot make shape [{1}] from shape [{2}]",
-                           w.getOp()->getName(), joined(shape.sizes),
-                           joined(source->sizes)));
+                    strfmt("'{0}' changes the number of bits: it has [{1}] "
+                           "elements of {2} bits, and is to give [{3}] of {4}",
+                           w.getOp()->getName(), joined(source->sizes),
+                           from.width, joined(shape.sizes), to.width));
     return w.give(
         out, w.define(shape.sizes, [=](Worker &w, ArrayRef<int64_t> point) {
           uint64_t bits = 0;
@@ -102,6 +103,19 @@ static void verifySlice(ForeignOp op, Value part) {
       !sizes || !type || sizes.size() != type.getRank() ||
           succeeded(verifyCompatibleShape(sizes.asArrayRef(), type.getShape())),
       "has other sizes than the type of its tensor");
+  // The element type of a binding ends its text, or comes before an encoding.
+  for (Type binding : llvm::make_filter_range(op->getOperandTypes(),
+                                              llvm::IsaPred<OpaqueType>)) {
+    StringRef element = cast<OpaqueType>(binding)
+                            .getTypeData()
+                            .split(":tensor<")
+                            .second.ltrim("0123456789?x")
+                            .take_while(llvm::isAlnum);
+    ForeignOp::demand(!type || element.empty() ||
+                          StringRef(strfmt("{0}", type.getElementType()))
+                                  .take_while(llvm::isAlnum) == element,
+                      "has another element type than its binding");
+  }
 }
 
 void forall::addTensorExtOps(Semantics &s) {

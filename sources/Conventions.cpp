@@ -1,0 +1,78 @@
+#include "sources/Conventions.h"
+
+#include "sources/Functions.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace forall;
+
+static bool isDispatch(Operation *function) {
+  for (Operation *op = function; op; op = op->getParentOp())
+    if (isNamed(op, "hal.executable") || isNamed(op, "hal.executable.variant"))
+      return true;
+  return !listNamed(function, "hal.interface.binding.subspan").empty();
+}
+
+/// Such as "#gpu.thread". Empty for a loop without a mapping.
+static std::string getLevel(scf::ForallOp loop) {
+  ArrayAttr mapping = loop.getMappingAttr();
+  return mapping && !mapping.empty()
+             ? StringRef(strfmt("{0}", mapping[0])).split('<').first.str()
+             : "";
+}
+
+/// A dispatch gets its values from the interface, and has one loop over
+/// workgroups.
+static void addDispatch(Operation *function, std::set<std::string> &forms) {
+  if (unsigned count = function->getRegion(0).getNumArguments())
+    forms.insert(strfmt("a dispatch with {0} arguments", count));
+  if (function->getRegion(0).front().back().getNumOperands())
+    forms.insert("a dispatch with results");
+  unsigned numDistributed = 0;
+  function->walk([&](scf::ForallOp loop) {
+    numDistributed += getLevel(loop) == "#iree_codegen.workgroup_mapping";
+  });
+  if (numDistributed > 1)
+    forms.insert("several loops over workgroups");
+}
+
+/// A configuration counts operands and loops. One with a matrix instruction is
+/// also chosen for the types and the arithmetic.
+static std::string describeConfigured(Operation *op, Attribute configuration) {
+  std::string form =
+      strfmt("a configuration of {0} operands", op->getNumOperands());
+  if (!StringRef(strfmt("{0}", configuration)).contains("mma_kind"))
+    return form;
+  for (Type type : op->getOperandTypes())
+    form += strfmt(" {0} {1}",
+                   isa<RankedTensorType>(type)
+                       ? cast<RankedTensorType>(type).getRank()
+                       : 0,
+                   getElementTypeOrSelf(type));
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
+    for (AffineMap map : structured.getIndexingMapsArray())
+      form += map.isProjectedPermutation() ? " plain" : " compound";
+    for (Operation &scalar : *structured.getBlock())
+      form += " " + scalar.getName().getStringRef().str();
+  }
+  return form;
+}
+
+Conventions::Conventions(ModuleOp module) {
+  module->walk([&](Operation *op) {
+    if (isEditable(op) && isDispatch(op))
+      addDispatch(op, forms);
+    if (Attribute configuration = op->getDiscardableAttr("lowering_config"))
+      forms.insert(describeConfigured(op, configuration));
+    if (auto loop = dyn_cast<scf::ForallOp>(op))
+      if (auto outer = loop->getParentOfType<scf::ForallOp>();
+          outer && StringRef(getLevel(loop)).starts_with("#iree"))
+        forms.insert(getLevel(loop) + " in " + getLevel(outer));
+    // Such an op stands for a parallel insert.
+    if (isNamed(op, "iree_gpu.coalesced_gather_dma"))
+      forms.insert(strfmt("a DMA with {0} results in {1}", op->getNumResults(),
+                          op->getParentOp()->getName()));
+  });
+}
