@@ -13,6 +13,7 @@ forall_library(ForallCampaign
     Guide.cpp
     Patch.cpp
     Seeds.cpp
+    StaleIssues.cpp
     Trace.cpp
     TraceFindings.cpp
     TraceJudge.cpp

@@ -4,6 +4,8 @@
 #include "oracles/trials/entry/EntryPoint.h"
 #include "targets/Diagnostics.h"
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
 using namespace mlir;
 using namespace forall;
 
@@ -37,7 +39,8 @@ static bool dependsOnLaunch(Operation *function) {
 static OwningOpRef<ModuleOp> cloneWithoutCaches(ModuleOp module) {
   OwningOpRef<ModuleOp> copy = module.clone();
   copy->walk([](Operation *op) {
-    op->removeDiscardableAttr("linalg.memoized_indexing_maps");
+    op->removeDiscardableAttr(
+        linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
   });
   return copy;
 }

@@ -22,9 +22,8 @@ Judge::Judge(ModuleOp original, const CheckOptions &options,
 void Judge::prepare(ModuleOp version, ModuleOp like) const {
   if (!runnable && !needsPreparation(version) && !hasVectorsToSplit(original))
     return;
-  replaceUnknownOpsByCalls(version, [&](StringRef dialect) {
-    return options.target->lacksDialect(dialect);
-  });
+  replaceUnknownOpsByCalls(
+      version, std::bind_front(&Target::lacksDialect, options.target));
   makeRunnable(version, like, vectorScale);
 }
 
@@ -176,11 +175,9 @@ Judgement Judge::compare(OwningOpRef<ModuleOp> version,
     scalable = version->clone();
   std::optional<Outcome> unchecked;
   if (Operation *op =
-          runnable ? findAlteredUnknownOp(original, *version,
-                                          [&](StringRef dialect) {
-                                            return options.target->lacksDialect(
-                                                dialect);
-                                          })
+          runnable ? findAlteredUnknownOp(
+                         original, *version,
+                         std::bind_front(&Target::lacksDialect, options.target))
                    : nullptr)
     unchecked =
         Outcome::lacking(

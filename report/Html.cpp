@@ -80,6 +80,22 @@ static json::Array drawDiff(ArrayRef<DiffLine> diff) {
   return lines;
 }
 
+static std::string countHits(int64_t hits) {
+  return strfmt("{0} hit{1}", hits, hits == 1 ? "" : "s");
+}
+
+/// The RUN line of the finding's case, for the folder that the page is in.
+static std::string getCommand(const Finding &finding) {
+  std::string text = finding.getFile("case.mlir");
+  StringRef line = StringRef(text).split('\n').first;
+  if (!line.consume_front("// RUN: "))
+    return "";
+  std::string folder =
+      finding.folder.empty() ? "findings/" + finding.id : finding.folder;
+  return llvm::json::fixUTF8(
+      replaced(replaced(line, " %s", " " + folder + "/case.mlir"), "%%", "%"));
+}
+
 static json::Value describeFinding(Finding &finding, bool isFirst) {
   std::string diagnostics;
   llvm::raw_string_ostream os(diagnostics);
@@ -90,7 +106,8 @@ static json::Value describeFinding(Finding &finding, bool isFirst) {
       {"first", isFirst},
       {"cause", finding.cause},
       {"verdict", finding.outcome.getVerdict()},
-      {"hits", std::to_string(finding.hits)},
+      {"hits", countHits(finding.hits)},
+      {"command", textOrFalse(getCommand(finding))},
       {"step", std::to_string(finding.step)},
       {"step_name", finding.stepName},
       {"compiler",
@@ -242,7 +259,7 @@ std::string forall::renderReport(Summary summary, std::vector<Finding> findings,
     known.push_back(
         json::Object{{"id", hit.id},
                      {"title", hit.title},
-                     {"hits", std::to_string(hit.hits)},
+                     {"hits", countHits(hit.hits)},
                      {"link", textOrFalse(isLink ? hit.upstream : "")},
                      {"reproducer", hit.reproducer}});
     knownTimes.push_back(hit.foundAfterSeconds);

@@ -2,6 +2,8 @@
 
 #include "triage/Title.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 using namespace forall;
 
 static void printFindings(llvm::raw_ostream &os, StringRef title,
@@ -15,6 +17,28 @@ static void printFindings(llvm::raw_ostream &os, StringRef title,
                  finding.title, out, finding.folder,
                  finding.isFlaky ? " (flaky)" : "", finding.hits,
                  finding.hits == 1 ? "" : "s", finding.cause);
+}
+
+/// `key` is one of `RunCounts::skipped`, such as "cuda: threads".
+static std::string describeSkips(StringRef key, int64_t count) {
+  auto [who, reason] = key.split(": ");
+  std::string cases = strfmt("{0} case{1}", count, count == 1 ? "" : "s");
+  StringRef why =
+      llvm::StringSwitch<StringRef>(reason)
+          .Case("input", "the compiler cannot read the program")
+          .Case("pass", "the compiler lacks a pass")
+          .Case("hangs", "earlier cases of the batch hung")
+          .Case("output", "the compiler's output has an op or a size that "
+                          "cannot be run here")
+          .Case("suspect", "the compiler's output cannot be read here")
+          .Case("lowering", "the program cannot be lowered to kernels")
+          .Case("not-mapped", "no loop is mapped to a GPU")
+          .Default("");
+  return (who == "target" ? cases + " not judged"
+                          : cases + " not run under " + who.str()) +
+         ": " +
+         (why.empty() ? "see `" + reason.str() + "` in docs/gpu.md"
+                      : why.str());
 }
 
 void forall::printRun(llvm::raw_ostream &os, const Summary &run,
@@ -40,7 +64,7 @@ void forall::printRun(llvm::raw_ostream &os, const Summary &run,
     os << line << "\n";
   os << "executed: " << counts.describeExecuted(run.device) << "\n";
   for (const auto &[name, count] : counts.skipped)
-    os << "skipped by " << name << " " << count << "\n";
+    os << describeSkips(name, count) << "\n";
   if (counts.families.size() > 1)
     for (const auto &[name, own] : counts.families)
       os << strfmt(

@@ -16,6 +16,7 @@ forall_library(ForallTargets
     external/Exchange.cpp
     external/External.cpp
     external/IreeLibrary.cpp
+    external/Outputs.cpp
     external/Probe.cpp
     external/Stacks.cpp
     external/Tool.cpp

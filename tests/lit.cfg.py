@@ -28,6 +28,7 @@ config.environment["FORALL_VULKAN_LOADER"] = "/nonexistent/libvulkan.so.1"
 lavapipe = next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"), None)
 toolkit = os.environ.get("CUDA_HOME", "/usr/local/cuda")
 config.environment["CUDA_HOME"] = toolkit
+config.environment["FORALL_CACHE"] = str(build / "tests" / "cache")
 config.environment["FORALL_BIN"] = str(build / "bin")
 
 # ci/test.sh provides all of these where it can.
@@ -44,7 +45,8 @@ if (build / "models" / "minilm-layer.output-0.npy").exists():
 if shutil.which("chromium"):
     config.available_features.add("chromium")
 tarball = next(build.glob("forall-fuzz-*-linux-x86_64.tar.xz"), None)
-if tarball:
+wheel = next(build.glob("forall_fuzz-*.whl"), None)
+if tarball and wheel:
     config.available_features.add("tarball")
 probe = "command -v slurmd && unshare --net --uts --pid --fork --mount-proc true"
 if subprocess.run(probe, shell=True, capture_output=True, check=False).returncode == 0:
@@ -58,6 +60,7 @@ config.substitutions += [
     ("%ptxas", f"{toolkit}/bin/ptxas"),
     ("%stand-in", str(build / "tests" / "libForallStandInDriver.so")),
     ("%tarball", str(tarball)),
+    ("%wheel", str(wheel)),
     ("%vulkan", f"unset FORALL_VULKAN_LOADER; export VK_ICD_FILENAMES={lavapipe}"),
     ("%corpus", str(tests.parent / "corpus")),
     # `%exits 1 COMMAND` passes only if COMMAND exits with exactly that code.

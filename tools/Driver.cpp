@@ -25,8 +25,8 @@ struct Subcommand {
 } // namespace
 
 static constexpr Subcommand kCommands[] = {
-    {"check", "Apply each case's schedule and judge the result", addCheck,
-     "--target build/bin/mlir-opt test/fusion.mlir"},
+    {"check", "Judge what the passes or the schedule of each lit test do",
+     addCheck, "--target build/bin/mlir-opt test/fusion.mlir"},
     {"compare", "Judge one version of a program against another", addCompare,
      "before.mlir after.mlir"},
     {"trace",
@@ -36,8 +36,9 @@ static constexpr Subcommand kCommands[] = {
     {"run", "Interpret a program and print its outputs", addRun, "case.mlir"},
     {"gen", "Write generated cases to files", addGen,
      "--family pair --cases 10 --out cases"},
-    {"fuzz", "Generate and check cases, and reduce the failures", addFuzz,
-     "--pass-pipeline 'func.func(canonicalize)' --time 5m"},
+    {"fuzz",
+     "Generate programs or mutate tests, and reduce each failure to a report",
+     addFuzz, "--pass-pipeline 'func.func(canonicalize)' --time 5m"},
     {"gate",
      "Tell whether a candidate compiler breaks what a baseline gets right",
      addGate,
@@ -51,13 +52,14 @@ static constexpr Subcommand kCommands[] = {
      "crash-1234"},
     {"reduce", "Shrink a failing case", addReduce,
      "big.mlir -o small.mlir --finding report"},
-    {"report", "Write DIR/report.html for a campaign", addReport,
-     "forall-fuzz-out"},
+    {"report", "Write DIR/report.html for a run", addReport, "forall-fuzz-out"},
     {"accept", "Add findings to the known issues", addAccept,
      "forall-fuzz-out/findings/27e46469f1 --known known.yaml"},
     {"bundle", "Compile cases for forall-gpu-worker to check on a GPU",
      addBundle, "cases --out bundle"},
-    {"list", "List the families, faults or ops", addList, "families"},
+    {"list",
+     "List the families, faults, ops or executors, or the corpus's folder",
+     addList, "families"},
     {"doctor", "Show what is installed, and what is missing for what",
      addDoctor, "--json"},
 };
@@ -83,7 +85,9 @@ static void withdrawAfterMisuse(const CLI::App &app, int argc, char **argv) {
 }
 
 static int run(int argc, char **argv) {
-  CLI::App app("Differential testing of scf.forall fusion.", "forall-fuzz");
+  CLI::App app("Finds transforms that change what an MLIR program computes. "
+               "Start with check, fuzz, gate or trace.",
+               "forall-fuzz");
   app.set_version_flag("--version", strfmt("forall-fuzz {0}, MLIR {1}",
                                            kVersion, getLinkedVersion()));
   app.require_subcommand(0, 1);

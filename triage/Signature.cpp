@@ -52,6 +52,7 @@ std::string forall::findCrashSite(ArrayRef<std::string> frames) {
       "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|"
       "Value)|::get[A-Z]|^mlir::(Affine(Map|Expr)|[A-Za-z]*(Type|Attr|Builder|"
       "Range)|Rewriter)|"
+      "^mlir::(is|fold|match|decompose|dispatch)[A-Z][A-Za-z]*$|"
       "::(build|create|inferResultType|inferReturnTypes)$");
   for (const std::string &frame : frames)
     if (!basic.match(frame))

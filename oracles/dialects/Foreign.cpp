@@ -112,3 +112,11 @@ Shape forall::withCoordinate(ArrayRef<int64_t> line, size_t dim,
   point.insert(point.begin() + dim, coordinate);
   return point;
 }
+
+void forall::decodeInlineBody(Decoder &d, ForeignOp op) {
+  mlir::Region &body = op.getBody(op->getNumOperands(), op->getNumResults());
+  d.emitMoves(d.moves(op->getOpOperands(), d.slots(body.getArguments())));
+  Label end = d.newLabel();
+  d.decodeBranch(body, end);
+  d.bind(end);
+}

@@ -84,6 +84,9 @@ inline Shape project(ArrayRef<int64_t> point, ArrayRef<int64_t> dims) {
 }
 /// `line`, with `coordinate` put in at `dim`.
 Shape withCoordinate(ArrayRef<int64_t> line, size_t dim, int64_t coordinate);
+/// For an op that runs its body once, on its operands, and gives what that
+/// yields.
+void decodeInlineBody(Decoder &d, ForeignOp op);
 /// The slot of result `number`, unless the op works on memrefs.
 Slots getResultSlot(Decoder &d, ForeignOp op, unsigned number = 0);
 SmallVector<ViewPtr, 4> getValues(Worker &w, ArrayRef<Slot> slots);

@@ -2,15 +2,11 @@
 
 #include "compiler/IREECodegen.h"
 #include "sources/dumps/Excerpt.h"
+#include "sources/dumps/Scope.h"
 #include "targets/external/Exchange.h"
 
 using namespace mlir;
 using namespace forall;
-
-static bool mentions(StringRef text, ArrayRef<StringRef> words) {
-  return llvm::any_of(words,
-                      [&](StringRef word) { return text.contains(word); });
-}
 
 void forall::dropWrappers(Timeline &timeline) {
   llvm::StringSet<> names;
@@ -28,8 +24,8 @@ void forall::splitAtDemotions(Timeline &timeline) {
     std::vector<Revision> &revisions = tracks[i].revisions;
     auto demotion = llvm::find_if(revisions, [](const Revision &own) {
       return !own.isLast && StringRef(own.pass.name).starts_with("iree-") &&
-             mentions(own.pass.name,
-                      {"-demote-f", "-demote-i", "-promote-f", "-promote-bf"});
+             containsAny(own.pass.name, {"-demote-f", "-demote-i", "-promote-f",
+                                         "-promote-bf"});
     });
     if (demotion == revisions.end())
       continue;
@@ -78,12 +74,12 @@ void forall::markEveryThread(Timeline &timeline, ArrayRef<Snapshot> snapshots) {
          llvm::reverse(llvm::drop_begin(track.revisions))) {
       // Until its pipeline is over, it is code for a workgroup.
       if ((&revision != &track.revisions.back() &&
-           mentions(revision.text, {"scf.forall", kTranslationInfo})) ||
-          mentions(revision.text,
-                   {"tensor<", "#gpu.thread<", "#gpu.warp<",
-                    "#iree_gpu.lane_id", "to_layout", "\"gpu.thread_id\"",
-                    "\"gpu.lane_id\"", "\"gpu.subgroup_id\"", "\"llvm-cpu\"",
-                    "\"vmvx\""}) ||
+           containsAny(revision.text, {"scf.forall", kTranslationInfo})) ||
+          containsAny(revision.text,
+                      {"tensor<", "#gpu.thread<", "#gpu.warp<",
+                       "#iree_gpu.lane_id", "to_layout", "\"gpu.thread_id\"",
+                       "\"gpu.lane_id\"", "\"gpu.subgroup_id\"", "\"llvm-cpu\"",
+                       "\"vmvx\""}) ||
           !markEntries(revision, kEveryThread))
         break;
     }

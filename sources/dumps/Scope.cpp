@@ -7,7 +7,7 @@
 using namespace mlir;
 using namespace forall;
 
-static bool containsAny(StringRef text, ArrayRef<StringRef> words) {
+bool forall::containsAny(StringRef text, ArrayRef<StringRef> words) {
   return llvm::any_of(words,
                       [&](StringRef word) { return text.contains(word); });
 }

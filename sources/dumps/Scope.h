@@ -13,6 +13,8 @@ namespace forall {
 /// the number of passes, among all, that changed such code.
 int64_t dropOutOfScope(llvm::MutableArrayRef<Snapshot> snapshots);
 
+bool containsAny(StringRef text, ArrayRef<StringRef> words);
+
 bool isInScope(const Excerpt &excerpt);
 
 /// The passes of IREE before which a model or a dispatch is first or last in

@@ -52,12 +52,24 @@ TEST(KnownIssues, TheEntryWithTheMostTraitsWins) {
 
 TEST(KnownIssues, AMemoryErrorMatchesItsSymptomsButNoOtherInvalidIR) {
   Signature pattern =
-      Signature{"tile", {Verdict::Crash}, "site", {"pad"}}.widen();
+      Signature{
+          "tile", {Verdict::Crash}, "mlir::applyPatternsGreedily", {"pad"}}
+          .widen();
   EXPECT_TRUE(pattern.matches({"tile", {Verdict::Hang}, "", {"pad"}}));
   EXPECT_TRUE(
       pattern.matches({"tile", {Verdict::InvalidIR}, "freed IR", {"pad"}}));
   EXPECT_FALSE(
       pattern.matches({"tile", {Verdict::InvalidIR}, "wrong type", {"pad"}}));
+}
+
+TEST(KnownIssues, ACrashIsKnownByItsSiteWhicheverStepLeadsThere) {
+  Signature crash{"pass a", {Verdict::Crash}, "foldPad", {"pad"}};
+  EXPECT_TRUE(crash.widen().matches({"pass b", {Verdict::Crash}, "foldPad"}));
+  EXPECT_FALSE(
+      crash.widen().matches({"pass a", {Verdict::Crash}, "foldPack", {"pad"}}));
+  // A list from before the frames had names.
+  EXPECT_TRUE((Signature{"pass a", {Verdict::Crash}, ""}.matches(crash)));
+  EXPECT_FALSE((Signature{"pass b", {Verdict::Crash}, ""}.matches(crash)));
 }
 
 TEST(KnownIssues, ASignatureWithAListOfStepsMatchesEach) {

@@ -271,15 +271,6 @@ static void decodeFft(Decoder &d, ForeignOp op) {
   });
 }
 
-/// Its region computes one tile, and may be given all as that.
-static void decodeCustom(Decoder &d, ForeignOp op) {
-  Region &body = op.getBody(op->getNumOperands(), op->getNumResults());
-  d.emitMoves(d.moves(op->getOpOperands(), d.slots(body.getArguments())));
-  Label end = d.newLabel();
-  d.decodeBranch(body, end);
-  d.bind(end);
-}
-
 /// The offset of that tile.
 static void decodeTileIndex(Decoder &d, ForeignOp op) {
   Operation *parent = op->getParentOp();
@@ -332,7 +323,7 @@ void forall::addLinalgExtOps(Semantics &s) {
          }});
   s.add({.names = {"iree_linalg_ext.custom_op"},
          .properties = {"indexing_maps", "iterator_types"},
-         .decode = decodeCustom,
+         .decode = decodeInlineBody,
          .relateSizes = relateByMaps});
   s.add({.names = {"iree_linalg_ext.index"},
          .properties = {"dim"},

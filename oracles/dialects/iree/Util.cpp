@@ -27,15 +27,6 @@ static void decodeAssumeInt(Decoder &d, ForeignOp op) {
   });
 }
 
-/// Runs its region once.
-static void decodeHoistableConversion(Decoder &d, ForeignOp op) {
-  Region &body = op.getBody(op->getNumOperands(), op->getNumResults());
-  d.emitMoves(d.moves(op->getOpOperands(), d.slots(body.getArguments())));
-  Label end = d.newLabel();
-  d.decodeBranch(body, end);
-  d.bind(end);
-}
-
 /// It promises that each element is a whole number within its limits.
 static void decodeNarrow(Decoder &d, ForeignOp op) {
   if (!op.find("min_value") || !op.find("max_value"))
@@ -74,7 +65,7 @@ void forall::addUtilOps(Semantics &s) {
          .forwards = true});
   s.add({.names = {"util.hoistable_conversion"},
          .inert = {"tag", "inverseTag"},
-         .decode = decodeHoistableConversion});
+         .decode = decodeInlineBody});
   for (StringRef name :
        {"util.func", "util.call", "util.return", "util.global",
         "util.global.load", "util.global.store", "util.unfoldable_constant"})
