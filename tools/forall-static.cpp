@@ -5,16 +5,21 @@
 
 #include "llvm/Support/Path.h"
 
+#include <cmath>
 #include <cstdlib>
 #include <unistd.h>
 
-/// Of all that is linked in, only the C++ library's use of this would need
-/// glibc 2.36.
+// Of all that is linked in, only these two would need a glibc after 2.34.
+
 extern "C" uint32_t arc4random() noexcept {
   uint32_t number = 0;
   if (getentropy(&number, sizeof(number)) != 0)
     std::abort();
   return number;
+}
+
+extern "C" double hypot(double x, double y) noexcept {
+  return double(hypotl(x, y));
 }
 
 int main(int argc, char **argv) {

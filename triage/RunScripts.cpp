@@ -11,6 +11,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace mlir;
 using namespace forall;
@@ -98,14 +99,16 @@ Transcript Script::run(const Target &target, const std::string &shell) const {
     return {.log = toString(std::move(error))};
   std::map<std::string, std::string> all = files;
   all["script"] = text;
+  // The target may be a script that runs the real stock tool.
+  std::string path = llvm::sys::Process::GetEnv("PATH").value_or("");
   for (auto [name, program] :
        {std::pair<std::string, llvm::SmallString<128>>(target.stockTool,
                                                        target.program),
         {kIreeCompile.str(), StringRef(target.toolchain.compiler)},
         {"iree-run-module", StringRef(target.toolchain.runtime)}})
     if (!program.empty() && !llvm::sys::fs::make_absolute(program))
-      all["bin/" + name] =
-          "#!/bin/sh\nexec " + quoteForShell(program) + " \"$@\"\n";
+      all["bin/" + name] = strfmt("#!/bin/sh\nPATH={0} exec {1} \"$@\"\n",
+                                  quoteForShell(path), quoteForShell(program));
   for (const auto &[name, contents] : all) {
     if (Error error = writeFile(folder.path + "/" + name, contents))
       return {.log = toString(std::move(error))};
