@@ -1321,3 +1321,281 @@ issues:
     reproducer: gpu/spirv-loop-without-iterations.mlir
     signatures:
       - {step: pass convert-gpu-to-spirv, verdicts: [mismatch, undefined], traits: [scf.for]}
+
+  - id: expand-clampf
+    title: The expansion of math.clampf swaps its bounds
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/175012
+    reproducer: known/expand-clampf.mlir
+    signatures:
+      - {step: pass math-expand-ops, verdicts: [mismatch, undefined, race], traits: [math.clampf]}
+
+  - id: expand-round
+    title: The expansion of math.round is wrong for the largest number below a half
+    versions: ["22.1.8"]
+    reproducer: known/expand-round.mlir
+    signatures:
+      - {step: pass math-expand-ops, verdicts: [mismatch, undefined, race], traits: [math.round]}
+
+  - id: canon-affine-bound-mod
+    title: Canonicalization misfolds the bound of an affine.for that has a mod
+    versions: ["22.1.8"]
+    reproducer: known/canon-affine-bound-mod.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [affine.for, dynamic-bound]}
+
+  - id: canon-masked-reduction
+    title: Canonicalization drops the mask of a reduction of one element without an accumulator
+    versions: ["22.1.8"]
+    reproducer: known/canon-masked-reduction.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [mismatch, undefined, race], traits: [vector.mask, vector.reduction]}
+
+  - id: affine-unroll-jam-passed-on
+    title: Unroll-and-jam returns the first iteration's value from a loop that carries no reduction
+    versions: ["22.1.8"]
+    reproducer: known/affine-unroll-jam-passed-on.mlir
+    signatures:
+      - {step: pass affine-loop-unroll-jam, verdicts: [mismatch], traits: [affine.for]}
+
+  - id: affine-fusion-sibling-results
+    title: Affine fusion erases a sibling loop whose results are still used
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/issues/212046
+    reproducer: known/affine-fusion-sibling-results.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [affine.for, transposed-read]}
+
+  - id: vectorize-masked-division
+    title: Masked vectorization divides by the lanes that are masked off
+    versions: ["22.1.8"]
+    upstream: https://github.com/iree-org/iree/issues/18085
+    reproducer: known/vectorize-masked-division.mlir
+    signatures:
+      - {step: structured.vectorize, verdicts: [undefined], traits: [linalg.map]}
+
+  - id: split-multiway-short
+    title: A multiway split crashes on a loop that is shorter than the target size
+    versions: ["22.1.8"]
+    reproducer: known/split-multiway-short.mlir
+    signatures:
+      - {step: structured.split, verdicts: [crash], symptom: "mlir::linalg::computeTileSizes", traits: [linalg.add]}
+      - {step: structured.split, verdicts: [crash], symptom: "mlir::linalg::computeTileSizes", traits: [matmul]}
+
+  - id: lower-pack-dynamic-init
+    title: lower_pack mistypes the pad of a static source if the init is dynamic
+    versions: ["22.1.8"]
+    reproducer: known/lower-pack-dynamic-init.mlir
+    signatures:
+      - {step: structured.lower_pack, verdicts: [invalid-ir], symptom: "specified type does not match the inferred type", traits: [linalg.pack, pack]}
+
+  - id: fold-empty-encoding
+    title: Folding a concat of empty tensors loses their encoding
+    versions: ["22.1.8"]
+    reproducer: known/fold-empty-encoding.mlir
+    signatures:
+      - {step: apply_patterns.tensor.fold_tensor_empty, verdicts: [invalid-ir], symptom: "wrong type", traits: [tensor.concat]}
+
+  - id: expand-cosh
+    title: The expansion of math.cosh overflows early
+    versions: ["22.1.8"]
+    reproducer: known/expand-cosh.mlir
+    signatures:
+      - {step: pass math-expand-ops, verdicts: [mismatch, undefined, race], traits: [math.cosh]}
+
+  - id: expand-sinh
+    title: The expansion of math.sinh cancels near 0, and overflows early
+    versions: ["22.1.8"]
+    reproducer: known/expand-sinh.mlir
+    signatures:
+      - {step: pass math-expand-ops, verdicts: [mismatch, undefined, race], traits: [math.sinh]}
+
+  - id: iree-combine-unused-reader
+    title: Combining barrier regions uses freed IR if two read a third, and one of them is unused
+    versions: ["iree-3.14"]
+    reproducer: iree/combine-unused-reader.mlir
+    signatures:
+      - {step: iree-combine-barriers, verdicts: [crash, hang, invalid-ir], symptom: "memory error", traits: [barrier-region]}
+
+  - id: iree-distribute-zero-trip
+    title: Distributing a loop without iterations delinearizes by 0
+    versions: ["iree-3.14"]
+    reproducer: iree/distribute-zero-trip.mlir
+    signatures:
+      - {step: iree-distribute, verdicts: [invalid-ir], symptom: "no basis element may be statically non-positive", traits: [zero-trip]}
+
+  - id: iree-igemm-hwfc
+    title: im2col groups the window and the channels of an HWFC filter wrongly
+    versions: ["iree-3.14"]
+    reproducer: iree/igemm-hwfc.mlir
+    signatures:
+      - {step: pass iree-codegen-convolution-to-igemm, verdicts: [mismatch, undefined, race], traits: [compound-map]}
+
+  - id: iree-igemm-any-body
+    title: An op with the maps of a convolution becomes a matrix product, whatever its body
+    versions: ["iree-3.14"]
+    reproducer: iree/igemm-any-body.mlir
+    signatures:
+      - {step: pass iree-codegen-convolution-to-igemm, verdicts: [mismatch, undefined, race], traits: [compound-map]}
+
+  - id: iree-gather-fusion-maps
+    title: Fusing a producer into a tensor.extract ignores a constant index in its map
+    versions: ["iree-3.14"]
+    reproducer: iree/gather-fusion-maps.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-elementwise-op-fusion, verdicts: [mismatch, undefined, race], traits: [compound-map, tensor.extract]}
+
+  - id: iree-winograd-drops-init
+    title: The Winograd form of a convolution drops its init
+    versions: ["iree-3.14"]
+    reproducer: iree/winograd-drops-init.mlir
+    signatures:
+      - {step: pass iree-linalg-ext-convert-conv2d-to-winograd, verdicts: [mismatch, undefined, race], traits: [compound-map]}
+
+  - id: iree-memref-copy-cast
+    title: Vectorizing a copy between buffers of two element types drops the conversion
+    versions: ["iree-3.14"]
+    reproducer: iree/memref-copy-cast.mlir
+    signatures:
+      - {step: pass iree-codegen-vectorize-memref-copy, verdicts: [mismatch, undefined, race], traits: [unsigned]}
+
+  - id: iree-buffer-mask-bound
+    title: Simplifying a mask truncates its bound to one bit
+    versions: ["iree-3.14"]
+    reproducer: iree/buffer-mask-bound.mlir
+    signatures:
+      - {step: pass iree-rocdl-buffer-instructions-optimization, verdicts: [mismatch, undefined, race], traits: [mask-operand, vector.create_mask, vector.transfer_read]}
+
+  - id: iree-write-strided-slice
+    title: Folding a slice into a transfer_write ignores its stride
+    versions: ["iree-3.14"]
+    reproducer: iree/write-strided-slice.mlir
+    signatures:
+      - {step: pass iree-codegen-optimize-tensor-insert-extract-slices, verdicts: [mismatch, undefined, race], traits: [strided-slice, tensor.extract_slice, vector.transfer_write]}
+
+  - id: iree-hoist-two-masks
+    title: A read and a write with different masks are hoisted out of a loop as a pair
+    versions: ["iree-3.14"]
+    reproducer: iree/hoist-two-masks.mlir
+    signatures:
+      - {step: pass iree-codegen-optimize-tensor-insert-extract-slices, verdicts: [mismatch, undefined, race], traits: [mask-operand, scf.for, vector.create_mask, vector.transfer_read, vector.transfer_write]}
+
+  - id: iree-forall-to-for-order
+    title: Turning a forall into a for orders its results by its inserts
+    versions: ["iree-3.14"]
+    reproducer: iree/forall-to-for-order.mlir
+    signatures:
+      - {step: pass iree-codegen-forall-to-for, verdicts: [mismatch, undefined, race], traits: [multi-result, reordered-inserts, scf.forall]}
+
+  - id: iree-lower-conv-index
+    title: Dropping a unit dimension of a convolution leaves linalg.index pointing at the old loops
+    versions: ["iree-3.14"]
+    reproducer: iree/lower-conv-index.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-convolution-to-lower-dim-ops, verdicts: [mismatch, undefined, race], traits: [compound-map, index]}
+
+  - id: iree-fission-negative-range
+    title: Splitting a copy loop allocates a buffer of negative size if the range is negative
+    versions: ["iree-3.14"]
+    reproducer: iree/fission-negative-range.mlir
+    signatures:
+      - {step: pass iree-codegen-fission-transfer-ops-in-control-flow, verdicts: [undefined], traits: [dynamic-bound, scf.for, vector.transfer_read, vector.transfer_write, zero-trip]}
+
+  - id: iree-reuse-unused-alloc
+    title: Reusing shared memory crashes on a buffer that nothing uses
+    versions: ["iree-3.14"]
+    reproducer: iree/reuse-unused-alloc.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-reuse-shared-memory-allocs, verdicts: [crash], symptom: "mlir::DominanceInfo::properlyDominates", traits: [memref.alloc]}
+
+  - id: iree-lower-conv-dynamic
+    title: Dropping a unit dimension of a convolution mistypes the slice of a dynamic image
+    versions: ["iree-3.14"]
+    reproducer: iree/lower-conv-dynamic.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-convolution-to-lower-dim-ops, verdicts: [invalid-ir], symptom: "wrong shape", traits: [compound-map]}
+
+  - id: iree-decompose-pack-dynamic
+    title: Decomposing a pack of one tile mistypes a dynamic source
+    versions: ["iree-3.14"]
+    reproducer: iree/decompose-pack-dynamic.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-pack-unpack-ops, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.pack, pack]}
+
+  - id: iree-two-transposes-cast
+    title: Two transposes that cancel under a cast are folded to a source of another type
+    versions: ["iree-3.14"]
+    reproducer: iree/two-transposes-cast.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-pack-unpack-ops, verdicts: [invalid-ir], symptom: "wrong type", traits: [tensor.cast]}
+
+  - id: iree-vectorize-rank0-extract
+    title: Vectorizing a tensor.extract in an op without loops mixes vector ranks
+    versions: ["iree-3.14"]
+    reproducer: iree/vectorize-rank0-extract.mlir
+    signatures:
+      - {step: pass iree-codegen-generic-vectorization, verdicts: [invalid-ir], symptom: "requires the same type for all operands and results", traits: [tensor.extract]}
+
+  - id: iree-contract-mixed-casts
+    title: Folding extensions into a vector.contract ignores that their sources differ in type
+    versions: ["iree-3.14"]
+    upstream: https://github.com/llvm/llvm-project/pull/221298
+    reproducer: iree/contract-mixed-casts.mlir
+    signatures:
+      - {step: pass iree-codegen-generic-vectorization, verdicts: [invalid-ir], symptom: "failed to verify that lhs and rhs have same element type", traits: [matmul]}
+
+  - id: iree-pcf-captured-producer
+    title: A consumer whose body extracts from a pcf.loop is fused into that loop
+    versions: ["iree-3.14"]
+    reproducer: iree/pcf-captured-producer.mlir
+    signatures:
+      - {step: pass iree-pcf-fuse-consumers, verdicts: [invalid-ir], symptom: "use before definition", traits: [pcf.loop, pcf.write_slice, tensor.extract]}
+
+  - id: iree-sink-slice-dynamic
+    title: Moving a slice of a dynamic tensor below its user builds a tensor.empty without sizes
+    versions: ["iree-3.14"]
+    reproducer: iree/sink-slice-dynamic.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-pack-to-intrinsics, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [tensor.extract_slice]}
+
+  - id: iree-winograd-mixed-types
+    title: The Winograd form of a convolution mistypes an image that is narrower than the filter
+    versions: ["iree-3.14"]
+    reproducer: iree/winograd-mixed-types.mlir
+    signatures:
+      - {step: pass iree-linalg-ext-convert-conv2d-to-winograd, verdicts: [invalid-ir], symptom: "expected input/output element types to be identical", traits: [compound-map]}
+
+  - id: iree-expand-through-concat
+    title: Moving an expand_shape above a concat loses a static size
+    versions: ["iree-3.14"]
+    reproducer: iree/expand-through-concat.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-bubble-up-expand-shapes, verdicts: [invalid-ir], symptom: "wrong type", traits: [tensor.concat, tensor.expand_shape]}
+
+  - id: iree-sink-reshape-dynamic
+    title: Sinking an expand_shape below an op with a dynamic init gives it too few sizes
+    versions: ["iree-3.14"]
+    reproducer: iree/sink-reshape-dynamic.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-sink-reshapes, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [tensor.expand_shape]}
+
+  - id: iree-bufferize-concat-space
+    title: Bufferizing a concat in private memory takes a subview without its memory space
+    versions: ["iree-3.14"]
+    reproducer: iree/bufferize-concat-space.mlir
+    signatures:
+      - {step: pass iree-codegen-llvmgpu-bufferization-pipeline, verdicts: [invalid-ir], symptom: "different memory spaces specified for base memref type and subview memref type", traits: [iree_codegen.store_to_buffer, tensor.concat]}
+
+  - id: iree-coalesce-outer-loop
+    title: Tiling a reduction coalesces its loop with an scf.for around it that does more
+    versions: ["iree-3.14"]
+    reproducer: iree/coalesce-outer-loop.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-apply-tiling-level, verdicts: [mismatch], traits: [scf.for]}
+
+  - id: iree-tile-reduction-dynamic-init
+    title: Tiling a reduction builds a linalg.reduce that does not fit a dynamic init
+    versions: ["iree-3.14"]
+    reproducer: iree/tile-reduction-dynamic-init.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.generic]}

@@ -1,0 +1,7 @@
+// RUN: mlir-opt %s --math-expand-ops
+// FORMAT: 1
+// EXPECT: mismatch
+func.func @f(%x: f32) -> f32 {
+  %y = math.round %x : f32
+  return %y : f32
+}
