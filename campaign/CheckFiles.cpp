@@ -29,8 +29,8 @@ struct Section {
 
 struct CheckSections {
   std::vector<Section> sections;
-  bool makesFindings = false;
-  FORALL_FIELDS(sections, makesFindings)
+  bool makesFindings = false, hasList = false;
+  FORALL_FIELDS(sections, makesFindings, hasList)
 
   struct Reply {
     std::vector<SectionResult> results;
@@ -97,7 +97,7 @@ static void addExcuses(Section &section, const XfailList &list, bool isUpdate) {
       if (entry && entry->allows(Verdict(number)))
         excuses[Verdict(number)] = entry->reason;
       else if (isUpdate)
-        excuses[Verdict(number)] = "it is added to the list";
+        excuses[Verdict(number)] = "new in this update";
   }
 }
 
@@ -134,6 +134,13 @@ CheckSections::Reply CheckSections::serve(Sandbox &sandbox) const {
                             ? std::move(*next++)
                             : Outcome::make(Verdict::BadInput, section.problem)
                                   .at(Stage::Input);
+      // With a list, an error that the test does not announce is news too.
+      if (hasList && outcome.as<Declined>().isRefusal &&
+          !input.pipeline.empty() && !interpretsSchedule(input.pipeline) &&
+          !StringRef(input.text).contains("expected-error")) {
+        outcome.result = NotJudged{Reason::Unsupported};
+        outcome.message.text.insert(0, "the passes fail with an error: ");
+      }
       SectionResult::Run &run = result.runs.emplace_back(
           SectionResult::Run{input.runLine, input.pipeline, outcome});
       if (auto listed = excuses.find(outcome.getVerdict());
@@ -188,7 +195,7 @@ Expected<ExitCode> forall::checkFiles(ArrayRef<std::string> files,
   auto getTask = [&](size_t number) -> std::optional<CheckSections> {
     progress.clear();
     CheckSections task{reader.take(getBatchSize(sandbox, number, options.jobs)),
-                       output.has_value()};
+                       output.has_value(), xfail.has_value()};
     for (Section &section : task.sections) {
       section.excuses.resize(section.cases.size());
       if (xfail)

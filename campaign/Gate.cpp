@@ -184,7 +184,7 @@ Error Gate::compareAll() {
             return error;
         progress.update([&] {
           return strfmt(
-              "{0:f0} s: {1} cases, {2} changed, {3} kinds of suspect",
+              "{0:f0} s: {1} cases, {2} changed, kinds of failure: {3}",
               secondsSince(start), result.run.counts.total.cases,
               result.changed, suspects.size());
         });
@@ -268,7 +268,7 @@ Error Gate::examineAll() {
                          secondsSince(start) > deadline))
       break;
     progress.update([&] {
-      return strfmt("{0:f0} s: examining {1} kinds of suspect",
+      return strfmt("{0:f0} s: examining failures; kinds left: {1}",
                     secondsSince(start), llvm::count_if(suspects, isOpen));
     });
     if (Error error = examine(wave))

@@ -35,6 +35,11 @@ struct Repository {
     return Error::success();
   }
 
+  /// Empty if it cannot be read.
+  std::string read(StringRef name) const {
+    return llvm::expectedToOptional(readFile(root + "/" + name)).value_or("");
+  }
+
   Tool git{.timeout = 120, .hasStarted = true};
   std::string root = ".";
 };
@@ -80,6 +85,12 @@ static ptrdiff_t countSharedFolders(StringRef lhs, StringRef rhs) {
   return std::count(lhs.begin(), std::ranges::mismatch(lhs, rhs).in1, '/');
 }
 
+static void sortByNearness(std::vector<std::string> &files, StringRef to) {
+  std::ranges::sort(files, {}, [&](const std::string &name) {
+    return std::pair(-countSharedFolders(name, to), name);
+  });
+}
+
 /// The passes that the C++ `text` of `file` defines.
 static std::set<std::string>
 findDefinedPasses(StringRef text, StringRef file,
@@ -112,10 +123,36 @@ static Error addTestsOf(const Repository &repository, StringRef pass,
            strfmt("RUN:.*[^-a-z0-9]-*{0}([^-a-z0-9]|$)", pass), "--", "*.mlir"},
           names))
     return error;
-  std::ranges::sort(names, {}, [&](const std::string &name) {
-    return std::pair(-countSharedFolders(name, source), name);
-  });
+  sortByNearness(names, source);
   llvm::append_range(tests, ArrayRef(names).take_front(kMostTests));
+  return Error::success();
+}
+
+/// Adds the tests of the passes whose sources include the header of `file`,
+/// which defines no pass itself. It takes the passes that lie nearest.
+static Error
+addTestsOfUsers(const Repository &repository, StringRef file,
+                const std::multimap<std::string, Declaration> &declared,
+                std::vector<std::string> &tests) {
+  constexpr size_t kMostPasses = 8;
+  std::vector<std::string> users;
+  std::string header = llvm::sys::path::stem(file).str() + ".h\"";
+  if (Error error =
+          repository.list({"grep", "-l", "-z", "-F", "-e", "/" + header, "-e",
+                           "\"" + header, "--", "*.cpp", "*.cc"},
+                          users))
+    return error;
+  sortByNearness(users, file);
+  size_t numPasses = 0;
+  for (const std::string &user : users)
+    for (const std::string &pass :
+         numPasses < kMostPasses
+             ? findDefinedPasses(repository.read(user), user, declared)
+             : std::set<std::string>()) {
+      ++numPasses;
+      if (Error error = addTestsOf(repository, pass, user, tests))
+        return error;
+    }
   return Error::success();
 }
 
@@ -139,9 +176,6 @@ Expected<Patch> Patch::read(StringRef revision) {
   auto getPath = [&](StringRef name) {
     return repository.root + "/" + name.str();
   };
-  auto read = [&](StringRef name) {
-    return llvm::expectedToOptional(readFile(getPath(name))).value_or("");
-  };
 
   std::vector<std::string> changed, tableGen;
   Error error = repository.list({"diff", "--name-only", "-z", "--diff-filter=d",
@@ -157,7 +191,7 @@ Expected<Patch> Patch::read(StringRef revision) {
     return error;
   std::multimap<std::string, Declaration> declared;
   for (const std::string &file : tableGen)
-    addDeclarations(read(file), file, declared);
+    addDeclarations(repository.read(file), file, declared);
 
   Patch patch;
   std::vector<std::string> tests;
@@ -166,9 +200,9 @@ Expected<Patch> Patch::read(StringRef revision) {
       patch.changedTests.push_back(getPath(file));
     if (!isSource(file))
       continue;
-    std::string text = read(file);
+    std::string text = repository.read(file);
     if (StringRef stem = file; stem.consume_back(".h"))
-      text += read(stem.str() + ".cpp");
+      text += repository.read(stem.str() + ".cpp");
     std::set<std::string> passes = findDefinedPasses(text, file, declared);
     if (file.ends_with(".td")) {
       std::string old = llvm::expectedToOptional(
@@ -179,8 +213,12 @@ Expected<Patch> Patch::read(StringRef revision) {
         if (own.file == file && !StringRef(old).contains(own.text))
           passes.insert(own.pass);
     }
-    if (passes.empty())
+    if (passes.empty()) {
       patch.otherSources.push_back(file);
+      if (!file.ends_with(".td") &&
+          (error = addTestsOfUsers(repository, file, declared, tests)))
+        return error;
+    }
     for (const std::string &pass : passes)
       if (patch.passes.insert(pass).second &&
           (error = addTestsOf(repository, pass, file, tests)))

@@ -19,7 +19,8 @@ struct Patch {
   std::set<std::string> passes;
   /// The changed source files that define none.
   std::vector<std::string> otherSources;
-  /// The tests that differ or are new, and those that run one of `passes`.
+  /// The tests that differ or are new, and those that run one of `passes` or a
+  /// pass that uses one of `otherSources`.
   std::vector<std::string> changedTests, testsOfPasses;
 };
 

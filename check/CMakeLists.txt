@@ -12,6 +12,7 @@ forall_library(ForallCheck
     Kernels.cpp
     ModelCheck.cpp
     ModelInputs.cpp
+    NamedBodies.cpp
     Preconditions.cpp
     References.cpp
     Sandbox.cpp

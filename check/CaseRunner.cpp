@@ -1,6 +1,7 @@
 #include "check/CaseRunner.h"
 
 #include "check/InertChanges.h"
+#include "check/NamedBodies.h"
 #include "check/Preconditions.h"
 #include "core/ChildProcess.h"
 #include "oracles/dialects/Records.h"
@@ -182,6 +183,7 @@ Judgement CaseRunner::judgeResult(Transformed result, unsigned count,
             : Transformed();
     budget.baseline = peer.stop ? nullptr : peer.module.get();
     budget.onlyInterprets |= settings.excusesPeer;
+    restoreNamedBodies(*result.module);
     judgement = getJudge().compare(std::move(result.module), budget);
   }
 
@@ -302,7 +304,8 @@ Judgement CaseRunner::checkAsGiven(const Case &input, StepRange range) {
   }
   const Steps &steps = getSteps();
   if (steps.isMissing())
-    return {badInput("there is no @__transform_main; add a schedule, or give "
+    return {badInput("there is no @__transform_main and no RUN line with "
+                     "passes; add a schedule, or give "
                      "--script or --pass-pipeline")};
 
   SmallVector<unsigned> checkpoints;

@@ -8,6 +8,8 @@
 #include "oracles/trials/entry/UnknownOps.h"
 #include "targets/Diagnostics.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 using namespace forall;
 
@@ -104,6 +106,21 @@ void Judge::judgeLowered(OwningOpRef<ModuleOp> version, const Budget &budget,
   outcome.executed.push_back(Executor::Sim);
 }
 
+/// IREE marks a copy that a later pass will deal out among the threads. Until
+/// then each thread makes all of it here, which is a race if it is a copy back
+/// to memory that all have read.
+static bool copiesBackTogether(ModuleOp module) {
+  return module
+      .walk([](memref::CopyOp copy) {
+        return WalkResult(
+            success(copy->getAttr("__internal_linalg_transform__") !=
+                        StringAttr::get(copy.getContext(),
+                                        "copy_to_workgroup_memory") ||
+                    !copy.getSource().getDefiningOp<memref::AllocOp>()));
+      })
+      .wasInterrupted();
+}
+
 Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
   if (budget.baseline)
     prepare(budget.baseline, getRunnable());
@@ -121,6 +138,11 @@ Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
         NotJudged{Reason::MayDiffer, "the contents of a constant"},
         "the programs differ, but the dump leaves out the contents of a "
         "constant, which the pass may have changed");
+  if (outcome.is(FaultKind::Race) && copiesBackTogether(version))
+    return Outcome::make(
+        NotJudged{Reason::MayDiffer, "a copy that is yet to be distributed"},
+        "the result may have a race, depending on how a later pass distributes "
+        "its copies");
   // A compiler that reads stale memory may make up a type of any size.
   if (outcome.is(Reason::TooManyElements))
     outcome.skipped[Executor::Interp] = Reason::UnknownOutput;

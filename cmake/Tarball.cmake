@@ -36,7 +36,7 @@ install(PROGRAMS $<TARGET_FILE:forall-gpu-worker> $<TARGET_FILE:forall-coverage>
 install(FILES "${PROJECT_BINARY_DIR}/forall-opt" TYPE BIN ${tarball})
 install(DIRECTORY corpus DESTINATION "${CMAKE_INSTALL_DATADIR}/forall-fuzz" ${tarball}
   PATTERN seeds EXCLUDE)
-install(FILES README.md LICENSE DESTINATION . ${tarball})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION . ${tarball})
 install(DIRECTORY docs DESTINATION . ${tarball})
 install(PROGRAMS ci/common.sh ci/compilers.sh ci/gate.sh ci/gpu.sh DESTINATION ci ${tarball})
 # So that the manual's commands find the cases where a checkout has them.

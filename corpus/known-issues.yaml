@@ -1599,3 +1599,10 @@ issues:
     reproducer: iree/tile-reduction-dynamic-init.mlir
     signatures:
       - {step: pass iree-codegen-gpu-tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.generic]}
+
+  - id: erase-input-of-named-op
+    title: eliminate_empty_tensors edits the hidden body of a named op, whose input then counts as unused
+    versions: ["22.1.8"]
+    reproducer: known/erase-input-of-named-op.mlir
+    signatures:
+      - {step: structured.eliminate_empty_tensors, verdicts: [mismatch, undefined, race], traits: [linalg.broadcast, linalg.negf]}

@@ -96,6 +96,8 @@ static std::string describeActual(const Finding &finding,
         "\n";
   for (const std::string &frame : finding.outcome.as<Broke>().frames)
     diagnostics += "  in " + frame + "\n";
+  // That flag is this tool's own.
+  diagnostics = replaced(diagnostics, "; see --timeout", "");
   std::string text =
       finding.outcome.is<Broke>()
           ? "The command fails" +

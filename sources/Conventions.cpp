@@ -1,6 +1,7 @@
 #include "sources/Conventions.h"
 
 #include "sources/Functions.h"
+#include "targets/external/Exchange.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -60,7 +61,29 @@ static std::string describeConfigured(Operation *op, Attribute configuration) {
   return form;
 }
 
+/// The lanes of a subgroup are numbered from 0, and all take part in a DMA.
+static std::string describeLaneLoop(scf::ForallOp loop) {
+  return strfmt("a lane loop {0} {1}", loop.isNormalized(),
+                listNamed(loop, "iree_gpu.coalesced_gather_dma").empty()
+                    ? ""
+                    : joined(loop.getStaticUpperBound()));
+}
+
+/// A transform op that is not known here may take for granted how many ops its
+/// handles have.
+static void addMatchedOps(ModuleOp module, StringRef schedule,
+                          std::set<std::string> &forms) {
+  for (StringRef rest : llvm::drop_begin(llvm::split(schedule, "ops = [\""))) {
+    StringRef name = rest.split('"').first;
+    forms.insert(strfmt("{0} of {1}",
+                        std::min<size_t>(listNamed(module, name).size(), 2),
+                        name));
+  }
+}
+
 Conventions::Conventions(ModuleOp module) {
+  if (auto schedule = module->getAttrOfType<StringAttr>(kForeignSchedule))
+    addMatchedOps(module, schedule, forms);
   module->walk([&](Operation *op) {
     if (isEditable(op) && isDispatch(op))
       addDispatch(op, forms);
@@ -70,6 +93,21 @@ Conventions::Conventions(ModuleOp module) {
       if (auto outer = loop->getParentOfType<scf::ForallOp>();
           outer && StringRef(getLevel(loop)).starts_with("#iree"))
         forms.insert(getLevel(loop) + " in " + getLevel(outer));
+    if (auto loop = dyn_cast<scf::ForallOp>(op);
+        loop && getLevel(loop) == "#iree_gpu.lane_id")
+      forms.insert(describeLaneLoop(loop));
+    if (Attribute target = op->getDiscardableAttr("hal.executable.target"))
+      forms.insert(strfmt("{0}", target));
+    // Nothing here checks the types of these against their symbol.
+    if (Attribute symbol =
+            op->isRegistered()
+                ? nullptr
+                : getProperties(op).get(isNamed(op, "util.call") ? "callee"
+                                                                 : "global"))
+      forms.insert(
+          strfmt("{0} {1}", symbol,
+                 FunctionType::get(op->getContext(), op->getOperandTypes(),
+                                   op->getResultTypes())));
     // Such an op stands for a parallel insert.
     if (isNamed(op, "iree_gpu.coalesced_gather_dma"))
       forms.insert(strfmt("a DMA with {0} results in {1}", op->getNumResults(),

@@ -43,7 +43,7 @@ double Counts::getTransformedShare() const {
 }
 
 std::string Counts::describeProved() const {
-  return strfmt("{0} of {1} passes were proved", proved,
+  return strfmt("{0} of {1} passing cases were proved", proved,
                 getTransformed() - count(ExitFailure));
 }
 

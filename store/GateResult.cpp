@@ -40,7 +40,9 @@ std::optional<std::string> GateResult::findTrouble() const {
   for (const std::string &pass : changedPasses)
     if (auto own = run.counts.passes.find(pass);
         own == run.counts.passes.end() || !own->second.changed)
-      return strfmt("the patch changes {0}, which {1}; add a test of it", pass,
+      return strfmt("the patch changes {0}, which {1}; it needs a test that "
+                    "the candidate can read and that it changes",
+                    pass,
                     own == run.counts.passes.end()
                         ? "no case ran"
                         : "left each of its cases as it was");
@@ -84,6 +86,11 @@ std::string GateResult::getHeadline() const {
   std::optional<std::string> trouble = findTrouble();
   if (trouble)
     return "no verdict: " + *trouble;
+  if (int64_t number = count(Change::Lost))
+    return strfmt(
+        "no regression, but the candidate leaves alone what the baseline "
+        "transforms, in {0} of the cases; see --fail-on-lost",
+        number);
   return changed                  ? "no regression"
          : !changedPasses.empty() ? "no regression: the changed passes make "
                                     "the same of every case as before"
@@ -91,12 +98,16 @@ std::string GateResult::getHeadline() const {
 }
 
 std::string GateResult::describeRun() const {
-  std::string text =
-      strfmt("{0} cases in {1:f0} s, seed {2}; the candidate transformed {3}, "
-             "and differs from the baseline in {4}. Executed: {5}.",
-             run.counts.total.cases, run.seconds, run.seed, tested, changed,
-             run.counts.describeExecuted(run.device));
-  text += " " + run.counts.total.describeProved() + ".";
+  std::string text = strfmt(
+      "{0} case{6} in {1:f0} s, seed {2}; the candidate transformed {3}, "
+      "and differs from the baseline in {4}. Executed: {5}.",
+      run.counts.total.cases, run.seconds, run.seed, tested, changed,
+      run.counts.executed.empty()
+          ? "nothing, as only IR that differs and is valid is run"
+          : run.counts.describeExecuted(run.device),
+      run.counts.total.cases == 1 ? "" : "s");
+  if (run.counts.total.verdicts.contains(Verdict::Pass))
+    text += " " + run.counts.total.describeProved() + ".";
   if (run.unconfirmed)
     text += strfmt(" {0} failures of the candidate came and went, or showed on "
                    "the baseline too, and do not count.",
@@ -120,9 +131,10 @@ std::vector<std::string> GateResult::describePasses() const {
                               : PassCounts();
   std::vector<std::string> lines = counts.describePasses();
   if (!otherSources.empty())
-    lines.push_back("no pass is defined in these changed files, so no tests "
-                    "were looked up for them: " +
-                    joined(otherSources));
+    lines.push_back(
+        "these changed files define no pass, so only the tests of nearby "
+        "passes that include their headers were added; name any others: " +
+        joined(otherSources));
   return lines;
 }
 

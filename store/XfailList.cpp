@@ -94,7 +94,10 @@ Expected<XfailList> XfailList::load(StringRef path, bool mayBeMissing) {
     return list;
   Expected<Case> file = Case::load(path);
   if (!file)
-    return file.takeError();
+    return makeError(toString(file.takeError()) +
+                     (llvm::sys::fs::exists(path)
+                          ? ""
+                          : "; --update-xfail makes such a list"));
   XfailDocument document;
   if (mayBeMissing && StringRef(file->text).trim().empty())
     return list;

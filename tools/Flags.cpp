@@ -222,7 +222,8 @@ Expected<Source> SourceFlags::get(ArrayRef<const Target *> targets) const {
   if (!dropped.empty() && llvm::any_of(targets, [](const Target *target) {
         return !target->capabilities.isOwnMlir;
       }))
-    consoleErr() << "left out, for lack of their ops or passes: " << names
-                 << "\n";
+    consoleErr() << "note: the target lacks what these families of generated "
+                    "programs need: "
+                 << names << "\n";
   return source;
 }

@@ -71,6 +71,9 @@ const KnownIssue *KnownIssues::find(const Signature &failure) const {
 Expected<Case> KnownIssues::loadReproducer(const KnownIssue &issue,
                                            const Target &target) const {
   Expected<Case> input = Case::load(getPathOf(issue));
+  // As `check` reads it.
+  if (input)
+    input->assumesContents = true;
   if (!input || StringRef(input->text).contains("__transform_main"))
     return input;
   Expected<std::vector<RunLine>> runs = findRunLines(*input, target);

@@ -167,6 +167,17 @@ bool Reducer::isolateStep() {
          changed;
 }
 
+bool Reducer::lowerNumbers() {
+  // Other tiles might be ones that no tuner would choose.
+  return !StringRef(best.text).contains("compilation_info") &&
+         shrinkNumbers(best.text, [&](const std::string &text) {
+           return budget &&
+                  (!StringRef(text).contains("#iree") ||
+                   keepsConventions(sandbox.getContext(), best.text, text)) &&
+                  keepWith(&Case::text, text);
+         });
+}
+
 void Reducer::prepare() {
   if (std::optional<Case> own =
           best.driver == Driver::Opt && !best.isPrinted &&
@@ -179,9 +190,7 @@ void Reducer::prepare() {
               : std::nullopt)
     keep(*own);
   if (best.isOnlyCompiled) {
-    shrinkNumbers(best.text, [&](const std::string &text) {
-      return keepWith(&Case::text, text);
-    });
+    lowerNumbers();
     Case judged = best;
     judged.isOnlyCompiled = false;
     judged.assumesContents = true;
@@ -210,11 +219,6 @@ void Reducer::shrinkCase() {
   dropPasses();
   auto tryText = [&](const std::string &text) {
     return keepWith(&Case::text, text);
-  };
-  // Other tiles might be ones that no tuner would choose.
-  auto lowerNumbers = [&] {
-    return !StringRef(best.text).contains("compilation_info") &&
-           shrinkNumbers(best.text, tryText);
   };
   // Smaller sizes make every later candidate cheaper, but fewer ops leave fewer
   // sizes that have to agree.

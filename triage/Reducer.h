@@ -54,6 +54,7 @@ private:
   }
   /// Brings `best` into the form in which it can be edited and judged.
   void prepare();
+  bool lowerNumbers();
   bool dropFlags();
   /// Leaves only the blamed step, as a plain pass if it is one.
   bool isolateStep();

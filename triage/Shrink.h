@@ -34,6 +34,11 @@ std::string rewriteCase(mlir::MLIRContext &context, StringRef text,
 /// Lowers sizes, bounds and tiles, singly and in groups that must agree.
 bool shrinkNumbers(std::string text, TryText keep);
 
+/// Whether `candidate` keeps the `Conventions` of `text`, or either does not
+/// parse.
+bool keepsConventions(mlir::MLIRContext &context, StringRef text,
+                      StringRef candidate);
+
 /// `text` with 1 in place of a number, for each of its first few numbers.
 std::vector<std::string> listWithOnes(StringRef text);
 

@@ -362,6 +362,13 @@ std::string forall::rewriteCase(MLIRContext &context, StringRef text,
   return writeCase(*module);
 }
 
+bool forall::keepsConventions(MLIRContext &context, StringRef text,
+                              StringRef candidate) {
+  OwningOpRef<ModuleOp> before = readCase(context, {"", text.str()}),
+                        after = readCase(context, {"", candidate.str()});
+  return !before || !after || Conventions(*before).areKeptBy(*after);
+}
+
 /// The ops of `module`, users before what they use.
 static SmallVector<Operation *> listOps(ModuleOp module) {
   SmallVector<Operation *> ops;

@@ -252,5 +252,10 @@ StockRun forall::runStockTools(Sandbox &sandbox, const Case &input,
   if (!outcome.args.empty())
     pinned.text =
         "// ARGS: " + outcome.args + "\n" + input.withoutDirectives({"ARGS"});
-  return showWithRuntime(sandbox, pinned);
+  StockRun run = showWithRuntime(sandbox, pinned);
+  // A function that is lowered for a GPU will not compile for the CPU.
+  return run.status == "confirmed" ||
+                 StringRef(input.text).contains("util.func")
+             ? run
+             : shown;
 }

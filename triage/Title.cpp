@@ -64,6 +64,15 @@ std::string forall::nameStep(const Finding &finding) {
   auto stored = finding.files.find("case.mlir");
   if (!step.consume_front("pass ") || stored == finding.files.end())
     return step.str();
+  // It applies a schedule that could not be taken apart, of which the last op
+  // is the point.
+  if (step.ends_with("-interpreter"))
+    for (StringRef rest : llvm::reverse(llvm::to_vector(
+             llvm::drop_begin(llvm::split(stored->second, "transform.")))))
+      if (StringRef op = rest.take_while(
+              [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
+          op.contains('.') && op != "structured.match")
+        return "transform." + op.str();
   // Reduction has dropped the options that the failure does not need.
   StringRef options =
       StringRef(stored->second).split('\n').first.split(step).second;

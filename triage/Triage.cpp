@@ -195,13 +195,15 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
 
   // A reduced memory error may have depended on the state of the process.
   Case stored = addHeader(reducer.best, reducer.outcome, sandbox.getOptions());
+  // Under the short time limit, a large case may only have seemed to vary.
+  isFlaky &= !options.isSmall;
   Outcome outcome = confirmCase(stored, options.settings);
   std::vector<std::string> needed;
   if (outcome.isFailureOrSuspect()) {
     failure = reducer.failure;
     needed = reducer.findNeededTraits();
   } else {
-    isFlaky = true;
+    isFlaky = outcome.isOk();
     stored = addHeader(input, result.outcome, sandbox.getOptions());
     outcome = result.outcome = confirmCase(stored, options.settings);
     if (!outcome.isFailureOrSuspect())

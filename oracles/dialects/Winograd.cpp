@@ -164,7 +164,17 @@ static void decodeInputTransform(Decoder &d,
   emitWinograd(
       d, op,
       [](Worker &w, const WinogradCode &code, const ViewPtr &in,
-         const ViewPtr &init) {
+         const ViewPtr &init) -> ViewPtr {
+        // Only a static size of 1 leaves a dimension as it is.
+        for (unsigned dim : {0, 1})
+          if (init->sizes[dim] == 1 &&
+              cast<ShapedType>(w.getOp()->getOperand(0).getType())
+                  .isDynamicDim(dim + 1)) {
+            w.fail(FaultKind::ShapeMisfit,
+                   "'linalg.winograd_input_transform' needs whole tiles for a "
+                   "dynamic size");
+            return nullptr;
+          }
         auto getStep = [&](size_t dim) {
           return init->sizes[dim] == 1 ? 1
                                        : int64_t(code.minimal.output.size());
