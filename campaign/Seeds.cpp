@@ -214,10 +214,9 @@ std::optional<std::string> Seeds::add(Sandbox &sandbox, const FileSource &files,
   for (auto [seed, label, outcome] :
        llvm::zip_equal(made, labels, probeSeeds(sandbox, made))) {
     // The result may have what cannot be run, though the seed has not.
-    if (outcome.getVerdict() == Verdict::Unsupported &&
-        outcome.stage > Stage::Transform)
-      seed.input.isOnlyCompiled = true;
-    else if (outcome.is(Reason::UnknownOutput))
+    if ((outcome.getVerdict() == Verdict::Unsupported &&
+         outcome.stage > Stage::Transform) ||
+        outcome.is(Reason::UnknownOutput))
       seed.input.isOnlyCompiled = true;
     else if (outcome.is<NotJudged>() && !outcome.is(Reason::OnlyCompiled)) {
       obstacle = obstacle.value_or(label + ": " + outcome.message.text);

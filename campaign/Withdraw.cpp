@@ -15,7 +15,7 @@ Error forall::withdrawVerdict(const std::string &out) {
   Tally tally;
   tally.addTrouble("the latest run in this folder has not finished");
   for (const char *name : {"/report.html", "/comment.md", "/annotations.txt"})
- (void)fs::remove(out + name);
+    (void)fs::remove(out + name);
   for (const auto &[name, text] :
        {std::pair("/junit.xml", JUnitSuite().print("run", 0, tally)),
         {"/summary.md", "## Fusion gate: not finished\n"}})

@@ -10,7 +10,6 @@
 
 using namespace forall;
 namespace yaml = llvm::yaml;
-namespace fs = std::filesystem;
 
 constexpr int kXfailFormat = 1;
 
@@ -109,19 +108,20 @@ Expected<XfailList> XfailList::load(StringRef path, bool mayBeMissing) {
     return error;
   list.entries = std::move(document.sections);
   for (XfailEntry &entry : list.entries)
-    entry.file = fs::path(entry.file).lexically_normal();
+    entry.file = std::filesystem::path(entry.file).lexically_normal();
   return list;
 }
 
-static fs::path getFolderOf(const std::string &path) {
+static std::filesystem::path getFolderOf(const std::string &path) {
   std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored)
+  return std::filesystem::weakly_canonical(
+             std::filesystem::absolute(path, ignored), ignored)
       .parent_path();
 }
 
 std::string XfailList::getRelativePath(StringRef file) const {
   std::error_code ignored;
-  return fs::proximate(file.str(), getFolderOf(path), ignored);
+  return std::filesystem::proximate(file.str(), getFolderOf(path), ignored);
 }
 
 const XfailEntry *XfailList::find(const Case &input,
@@ -189,7 +189,7 @@ Error XfailList::update() const {
   std::error_code ignored;
   for (const XfailEntry &entry : entries)
     if (!checkedFiles.contains(entry.file) &&
-        fs::exists(getFolderOf(path) / entry.file, ignored))
+        std::filesystem::exists(getFolderOf(path) / entry.file, ignored))
       document.sections.push_back(entry);
   llvm::sort(document.sections,
              [](const XfailEntry &lhs, const XfailEntry &rhs) {

@@ -32,7 +32,7 @@ jobs:
         with:
           name: packages
       - run: python3 -m venv venv && venv/bin/pip install ./*.whl && venv/bin/forall-fuzz doctor
-      - run: tar -xf ./*.tar.xz && forall-fuzz-*/bin/forall-fuzz doctor
+      - run: mkdir tarball && tar -xf ./*.tar.xz -C tarball --strip-components 1 && tarball/bin/forall-fuzz doctor
       - env:
           GH_TOKEN: ${{ github.token }}
         run: gh release create "$GITHUB_REF_NAME" ./*.whl ./*.tar.xz --repo "$GITHUB_REPOSITORY" --notes "See CHANGELOG.md."
