@@ -2,20 +2,18 @@
 # Measures the figures of docs/results.md, which takes about four hours on two
 # cores. Each part is kept as OUT/PART.txt, and is not run again.
 #
-#   bench/results.sh OUT IREE_CLONE MLIR_CLONE HISTORY [PART...]
-#
-# HISTORY is a list of fixed bugs, as bench/real_bugs.py takes it.
+#   bench/results.sh OUT IREE_CLONE MLIR_CLONE [PART...]
 set -euo pipefail
 # shellcheck source=ci/common.sh
 source "$(dirname "$0")/../ci/common.sh"
 
 all=(bugs tests models oracle devices quiet speed)
-if (($# < 4)); then
-  say "usage: bench/results.sh OUT IREE_CLONE MLIR_CLONE HISTORY [PART...]; parts: ${all[*]}"
+if (($# < 3)); then
+  say "usage: bench/results.sh OUT IREE_CLONE MLIR_CLONE [PART...]; parts: ${all[*]}"
   exit 2
 fi
-out=$1 iree_clone=$2 mlir_clone=$3 history=$4
-parts=("${@:5}")
+out=$1 iree_clone=$2 mlir_clone=$3
+parts=("${@:4}")
 ((${#parts[@]})) || parts=("${all[@]}")
 [[ -n ${FORALL_BIN:-} ]] || build_project all
 export FORALL_BIN=${FORALL_BIN:-$build/bin}
@@ -53,8 +51,10 @@ measure() {
   case $1 in
   bugs)
     for each in 1 2 3; do
-      "$root/bench/real_bugs.py" "$iree_clone" "$history" --seed "$each" --out "$out/bugs"
+      "$root/bench/real_bugs.py" "$iree_clone" "$root/bench/suites/iree-fixes.tsv" \
+        --seed "$each" --out "$out/bugs"
     done
+    "$root/bench/real_bugs.py" "$iree_clone" "$root/bench/suites/iree-fixes-other.tsv" --out "$out/bugs"
     ;;
   tests)
     for each in iree iree-other mlir mlir-other; do

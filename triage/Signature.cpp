@@ -104,8 +104,10 @@ Signature Signature::of(StringRef stepName, const Outcome &outcome,
     signature.symptom = kSpecialValues;
   else if (outcome.stage > Stage::Lower)
     signature.symptom = kAfterLowering;
-  // Many shapes of access lead to the same mistake in the wiring.
-  if ((isMemoryError(signature) || signature.symptom == kUseBeforeDef ||
+  // Many shapes of access lead to the same mistake in the wiring. The
+  // canonicalizer has other patterns for each.
+  if (signature.step != "canonicalize" &&
+      (isMemoryError(signature) || signature.symptom == kUseBeforeDef ||
        signature.symptom == kWrongRank) &&
       !llvm::all_of(signature.traits, isGeometric))
     llvm::erase_if(signature.traits, isGeometric);
