@@ -1606,3 +1606,10 @@ issues:
     reproducer: known/erase-input-of-named-op.mlir
     signatures:
       - {step: structured.eliminate_empty_tensors, verdicts: [mismatch, undefined, race], traits: [linalg.broadcast, linalg.negf]}
+
+  - id: llvm-affine-sibling-bound
+    title: Maximal affine fusion gives a sibling loop with a symbolic bound the iterations of the other
+    versions: ["iree-3.14"]
+    reproducer: iree/llvm-affine-sibling-bound.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for, dynamic-bound, zero-trip]}
