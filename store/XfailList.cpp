@@ -86,6 +86,13 @@ std::vector<SectionName> forall::nameSections(ArrayRef<Case> sections) {
   return names;
 }
 
+static std::filesystem::path getFolderOf(const std::string &path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(
+             std::filesystem::absolute(path, ignored), ignored)
+      .parent_path();
+}
+
 Expected<XfailList> XfailList::load(StringRef path, bool mayBeMissing) {
   XfailList list;
   list.path = path;
@@ -108,15 +115,9 @@ Expected<XfailList> XfailList::load(StringRef path, bool mayBeMissing) {
     return error;
   list.entries = std::move(document.sections);
   for (XfailEntry &entry : list.entries)
-    entry.file = std::filesystem::path(entry.file).lexically_normal();
+    entry.file =
+        list.getRelativePath((getFolderOf(list.path) / entry.file).string());
   return list;
-}
-
-static std::filesystem::path getFolderOf(const std::string &path) {
-  std::error_code ignored;
-  return std::filesystem::weakly_canonical(
-             std::filesystem::absolute(path, ignored), ignored)
-      .parent_path();
 }
 
 std::string XfailList::getRelativePath(StringRef file) const {
@@ -203,9 +204,14 @@ Error XfailList::update() const {
     for (StringRef line : llvm::split(normal, '\n'))
       if (line.ltrim().starts_with("#"))
         text += line.ltrim().str() + "\n";
-    llvm::raw_string_ostream os(text);
+    std::string body;
+    llvm::raw_string_ostream os(body);
     yaml::Output output(os, nullptr, /*WrapColumn=*/0);
     output << document;
-    return text;
+    // Without the marks around a document, an entry can be added at the end.
+    StringRef entries = body;
+    entries.consume_front("---\n");
+    entries.consume_back("...\n");
+    return text + entries.str();
   });
 }
