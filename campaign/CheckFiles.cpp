@@ -4,6 +4,7 @@
 #include "campaign/Scheduler.h"
 #include "compiler/Registration.h"
 #include "core/Console.h"
+#include "core/Pipeline.h"
 #include "report/BugReport.h"
 #include "report/Progress.h"
 #include "store/XfailList.h"
@@ -92,12 +93,16 @@ static void addExcuses(Section &section, const XfailList &list, bool isUpdate) {
   for (auto [input, excuses] :
        llvm::zip_equal(section.cases, section.excuses)) {
     const XfailEntry *entry = list.find(input, section.name);
-    for (int number = int(Verdict::Crash); number < int(Verdict::Error);
-         ++number)
-      if (entry && entry->allows(Verdict(number)))
-        excuses[Verdict(number)] = entry->reason;
+    for (Verdict verdict :
+         llvm::enum_seq_inclusive(Verdict(), Verdict::Last,
+                                  llvm::force_iteration_on_noniterable_enum)) {
+      if (getExitCode(verdict) == ExitOk || verdict == Verdict::Error)
+        continue;
+      if (entry && entry->allows(verdict))
+        excuses[verdict] = entry->reason;
       else if (isUpdate)
-        excuses[Verdict(number)] = "new in this update";
+        excuses[verdict] = "new in this update";
+    }
   }
 }
 
@@ -112,7 +117,7 @@ static std::string findBlamedPass(Sandbox &sandbox, const Case &input,
 
   std::string step = blame(sandbox, input, outcome).front().stepName;
   sandbox.restart();
-  return StringRef(step).split("pass ").second.str();
+  return StringRef(step).split(kPassStep).second.str();
 }
 
 CheckSections::Reply CheckSections::serve(Sandbox &sandbox) const {
@@ -137,7 +142,7 @@ CheckSections::Reply CheckSections::serve(Sandbox &sandbox) const {
       // With a list, an error that the test does not announce is news too.
       if (hasList && outcome.as<Declined>().isRefusal &&
           !input.pipeline.empty() && !interpretsSchedule(input.pipeline) &&
-          !StringRef(input.text).contains("expected-error")) {
+          !input.expectsErrors()) {
         outcome.result = NotJudged{Reason::Unsupported};
         outcome.message.text.insert(0, "the passes fail with an error: ");
       }

@@ -34,7 +34,7 @@ struct CampaignOptions {
   /// The summary of such a run before its first case.
   Summary describe() const;
   /// How long one failure may be reduced.
-  double getSecondsToReduce() const { return std::max(seconds / 2, 10.0); }
+  double getSecondsToReduce() const { return std::max(seconds / 2, 20.0); }
 };
 
 /// Runs, or resumes, until the budget is spent or the user interrupts. Results

@@ -60,18 +60,13 @@ static int64_t countSteps(CaseRunner &runner, Case &seed) {
 /// that no other calls.
 static std::vector<std::string> splitByFunction(ModuleOp whole,
                                                 ArrayRef<std::string> args) {
-  auto listEntries = [](ModuleOp module) {
-    return llvm::filter_to_vector(listEditable(module), [&](Operation *own) {
-      return !isReferenced(own, module);
-    });
-  };
-  size_t count = listEntries(whole).size();
+  size_t count = listUncalled(whole).size();
   if (count <= 1 || findSchedule(whole) || whole->hasAttr(kForeignSchedule))
     return {writeCase(whole, args)};
   std::vector<std::string> texts;
   for (size_t kept : llvm::seq(count)) {
     OwningOpRef<ModuleOp> copy = whole.clone();
-    for (auto [number, function] : llvm::enumerate(listEntries(*copy)))
+    for (auto [number, function] : llvm::enumerate(listUncalled(*copy)))
       if (number != kept)
         function->erase();
     texts.push_back(writeCase(*copy, {}));
@@ -126,8 +121,8 @@ MakeSeeds::Reply MakeSeeds::serve(CaseRunner &runner) const {
   if (!whole) {
     Outcome outcome = runner.check(input).outcome;
     return {.obstacle = outcome.message.text,
-            .isUnreadable = outcome.is(Reason::Unparsable) &&
-                            !StringRef(input.text).contains("expected-error")};
+            .isUnreadable =
+                outcome.is(Reason::Unparsable) && !input.expectsErrors()};
   }
   if (!adaptsTo.empty())
     adaptFunctions(*whole, adaptsTo);

@@ -3,6 +3,7 @@
 #include "campaign/TraceFindings.h"
 #include "check/DispatchRuns.h"
 #include "check/ModelInputs.h"
+#include "compiler/IREECodegen.h"
 #include "compiler/Registration.h"
 #include "core/Console.h"
 #include "core/Interrupts.h"
@@ -50,9 +51,10 @@ Error Tracer::selectFunction() {
   // IREE adds a description to the name of a dispatch, and a suffix to that of
   // a function from torch.
   llvm::erase_if(tracks, [&](const Track &track) {
-    return isWholeName ? track.function != wanted
-                       : !track.function.starts_with(wanted.str() + "_") &&
-                             track.function != wanted.str() + "$async";
+    return isWholeName
+               ? track.function != wanted
+               : !track.function.starts_with(wanted.str() + "_") &&
+                     track.function != wanted.str() + kAsyncSuffix.str();
   });
   if (tracks.empty())
     return makeError("there is no function '" + wanted +
@@ -154,7 +156,7 @@ void Tracer::runModule() {
   for (const Track &track : source.timeline.tracks) {
     // A model from torch is wrapped by one that waits for it.
     StringRef name = track.function;
-    name.consume_back("$async");
+    name.consume_back(kAsyncSuffix);
     bool isExpected =
         symptom.hasExpected && track.inputs.size() == options.inputs.size();
     if (track.isDispatch() || track.isOnTheSide || track.isDemoted ||

@@ -4,6 +4,7 @@
 #include "check/History.h"
 #include "core/Console.h"
 #include "core/Interrupts.h"
+#include "core/Pipeline.h"
 #include "report/BugReport.h"
 #include "triage/Replay.h"
 #include "triage/StockTools.h"
@@ -64,7 +65,7 @@ Finding TraceFindings::makeFinding(const TraceStep &step) {
   // All that is left is the two programs as the dump has them.
   const Revision &revision = step.getRevision();
   bool hasTool = !source.tools.opt.empty();
-  Failure failure{{0, step.outcome}, 0, "pass " + revision.pass.name};
+  Failure failure{{0, step.outcome}, 0, kPassStep.str() + revision.pass.name};
   failure.signature = Signature::of(failure.stepName, step.outcome, {});
   Finding finding = startFinding(failure, *getReplayer().getOptions().target);
   finding.stockStatus =

@@ -4,6 +4,7 @@
 #include "check/NamedBodies.h"
 #include "check/Preconditions.h"
 #include "core/ChildProcess.h"
+#include "core/Pipeline.h"
 #include "oracles/dialects/Records.h"
 #include "oracles/dialects/iree/EncodedSignatures.h"
 #include "oracles/trials/entry/Runnable.h"
@@ -83,10 +84,6 @@ void CaseRunner::prefetch(ArrayRef<Case> inputs, Prefetch extent) {
   options.target->prefetch(wanted, compiling);
 }
 
-static bool announcesErrors(const Case &input) {
-  return StringRef(input.text).contains("expected-error");
-}
-
 Product CaseRunner::compileOnly(const Case &input) {
   if (parse(input) || getSteps().isMissing())
     return {};
@@ -109,7 +106,7 @@ Product CaseRunner::compileOnly(const Case &input) {
     // A step of a schedule declines with an error, and a pass without one.
     else if (stop && stop->as<Declined>().isRefusal &&
              !input.pipeline.empty() && !interpretsSchedule(input.pipeline) &&
-             !announcesErrors(input))
+             !input.expectsErrors())
       return {Product::Failed, "failed"};
     else if (stop || result.isUnchanged ||
              isSameProgram(getSteps().getPayload(), *result.module))
@@ -128,7 +125,7 @@ std::map<std::string, bool> CaseRunner::findActivePasses(const Case &input) {
     return active;
   for (auto [number, step] : llvm::enumerate(getSteps().list())) {
     StringRef name = step.name;
-    if (!name.consume_front("pass ") || active[name.str()] ||
+    if (!name.consume_front(kPassStep) || active[name.str()] ||
         (number && isCleanUp(name)))
       continue;
     Transformed after = apply(getSteps().takeFirst(number + 1));
@@ -209,7 +206,7 @@ Outcome CaseRunner::checkCompilerAlone(const Case &input, StepRange range,
       input.expectsError(problem.as<NotJudged>().complaint))
     return Outcome::of(Declined{.isRefusal = true}, problem.message)
         .at(Stage::Input);
-  bool expectsError = announcesErrors(input),
+  bool expectsError = input.expectsErrors(),
        isValid = problem.is(Reason::NoOutputs) || settings.compilesUndefined ||
                  (problem.getVerdict() == Verdict::Unsupported &&
                   settings.compilesUnsupported);

@@ -1,6 +1,7 @@
 #include "check/CompiledModule.h"
 
 #include "check/ExpectedOutputs.h"
+#include "compiler/IREECodegen.h"
 #include "core/Files.h"
 #include "core/Temporary.h"
 #include "oracles/Compare.h"
@@ -83,7 +84,7 @@ std::optional<Outcome> RunModule::call(StringRef name,
   if (error || (error = writeFile(folder.path + "/model.vmfb", options.module)))
     return notRun(Reason::Lowering, toString(std::move(error)));
   // A model from torch is wrapped by one that waits for it.
-  name.consume_back("$async");
+  name.consume_back(kAsyncSuffix);
   std::vector<std::string> flags = {
       "--module=" + folder.path + "/model.vmfb", "--function=" + name.str(),
       "--device=" + getInfo(*options.driver).ireeDriver.str()};

@@ -1,6 +1,7 @@
 #include "check/History.h"
 
 #include "check/ModelCheck.h"
+#include "core/Pipeline.h"
 
 using namespace forall;
 
@@ -72,7 +73,7 @@ DumpHistory::DumpHistory(Sandbox &sandbox, const Track &track,
     : sandbox(sandbox), track(track), revisions(revisions), settings(settings) {
   isLong = true;
   for (const Revision &revision : revisions.drop_front())
-    steps.push_back({"pass " + revision.pass.name});
+    steps.push_back({kPassStep.str() + revision.pass.name});
 }
 
 Outcome DumpHistory::judge(StepRange range) const {

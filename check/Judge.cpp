@@ -106,19 +106,23 @@ void Judge::judgeLowered(OwningOpRef<ModuleOp> version, const Budget &budget,
   outcome.executed.push_back(Executor::Sim);
 }
 
-/// IREE marks a copy that a later pass will deal out among the threads. Until
-/// then each thread makes all of it here, which is a race if it is a copy back
-/// to memory that all have read.
-static bool copiesBackTogether(ModuleOp module) {
-  return module
-      .walk([](memref::CopyOp copy) {
-        return WalkResult(
-            success(copy->getAttr("__internal_linalg_transform__") !=
-                        StringAttr::get(copy.getContext(),
-                                        "copy_to_workgroup_memory") ||
-                    !copy.getSource().getDefiningOp<memref::AllocOp>()));
-      })
-      .wasInterrupted();
+/// The first op of `module` that takes or gives a `TypeT` with a size beyond 32
+/// bits, or null.
+template <typename TypeT>
+static Operation *findOversized(ModuleOp module) {
+  auto isOversized = [](Type type) {
+    auto shaped = dyn_cast<TypeT>(type);
+    return shaped && shaped.hasRank() &&
+           llvm::any_of(shaped.getShape(),
+                        [](int64_t size) { return size > UINT32_MAX; });
+  };
+  Operation *found = nullptr;
+  module.walk([&](Operation *op) {
+    if (!found && (llvm::any_of(op->getOperandTypes(), isOversized) ||
+                   llvm::any_of(op->getResultTypes(), isOversized)))
+      found = op;
+  });
+  return found;
 }
 
 Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
@@ -138,12 +142,17 @@ Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
         NotJudged{Reason::MayDiffer, "the contents of a constant"},
         "the programs differ, but the dump leaves out the contents of a "
         "constant, which the pass may have changed");
-  if (outcome.is(FaultKind::Race) && copiesBackTogether(version))
-    return Outcome::make(
-        NotJudged{Reason::MayDiffer, "a copy that is yet to be distributed"},
-        "the result may have a race, depending on how a later pass distributes "
-        "its copies");
   // A compiler that reads stale memory may make up a type of any size.
+  if (Operation *op = outcome.is<NotJudged>()
+                          ? findOversized<VectorType>(version)
+                          : nullptr;
+      op && !findOversized<ShapedType>(original)) {
+    std::string complaint = "a vector is longer than LLVM allows, though "
+                            "nothing in the input is that large";
+    return Outcome::of(Broke{Breakage::InvalidIR,
+                             op->getName().getStringRef().str(), complaint},
+                       makeRemark(op->getLoc(), complaint));
+  }
   if (outcome.is(Reason::TooManyElements))
     outcome.skipped[Executor::Interp] = Reason::UnknownOutput;
   if (!outcome.is<NotJudged>())

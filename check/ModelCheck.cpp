@@ -2,6 +2,7 @@
 
 #include "check/CompiledModule.h"
 #include "check/ModelInputs.h"
+#include "core/Pipeline.h"
 #include "sources/dumps/Recorder.h"
 #include "sources/dumps/Scope.h"
 
@@ -16,7 +17,8 @@ struct CompiledModel {
 /// One whose compiler has failed where no dump shows a function.
 struct OpaqueHistory : History {
   explicit OpaqueHistory(StringRef pass) {
-    steps = {{pass.empty() ? kIreeCompile.str() : "pass " + pass.str()}};
+    steps = {
+        {pass.empty() ? kIreeCompile.str() : kPassStep.str() + pass.str()}};
   }
   Outcome judge(StepRange) const override { return {}; }
   std::string print(unsigned) const override { return ""; }
@@ -38,14 +40,15 @@ static Expected<CompiledModel> compileModel(Sandbox &sandbox, const Case &model,
   constexpr double kTimeoutFactor = 3;
   const CheckOptions &options = sandbox.getOptions();
   RecorderOptions recorder{.tools = options.target->toolchain,
+                           .pipeline = model.pipeline,
                            .flags = model.flags,
                            .timeout = kTimeoutFactor * options.timeout,
                            .maxBytes = kMaxDumpSize,
-                           .showsInput = false};
+                           .showsInput = !model.pipeline.empty()};
   if (printsOnlyEnds)
     recorder.printsBefore.assign(getScopeEnds().begin(), getScopeEnds().end());
   // LLVM takes half of the time, and is of use only if the module runs.
-  if (!chooseDriver(model.flags, options.executors))
+  if (model.pipeline.empty() && !chooseDriver(model.flags, options.executors))
     recorder.lastPhase = "executable-targets";
   Case spelled = model;
   if (!model.isAsWritten)
@@ -187,8 +190,9 @@ std::unique_ptr<History> forall::recordModel(Sandbox &sandbox,
   for (const Track &track : compiled->timeline.tracks) {
     bool endsInIt = track.revisions.back().isLast;
     if (track.revisions.size() == 1 ||
-        !(compiled->recording.failure ? endsInIt
-                                      : track.function == failure.function))
+        !(compiled->recording.failure
+              ? endsInIt
+              : failure.function.empty() || track.function == failure.function))
       continue;
     auto history = std::make_unique<ModelHistory>(
         sandbox, track, endsInIt ? 2 : track.revisions.size(),

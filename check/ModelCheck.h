@@ -13,7 +13,8 @@ namespace forall {
 Outcome checkModel(Sandbox &sandbox, const Case &model,
                    const Settings &settings);
 
-/// The history of the function that `failure`, from `checkModel`, is about.
+/// The history of the function that `failure` is about, from a dump of each
+/// pass. `model` may also be the case of a pipeline.
 std::unique_ptr<History> recordModel(Sandbox &sandbox, const Case &model,
                                      const Outcome &failure,
                                      const Settings &settings);

@@ -9,6 +9,10 @@ namespace forall {
 
 /// The attribute of a function that gives IREE its workgroup size.
 constexpr llvm::StringLiteral kTranslationInfo = "translation_info";
+/// Where a function that has none may give the size of its workgroups.
+constexpr llvm::StringLiteral kKnownBlockSize = "gpu.known_block_size";
+/// IREE moves the body of an entry point to a function with this suffix.
+constexpr llvm::StringLiteral kAsyncSuffix = "$async";
 
 /// Marks a dispatch that each thread of a workgroup runs, whatever it asks.
 constexpr llvm::StringLiteral kEveryThread = "forall.every_thread";

@@ -87,7 +87,11 @@ struct Case {
   /// The entries of its ARGS line, if it has one that can be read.
   std::vector<std::string> getArgs() const;
 
-  /// Whether an `expected-error` comment announces the error `message`.
+  /// Whether it has an `expected-error` comment.
+  bool expectsErrors() const {
+    return StringRef(text).contains("expected-error");
+  }
+  /// Whether such a comment announces the error `message`.
   bool expectsError(StringRef message) const;
 
   /// The text without any `// KEY:` line for one of `keys`.

@@ -30,6 +30,9 @@ struct PipelinePass {
   bool isFlag = false;
 };
 
+/// The name of a step that is a pass is this, and then the pass's name.
+constexpr llvm::StringLiteral kPassStep = "pass ";
+
 /// Text that is no pipeline gives some list, and is for the compiler to refuse.
 std::vector<PipelinePass> splitPipeline(StringRef pipeline);
 /// The inverse, in which neighbours share their anchors.

@@ -66,8 +66,21 @@ double ElementType::round(double value) const {
       .convertToDouble();
 }
 
+bool ElementType::holds(double rounded) const {
+  if (std::isnan(rounded))
+    return APFloat::semanticsHasNaN(*semantics);
+  return (!std::isinf(rounded) || APFloat::semanticsHasInf(*semantics)) &&
+         (rounded != 0 || APFloat::semanticsHasZero(*semantics)) &&
+         (rounded >= 0 || APFloat::semanticsHasSignedRepr(*semantics));
+}
+
+Scalar ElementType::fromFloat(double value) const {
+  double rounded = round(value);
+  return Scalar::ofFloat(width > 8 || holds(rounded) ? rounded : 1);
+}
+
 Scalar ElementType::fromInteger(int64_t value) const {
-  return isFloat() ? Scalar::ofFloat(round(static_cast<double>(value)))
+  return isFloat() ? fromFloat(static_cast<double>(value))
                    : Scalar{wrap(value)};
 }
 

@@ -78,6 +78,11 @@ struct ElementType {
   }
   /// The nearest value of this float type.
   double round(double value) const;
+  /// Whether this float type has `rounded`, which `round` gave. Some narrow
+  /// ones lack NaN, the infinities, zero or a sign.
+  bool holds(double rounded) const;
+  /// `value` as an input: rounded, or 1 if the type has no such number.
+  Scalar fromFloat(double value) const;
 
   Scalar fromInteger(int64_t value) const;
   /// Converts to and from the bits that memory would hold.

@@ -59,6 +59,8 @@ void LoopWriter::plan() {
   isStrided = isExact && tile > 1 && g.use("strided-slice", 90);
   overlaps = !asInit && !isStrided && isExact && g.use("overlapping-slice", 80);
   readsElements = !asInit && !overlaps && g.use("element-read", 80);
+  if (isStrided)
+    b.note("interleaved-tiles");
   if (!isExact)
     b.note("ragged");
 }

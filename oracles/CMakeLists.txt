@@ -9,10 +9,12 @@ forall_library(ForallOracles
     Compare.cpp
     DataSearch.cpp
     Decoder.cpp
+    DecoderLoops.cpp
     ProgramPair.cpp
     Refinement.cpp
     Rounding.cpp
     ScalarKernel.cpp
+    Semantics.cpp
     dialects/AMDGPU.cpp
     dialects/Affine.cpp
     dialects/Arith.cpp
@@ -34,10 +36,12 @@ forall_library(ForallOracles
     dialects/Softmax.cpp
     dialects/Structured.cpp
     dialects/StructuredBody.cpp
+    dialects/StructuredCells.cpp
     dialects/Tensor.cpp
     dialects/TestOps.cpp
     dialects/Vector.cpp
     dialects/VectorMemory.cpp
+    dialects/VectorReductions.cpp
     dialects/WarpExecute.cpp
     dialects/Winograd.cpp
     dialects/iree/Assumptions.cpp
@@ -99,6 +103,7 @@ forall_library(ForallOracles
     interpreter/Worker.cpp
     trials/ArgumentShapes.cpp
     trials/Arguments.cpp
+    trials/Definedness.cpp
     trials/Formulas.cpp
     trials/Goals.cpp
     trials/HardValues.cpp

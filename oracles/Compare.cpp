@@ -24,7 +24,8 @@ static Verdict judgeCell(const Tensor &want, const Tensor &have,
   if (expected.poison)
     return Verdict::Pass;
   if (Strands::isRace(actual.poison))
-    return Verdict::Race;
+    return history.mayBeResolved(actual.poison) ? Verdict::Unsupported
+                                                : Verdict::Race;
   // Rounding can make a value poison, but it cannot leave memory unwritten.
   bool isAny = !ranges.empty() && ranges[i].isAny;
   if (actual.poison)
@@ -61,6 +62,11 @@ static OutputReport describe(const Output &expected, const Output &actual,
   return report;
 }
 
+/// A failure outranks a doubt, and a race outranks a wrong value.
+static bool isWorse(Verdict lhs, Verdict rhs) {
+  return std::pair(isFailure(lhs), lhs) > std::pair(isFailure(rhs), rhs);
+}
+
 static std::optional<Outcome> compareOutput(const Output &expected,
                                             const Output &actual,
                                             const Strands &history,
@@ -77,14 +83,16 @@ static std::optional<Outcome> compareOutput(const Output &expected,
   size_t focus = 0, numWrong = 0;
   for (size_t i = 0; i < want.cells.size(); ++i) {
     Verdict verdict = judgeCell(want, have, history, ranges, i);
-    numWrong += verdict != Verdict::Pass;
-    if (verdict > worst) {
+    numWrong += isFailure(verdict);
+    if (isWorse(verdict, worst)) {
       worst = verdict;
       focus = i;
     }
   }
   if (worst == Verdict::Pass)
     return std::nullopt;
+  if (!isFailure(worst))
+    return history.explain(have.cells[focus].poison);
 
   std::string place =
       strfmt("{0} at [{1}]", expected.name,
@@ -225,7 +233,7 @@ std::optional<Outcome> forall::compare(const Execution &expected,
                                 " was a buffer of its own, and now "
                                 "shares its memory with " +
                                 have->sharesWith.value_or(""));
-    if (found && (!worst || found->getVerdict() > worst->getVerdict()))
+    if (found && (!worst || isWorse(found->getVerdict(), worst->getVerdict())))
       worst = std::move(found);
   }
   return worst;

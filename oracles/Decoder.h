@@ -97,6 +97,7 @@ void addStructuredOps(Semantics &);
 void addTensorOps(Semantics &);
 void addVectorOps(Semantics &);
 void addVectorMemoryOps(Semantics &);
+void addVectorReductionOps(Semantics &);
 
 /// The slots in which the code of a `gpu.launch` finds its place.
 struct LaunchSlots {

@@ -138,6 +138,9 @@ std::optional<Scalar> ScalarKernel::evaluate(const Operands &in) const {
   else if (std::optional<int64_t> value =
                onIntegers(in[0].bits, in[1].bits, from))
     result = {to.wrap(*value)};
+  // No op says what a narrow type gives for a number that it lacks.
+  if (onFloats && to.width <= 8 && !to.holds(result->asFloat()))
+    return std::nullopt;
   if (result && flags.getPromises() && !keepsPromises(*this, in, *result))
     return std::nullopt;
   return result;

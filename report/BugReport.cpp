@@ -1,5 +1,6 @@
 #include "report/BugReport.h"
 
+#include "core/Pipeline.h"
 #include "core/Tensor.h"
 #include "report/Diff.h"
 #include "report/LitTest.h"
@@ -7,6 +8,8 @@
 #include "report/Terminal.h"
 #include "triage/StockTools.h"
 #include "triage/Title.h"
+
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace forall;
 
@@ -94,7 +97,12 @@ static std::string describeActual(const Finding &finding,
     diagnostics +=
         replaced(replaced(remark.text, " at []", ""), ", element []", "") +
         "\n";
-  for (const std::string &frame : finding.outcome.as<Broke>().frames)
+  // From the pass manager on, all stacks are alike.
+  for (const std::string &frame :
+       ArrayRef(finding.outcome.as<Broke>().frames)
+           .take_until([](StringRef frame) {
+             return frame.contains("OpToOpPassAdaptor");
+           }))
     diagnostics += "  in " + frame + "\n";
   // That flag is this tool's own.
   diagnostics = replaced(diagnostics, "; see --timeout", "");
@@ -136,6 +144,28 @@ static std::string fold(StringRef summary, StringRef language, StringRef text,
                       isOpen ? " open" : "", summary, fenced(language, text));
 }
 
+/// `command`, from a RUN line, for the file `name`.
+static std::string fillCommand(StringRef command, StringRef name) {
+  auto [tool, flags] = command.split("%s");
+  return replaced((tool + name + flags).str(), "%%", "%");
+}
+
+/// The tag that the project's tracker puts in front of a title.
+static StringRef getComponent(StringRef command, StringRef step) {
+  if (!command.starts_with("iree-"))
+    return "mlir";
+  step.consume_front(kPassStep);
+  return llvm::StringSwitch<StringRef>(step)
+      .StartsWith("iree-dispatch-creation-", "DispatchCreation")
+      .StartsWith("iree-flow-", "Flow")
+      .StartsWith("iree-global-opt-", "GlobalOpt")
+      .StartsWith("iree-linalg-ext-", "LinalgExt")
+      .StartsWith("iree-preprocessing-", "Preprocessing")
+      .StartsWith("iree-stream-", "Stream")
+      .StartsWith("iree-util-", "Util")
+      .Default("Codegen");
+}
+
 void forall::addBugReport(Finding &finding, const Target &target) {
   StringRef command = finding.command;
   if (command.empty())
@@ -145,16 +175,16 @@ void forall::addBugReport(Finding &finding, const Target &target) {
   std::string step = "`" + asPlainText(nameStep(finding)) + "`";
   std::vector<DiffLine> diff = diffFinding(finding);
   std::vector<StringRef> wrongLines = listWrongLines(diff);
-  auto [tool, flags] = command.split("%s");
+
   std::string text =
       strfmt("# [{0}] {1}\n\n{2}\n\n**Version:** {3}\n\n## Reproducer\n\nSave "
              "this as "
              "`case.mlir`:\n\n",
-             command.starts_with("iree-") ? "Codegen" : "mlir", title,
+             getComponent(command, finding.stepName), title,
              describeBriefly(finding.outcome, step),
              describeVersion(finding.targetVersion)) +
       fenced("mlir", getPlainCase(finding)) +
-      fenced("sh", replaced((tool + "case.mlir" + flags).str(), "%%", "%"));
+      fenced("sh", fillCommand(command, "case.mlir"));
   text += !finding.outcome.is<Miscompiled>()
               ? "## Expected\n\nValid IR, or an error that says why " + step +
                     " does not apply.\n\n"
@@ -175,6 +205,13 @@ void forall::addBugReport(Finding &finding, const Target &target) {
               : fold("The output with --mlir-print-local-scope, as a diff",
                      "diff", patch, /*isOpen=*/!areFew(wrongLines));
 
+  if (!finding.pipelineCommand.empty())
+    text +=
+        "## How a pipeline gets there\n\nThe case above is reduced from what "
+        "this command hands to the pass:\n\n" +
+        fenced("sh", fillCommand(finding.pipelineCommand, "pipeline.mlir")) +
+        fold("pipeline.mlir", "mlir", getPlainCase(finding, kPipelineCaseFile));
+
   if (std::string script = finding.getFile("reproduce.sh"); !script.empty()) {
     text += "## Running it\n\n";
     if (finding.stockStatus != "confirmed")
@@ -184,7 +221,9 @@ void forall::addBugReport(Finding &finding, const Target &target) {
     text += fold("reproduce.sh", "sh", script) +
             fold("runner.mlir", "mlir", finding.getFile("runner.mlir"));
   }
-  if (std::string test = writeLitTest(finding, target, wrongLines);
+  if (std::string test = writeLitTest(
+          finding, target,
+          areFew(wrongLines) ? ArrayRef(wrongLines) : ArrayRef<StringRef>());
       !test.empty())
     finding.files["test.mlir"] = test;
   finding.files["bug-report.md"] = StringRef(text).rtrim().str() + "\n";

@@ -6,8 +6,8 @@
 
 using namespace forall;
 
-std::string forall::getPlainCase(const Finding &finding) {
-  Case stored{.text = finding.getFile("case.mlir")};
+std::string forall::getPlainCase(const Finding &finding, StringRef file) {
+  Case stored{.text = finding.getFile(file.str())};
   return StringRef(
              stored.withoutDirectives({"RUN", "FORMAT", "EXPECT", "ARGS"}))
              .trim()

@@ -10,7 +10,7 @@ namespace forall {
 
 /// The finding's case as the target's tool reads it, without this tool's
 /// comments.
-std::string getPlainCase(const Finding &finding);
+std::string getPlainCase(const Finding &finding, StringRef file = "case.mlir");
 
 /// A test that has been seen to fail with the finding's steps, and to pass
 /// without them. Empty if there is none. `wrongLines` are of their output.

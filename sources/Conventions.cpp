@@ -1,5 +1,6 @@
 #include "sources/Conventions.h"
 
+#include "compiler/IREECodegen.h"
 #include "sources/Functions.h"
 #include "targets/external/Exchange.h"
 
@@ -61,6 +62,22 @@ static std::string describeConfigured(Operation *op, Attribute configuration) {
   return form;
 }
 
+static bool hasConfiguredOp(Operation *function) {
+  return function
+      ->walk([](Operation *op) {
+        return WalkResult(success(!op->hasAttr("lowering_config")));
+      })
+      .wasInterrupted();
+}
+
+static bool readsEmptyTensor(Operation *op) {
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  return structured && llvm::any_of(op->getOpOperands(), [&](OpOperand &use) {
+           return use.get().getDefiningOp<tensor::EmptyOp>() &&
+                  structured.payloadUsesValueFromOperand(&use);
+         });
+}
+
 /// The lanes of a subgroup are numbered from 0, and all take part in a DMA.
 static std::string describeLaneLoop(scf::ForallOp loop) {
   return strfmt("a lane loop {0} {1}", loop.isNormalized(),
@@ -87,6 +104,10 @@ Conventions::Conventions(ModuleOp module) {
   module->walk([&](Operation *op) {
     if (isEditable(op) && isDispatch(op))
       addDispatch(op, forms);
+    if (isEditable(op) && op->hasAttr(kTranslationInfo) && !hasConfiguredOp(op))
+      forms.insert("a chosen pipeline without a configured op");
+    if (readsEmptyTensor(op))
+      forms.insert("an op that reads an empty tensor");
     if (Attribute configuration = op->getDiscardableAttr("lowering_config"))
       forms.insert(describeConfigured(op, configuration));
     if (auto loop = dyn_cast<scf::ForallOp>(op))

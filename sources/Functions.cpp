@@ -114,3 +114,9 @@ bool forall::isExit(Operation *op) {
           (name.ends_with("return") || name.ends_with("yield") ||
            name.ends_with("_end")));
 }
+
+SmallVector<Operation *> forall::listUncalled(ModuleOp module) {
+  return llvm::filter_to_vector(listEditable(module), [&](Operation *own) {
+    return !isReferenced(own, module);
+  });
+}

@@ -14,6 +14,8 @@ namespace forall {
 bool isEditable(mlir::Operation *op);
 /// Those in `module`, which may be null.
 SmallVector<mlir::Operation *> listEditable(mlir::ModuleOp module);
+/// Those of them that no other op names.
+SmallVector<mlir::Operation *> listUncalled(mlir::ModuleOp module);
 /// The one around `op`, or null.
 mlir::Operation *findEditableAround(mlir::Operation *op);
 /// Whether another op in `module` names `function`.

@@ -1,6 +1,7 @@
 #include "targets/Schedule.h"
 
 #include "compiler/TransformOps.h"
+#include "core/Pipeline.h"
 
 using namespace mlir;
 using namespace forall;
@@ -88,7 +89,7 @@ int64_t forall::getLargestSize(ModuleOp module) {
 
 std::string forall::getStepName(Operation *step) {
   if (auto pass = dyn_cast<transform::ApplyRegisteredPassOp>(step))
-    return "pass " + pass.getPassName().str();
+    return kPassStep.str() + pass.getPassName().str();
   if (auto fault = dyn_cast<InjectFaultOp>(step))
     return "fault " + fault.getFault().str();
   if (auto call = dyn_cast<transform::IncludeOp>(step))

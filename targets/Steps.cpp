@@ -1,5 +1,6 @@
 #include "targets/Steps.h"
 
+#include "core/Pipeline.h"
 #include "targets/Schedule.h"
 
 using namespace mlir;
@@ -73,7 +74,7 @@ public:
     std::vector<StepInfo> steps;
     steps.reserve(passes.size());
     for (const PipelinePass &pass : passes)
-      steps.push_back({"pass " + pass.name});
+      steps.push_back({kPassStep.str() + pass.name});
     return steps;
   }
 

@@ -133,7 +133,7 @@ static Expected<ExitCode> reduce(const ReduceFlags &flags) {
     object["ops"] = finding.ops;
     object["step"] = finding.step;
     object["step_name"] = jsonText(finding.stepName);
-    if (StringRef name = finding.stepName; name.consume_front("pass "))
+    if (StringRef name = finding.stepName; name.consume_front(kPassStep))
       object["pass"] = jsonText(name);
     object["cause"] = jsonText(finding.cause);
     os << json::Value(std::move(object)) << "\n";

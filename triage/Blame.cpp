@@ -1,5 +1,6 @@
 #include "triage/Blame.h"
 
+#include "core/Pipeline.h"
 #include "triage/Traits.h"
 
 using namespace forall;
@@ -119,7 +120,8 @@ SmallVector<Failure, 1> forall::blame(Sandbox &sandbox, const Case &input,
   if (const auto &ops = outcome.as<Miscompiled>().misconverted; !ops.empty()) {
     add({{0, outcome},
          0,
-         "pass " + getInfo(outcome.executed.back()).conversionPass.str()},
+         kPassStep.str() +
+             getInfo(outcome.executed.back()).conversionPass.str()},
         ops);
     return failures;
   }

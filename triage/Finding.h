@@ -48,6 +48,9 @@ struct FindingFacts {
   const FindingFacts &getFacts() const { return *this; }
 };
 
+/// The case of the second signature, where that is a whole pipeline's.
+constexpr llvm::StringLiteral kPipelineCaseFile = "variant-2.mlir";
+
 struct Finding : FindingFacts {
   /// What `case.mlir` earns: a failure, or suspect output.
   Outcome outcome;
@@ -58,10 +61,14 @@ struct Finding : FindingFacts {
   /// For the bug report, and not stored: the command that replays the case,
   /// with `%s` for its path, and the values of its arguments.
   std::string command, inputs;
+  /// Nor this: if the pass failed inside a pipeline, the command for the file
+  /// `kPipelineCaseFile`.
+  std::string pipelineCommand;
   /// Not stored either: the failure before `Signature::widen`.
   std::optional<Signature> exactFailure;
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
-  FORALL_FIELDS(getFacts(), outcome, files, command, inputs, exactFailure)
+  FORALL_FIELDS(getFacts(), outcome, files, command, inputs, pipelineCommand,
+                exactFailure)
 
   /// The text of one of `files`. Empty if there is none of that name.
   std::string getFile(const std::string &name) const {

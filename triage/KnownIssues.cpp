@@ -1,5 +1,6 @@
 #include "triage/KnownIssues.h"
 
+#include "core/Pipeline.h"
 #include "sources/RunLines.h"
 #include "triage/Blame.h"
 #include "triage/Confirm.h"
@@ -34,7 +35,8 @@ bool KnownIssue::dependsOnHeap() const {
 bool KnownIssue::isWrongConversion() const {
   return llvm::any_of(getAllExecutors(), [&](const ExecutorInfo &info) {
     return !signatures.empty() &&
-           signatures.front().step == "pass " + info.conversionPass.str();
+           signatures.front().step ==
+               kPassStep.str() + info.conversionPass.str();
   });
 }
 

@@ -35,6 +35,12 @@ Reducer::Reducer(Sandbox &sandbox, Settings settings, Case input,
       failure(std::move(failure)), sandbox(sandbox), settings(settings),
       isKnown(isKnown), budget(budget), keepsVerdict(keepsVerdict) {}
 
+Settings Reducer::getSettingsToRepeat() const {
+  Settings own = settings.toRepeat(outcome);
+  own.effort = std::min(own.effort, mostEffort);
+  return own;
+}
+
 bool Reducer::keep(Case candidate) {
   // Each candidate that still hangs takes the whole time limit.
   constexpr double kHangSeconds = 15;
@@ -51,7 +57,7 @@ bool Reducer::keep(Case candidate) {
     return false;
   candidate.section = candidate.runLine = 0;
   candidate.line = 1;
-  Settings trying = settings.toRepeat(outcome);
+  Settings trying = getSettingsToRepeat();
   trying.skipsSim =
       !outcome.isAfterLowering() && !failure.outcome.isAfterLowering();
   // A candidate that hangs is of no use, and need not be waited for.
@@ -172,13 +178,20 @@ bool Reducer::lowerNumbers() {
   return !StringRef(best.text).contains("compilation_info") &&
          shrinkNumbers(best.text, [&](const std::string &text) {
            return budget &&
-                  (!StringRef(text).contains("#iree") ||
+                  (!(StringRef(text).contains("#iree") ||
+                     StringRef(text).contains("#hal")) ||
                    keepsConventions(sandbox.getContext(), best.text, text)) &&
                   keepWith(&Case::text, text);
          });
 }
 
 void Reducer::prepare() {
+  // Most candidates pass, and a full search of one that does is slow.
+  if (getSettingsToRepeat().effort == Effort::Full &&
+      best.driver == Driver::Opt &&
+      sandbox.probe(best, settings.with(&Settings::effort, Effort::Brief))
+              .getVerdict() == outcome.getVerdict())
+    mostEffort = Effort::Brief;
   if (std::optional<Case> own =
           best.driver == Driver::Opt && !best.isPrinted &&
                   sandbox.getOptions().target->capabilities.readsText &&
@@ -235,7 +248,7 @@ void Reducer::shrinkCase() {
   };
   // The last touches are few, and worth going past the limits for.
   auto extendLimits = [&] {
-    constexpr unsigned kNumTouches = 5;
+    constexpr unsigned kNumTouches = 6;
     budget = std::max(budget, kNumTouches);
     start = Clock::now();
   };
@@ -280,8 +293,8 @@ std::vector<std::string> Reducer::findNeededTraits() {
     unit.text = std::move(text);
     if (needed.size() < traits.size() &&
         sandbox
-            .probe(unit, settings.toRepeat(outcome).with(&Settings::timeout,
-                                                         kQuickTimeout))
+            .probe(unit, getSettingsToRepeat().with(&Settings::timeout,
+                                                    kQuickTimeout))
             .isOk())
       learnFrom(unit);
   }

@@ -44,6 +44,7 @@ public:
   double seconds = INFINITY;
 
 private:
+  Settings getSettingsToRepeat() const;
   bool keep(Case candidate);
   /// Tries `best` with `value` as its `field`.
   template <typename T>
@@ -61,6 +62,7 @@ private:
 
   Sandbox &sandbox;
   Settings settings;
+  Effort mostEffort = Effort::Full;
   IsKnown isKnown;
   unsigned budget;
   bool keepsVerdict;

@@ -35,8 +35,8 @@ static Value addArgument(Operation *function, Type type,
 static SmallVector<Operation *> listEntries(ModuleOp module) {
   SmallVector<Operation *> entries =
       llvm::to_vector_of<Operation *>(getEntryPoints(module));
-  for (Operation *function : listEditable(module))
-    if (!function->isRegistered() && !isReferenced(function, module))
+  for (Operation *function : listUncalled(module))
+    if (!function->isRegistered())
       entries.push_back(function);
   return entries;
 }

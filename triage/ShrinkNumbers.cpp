@@ -44,6 +44,10 @@ static Numbers findNumbers(StringRef text) {
         before == 'x' && (lastEnd == i - 1 || text[i - 2] == '?');
     bool isWord = !continuesShape && (llvm::isAlnum(before) ||
                                       StringRef("_%#.:^@").contains(before));
+    // An exponent, or the bits of a float.
+    isWord |= text.take_front(i).ends_with_insensitive("e+") ||
+              text.take_front(i).ends_with_insensitive("e-") ||
+              text.take_front(i).ends_with(" 0x");
     int64_t value = 0;
     if (!isWord && !after.starts_with(".") &&
         llvm::to_integer(digits, value, 10)) {

@@ -1,5 +1,6 @@
 #include "triage/Signature.h"
 
+#include "core/Pipeline.h"
 #include "targets/Logs.h"
 #include "triage/TraitTable.h"
 
@@ -142,7 +143,7 @@ Signature Signature::widen() const {
   };
   // What a verifier says of the output of a pass tells more than they do.
   if (!llvm::all_of(traits, isStructured) ||
-      (StringRef(step).starts_with("pass ") && !isMemoryError(*this) &&
+      (StringRef(step).starts_with(kPassStep) && !isMemoryError(*this) &&
        verdicts.front() == Verdict::InvalidIR && symptom != kUseBeforeDef))
     llvm::erase_if(wide.traits, isStructured);
   if (llvm::is_contained(wrongValues, verdicts.front()))

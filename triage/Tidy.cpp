@@ -1,5 +1,6 @@
 // The last touches to a reduced case, which make it read like a test.
 
+#include "sources/Functions.h"
 #include "sources/Parse.h"
 #include "targets/Schedule.h"
 #include "triage/Shrink.h"
@@ -67,12 +68,14 @@ static void dropMarks(ModuleOp module) {
 }
 
 static void shareConstants(ModuleOp module) {
-  for (func::FuncOp function : getFunctions(module)) {
+  for (Operation *function : listEditable(module)) {
     DenseMap<Attribute, Value> shared;
-    auto builder = OpBuilder::atBlockBegin(&function.front());
+    auto builder = OpBuilder::atBlockBegin(&function->getRegion(0).front());
     SmallVector<arith::ConstantOp> constants;
-    function.walk([&](arith::ConstantOp op) {
-      if (op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>() == function)
+    function->walk([&](arith::ConstantOp op) {
+      if (Operation *scope =
+              op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
+          scope->isAncestor(function))
         constants.push_back(op);
     });
     for (arith::ConstantOp op : constants) {
@@ -83,6 +86,14 @@ static void shareConstants(ModuleOp module) {
     for (arith::ConstantOp op : constants)
       op.erase();
   }
+}
+
+/// The name that a function had in its test says nothing of what is left of it.
+static void renameFunction(ModuleOp module) {
+  SmallVector<Operation *> functions = listUncalled(module);
+  if (functions.size() == 1 && !SymbolTable::lookupSymbolIn(module, "f"))
+    setProperty(functions.front(), SymbolTable::getSymbolAttrName(),
+                StringAttr::get(module.getContext(), "f"));
 }
 
 /// Takes the functions out of a module that is inside `module`.
@@ -98,7 +109,8 @@ static void unwrapPayload(ModuleOp module) {
 }
 
 void forall::tidyCase(MLIRContext &context, std::string text, TryText keep) {
-  for (auto *touch : {unwrapPayload, matchByName, dropMarks, shareConstants})
+  for (auto *touch :
+       {unwrapPayload, matchByName, dropMarks, shareConstants, renameFunction})
     if (std::string candidate = rewriteCase(context, text, touch);
         !candidate.empty() && keep(candidate))
       text = std::move(candidate);

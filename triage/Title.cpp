@@ -1,6 +1,7 @@
 #include "triage/Title.h"
 
 #include "check/History.h"
+#include "core/Pipeline.h"
 #include "triage/TraitTable.h"
 
 using namespace forall;
@@ -62,7 +63,7 @@ std::string forall::nameStep(const Finding &finding) {
   if (step == kNoStep)
     return "reading and printing";
   auto stored = finding.files.find("case.mlir");
-  if (!step.consume_front("pass ") || stored == finding.files.end())
+  if (!step.consume_front(kPassStep) || stored == finding.files.end())
     return step.str();
   // It applies a schedule that could not be taken apart, of which the last op
   // is the point.
@@ -105,14 +106,21 @@ std::string forall::makeTitle(const Finding &finding,
                          conditions = findWords(Trait::Condition, traits);
   if (conditions.empty() || cause.starts_with("any tiling"))
     llvm::append_range(conditions, findWords(Trait::LesserCondition, traits));
+  // A dispatch needs these to have any effect.
+  auto isInterface = [](StringRef name) {
+    return name.starts_with("hal.interface.") ||
+           name.contains(".dispatch.tensor.") || name.ends_with("_buffer") ||
+           name == "amdgpu.fat_raw_buffer_cast";
+  };
+  SmallVector<std::string> inner(ops);
+  llvm::erase_if(inner, isInterface);
   // Among many ops, there is no telling which one matters.
   auto named = llvm::filter_to_vector(
-      finding.outcome.is<Broke>() && !ops.empty() && ops.size() <= kMostNamed
-          ? ops
-          : ArrayRef(traits),
-      [](StringRef name) {
+      !inner.empty() && inner.size() <= kMostNamed ? ArrayRef(inner)
+                                                   : ArrayRef(traits),
+      [&](StringRef name) {
         return name.contains('.') && name != "linalg.generic" &&
-               name != "tensor.empty";
+               name != "tensor.empty" && (inner.empty() || !isInterface(name));
       });
   llvm::erase(named, finding.outcome.as<Broke>().op);
   if (subjects.empty() && conditions.empty() && named.size() <= kMostNamed)

@@ -1,14 +1,15 @@
 #include "triage/Triage.h"
 
+#include "check/ModelCheck.h"
 #include "core/Files.h"
+#include "core/Pipeline.h"
 #include "triage/Cause.h"
 #include "triage/Confirm.h"
 #include "triage/Reducer.h"
 #include "triage/Replay.h"
 #include "triage/Shrink.h"
-#include "triage/StockTools.h"
-
 #include "triage/Spelling.h"
+#include "triage/StockTools.h"
 #include "triage/Title.h"
 
 using namespace forall;
@@ -59,6 +60,57 @@ static Case addHeader(const Case &input, const Outcome &outcome,
           .driver = input.driver};
 }
 
+/// The sizes and scalars of an ARGS line, one to a line.
+static std::string describeArgs(StringRef args) {
+  std::string text;
+  for (auto [number, entry] :
+       llvm::enumerate(llvm::to_vector(llvm::split(args, ", "))))
+    if (!entry.empty() && entry != "_")
+      text += strfmt("argument {0}: {1}\n", number, entry);
+  return text;
+}
+
+/// A step may be a pipeline, or run one. If a pass in there is wrong alone,
+/// this gives its finding, which also stands for `outer`, the finding of
+/// `stored`.
+static std::optional<Triaged> triageInnerPass(Sandbox &sandbox,
+                                              const Case &stored,
+                                              const Finding &outer,
+                                              const TriageOptions &options) {
+  std::vector<PipelinePass> passes = splitPipeline(stored.pipeline);
+  std::optional<Case> own =
+      passes.empty() || interpretsSchedule(stored.pipeline) ||
+              outer.outcome.is(Breakage::Hang) || !outer.outcome.isFailure()
+          ? std::nullopt
+          : respellCase(sandbox, stored);
+  if (!own)
+    return std::nullopt;
+  std::unique_ptr<History> history =
+      recordModel(sandbox, *own, outer.outcome, options.settings);
+  unsigned step = findWrongStep(*history, 0, outer.outcome).step;
+  std::optional<Case> alone = history->isolate(step);
+  if (!alone || history->steps[step].name == outer.stepName)
+    return std::nullopt;
+  auto failure = replayPass(sandbox, *alone, stored.flags, stored.pipeline);
+  if (!failure)
+    return std::nullopt;
+  Triaged inner = triage(sandbox, failure->first,
+                         {.budget = options.budget,
+                          .known = options.known,
+                          .seconds = options.seconds,
+                          .isSmall = true,
+                          .settings = options.settings});
+  if (!inner.finding)
+    return std::nullopt;
+  inner.finding->signatures = {inner.finding->signatures.front(),
+                               outer.signatures.front()};
+  inner.finding->pipelineCommand = getRunLine(stored, sandbox.getOptions());
+  inner.finding->files[kPipelineCaseFile.str()] =
+      addHeader(*own, outer.outcome, sandbox.getOptions()).text;
+  inner.finding->files["original.mlir"] = outer.getFile("original.mlir");
+  return inner;
+}
+
 static void gatherEvidence(Sandbox &sandbox, const Case &stored,
                            const Failure &failure, const Settings &settings,
                            Finding &finding) {
@@ -71,7 +123,7 @@ static void gatherEvidence(Sandbox &sandbox, const Case &stored,
   // Other inputs than the first are in the outcome's notes.
   finding.inputs = outcome.as<Miscompiled>().inputs == Inputs::First
                        ? sandbox.ask(PrintInputs{stored}).value_or("")
-                       : "ARGS: " + outcome.args;
+                       : describeArgs(outcome.args);
   if (!failure.outcome.as<Miscompiled>().misconverted.empty()) {
     finding.stockDetail = "it takes a device to show it";
     return;
@@ -221,6 +273,13 @@ Triaged forall::triage(Sandbox &sandbox, const Case &input,
                             StringRef(input.text).contains("RUN:")
                         ? input.text
                         : writeWithRunLine(input, sandbox.getOptions())}};
+  // A gate has shown only that the whole pipeline makes a difference.
+  if (!failure.isKnown && !options.mustHold && stored.driver == Driver::Opt)
+    if (std::optional<Triaged> inner =
+            triageInnerPass(sandbox, stored, finding, options)) {
+      inner->outcome = result.outcome;
+      return *inner;
+    }
   finding.cause = findCause(sandbox, stored, failure);
   CaseSize size = measure(sandbox.getContext(), stored);
   finding.title = makeTitle(finding, needed, size.names);

@@ -36,7 +36,26 @@ PoisonId Strands::addRace(Conflict conflict) {
   return kRaceBit | (races.size() - 1);
 }
 
+static bool awaitsDistribution(mlir::Operation *op) {
+  auto marker =
+      op ? op->getAttrOfType<mlir::StringAttr>("__internal_linalg_transform__")
+         : nullptr;
+  return marker && marker == "copy_to_workgroup_memory";
+}
+
+bool Strands::mayBeResolved(PoisonId poison) const {
+  return isRace(poison) &&
+         awaitsDistribution(races[poison & ~kRaceBit].access.op) &&
+         awaitsDistribution(races[poison & ~kRaceBit].otherWrite.op);
+}
+
 Outcome Strands::explain(PoisonId poison) const {
+  if (mayBeResolved(poison))
+    return Outcome::make(
+        NotJudged{Reason::MayDiffer, "a copy that is yet to be distributed"},
+        "the program may have a race, depending on how a later pass "
+        "distributes "
+        "its copies");
   if (!isRace(poison)) {
     auto [op, what, kind] = undefined[poison - kAbstract - 1];
     StringRef name = op->getName().getStringRef();

@@ -93,6 +93,11 @@ public:
   PoisonId addRace(Conflict conflict);
   static bool isRace(PoisonId poison) { return poison & kRaceBit; }
 
+  /// Whether `poison` is of a race between two copies that IREE has marked for
+  /// a later pass to deal out among the threads. Until then each thread makes
+  /// all of such a copy, so the race may be gone afterwards.
+  bool mayBeResolved(PoisonId poison) const;
+
   /// The op that gave `poison`, which is not that of a race.
   mlir::Operation *getOrigin(PoisonId poison) const {
     return undefined[poison - kAbstract - 1].op;

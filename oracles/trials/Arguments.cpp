@@ -165,8 +165,7 @@ Error forall::applyGiven(func::FuncOp function, ArrayRef<GivenInput> inputs,
 
 Scalar forall::makeFirstInput(const ElementType &type, int64_t whole) {
   return type.isFloat() && whole % 3 == 0
-             ? Scalar::ofFloat(
-                   type.round(double(whole) - (whole > 0 ? 0.5 : -0.5)))
+             ? type.fromFloat(double(whole) - (whole > 0 ? 0.5 : -0.5))
              : type.fromInteger(whole);
 }
 

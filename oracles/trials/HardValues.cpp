@@ -137,7 +137,7 @@ Scalar ValueMaker::make(ValuePattern pattern) {
   case ValuePattern::Zero:
     return type.fromInteger(0);
   default:
-    return type.isFloat() ? Scalar::ofFloat(type.round(makeFloat(pattern)))
+    return type.isFloat() ? type.fromFloat(makeFloat(pattern))
                           : type.fromInteger(makeInteger(pattern));
   }
 }

@@ -13,7 +13,7 @@ void forall::dropWrappers(Timeline &timeline) {
   for (const Track &track : timeline.tracks)
     names.insert(track.function);
   llvm::erase_if(timeline.tracks, [&](const Track &track) {
-    return names.contains(track.function + "$async") &&
+    return names.contains(track.function + kAsyncSuffix.str()) &&
            !track.revisions.back().isLast;
   });
 }

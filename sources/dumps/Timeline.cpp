@@ -1,6 +1,7 @@
 
 #include "sources/dumps/Timeline.h"
 
+#include "compiler/IREECodegen.h"
 #include "core/Operations.h"
 #include "sources/Parse.h"
 #include "sources/dumps/DumpedProgram.h"
@@ -357,7 +358,7 @@ Timeline TimelineBuilder::finish(bool endsInPass) {
   for (const Track &track : timeline.tracks) {
     // IREE gives a function from torch this suffix.
     StringRef name = track.function;
-    name.consume_back("$async");
+    name.consume_back(kAsyncSuffix);
     outside.erase(name.str());
   }
   for (const auto &[name, forms] : outside)

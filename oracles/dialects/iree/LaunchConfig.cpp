@@ -49,7 +49,7 @@ static void readEntry(ForeignOp entry, LaunchConfig &config) {
 
 LaunchConfig LaunchConfig::find(func::FuncOp function) {
   LaunchConfig config;
-  readWorkgroupSize(function->getAttr("gpu.known_block_size"), config);
+  readWorkgroupSize(function->getAttr(kKnownBlockSize), config);
   if (auto info = function->getAttrOfType<OpaqueAttr>(kTranslationInfo);
       info && config.workgroupSize.empty())
     readTranslationInfo(AttrTree::of(info), config);

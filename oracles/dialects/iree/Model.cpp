@@ -1,5 +1,6 @@
 #include "oracles/dialects/iree/Model.h"
 
+#include "compiler/IREECodegen.h"
 #include "oracles/dialects/Foreign.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -224,7 +225,8 @@ void forall::unwrapBufferViews(ModuleOp module, ModuleOp original) {
       continue;
     // One that only waits for an asynchronous twin has nothing of its own.
     if (llvm::any_of(function.getOps<func::CallOp>(), [&](func::CallOp call) {
-          return call.getCallee() == function.getName().str() + "$async";
+          return call.getCallee() ==
+                 function.getName().str() + kAsyncSuffix.str();
         })) {
       function.erase();
       continue;

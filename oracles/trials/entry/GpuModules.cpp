@@ -15,7 +15,7 @@ static func::FuncOp makePlain(gpu::GPUFuncOp kernel) {
       func::FuncOp::create(b, kernel.getName(), kernel.getFunctionType());
   function.setVisibility(kernel.getVisibility());
   if (Attribute size = kernel.getKnownBlockSizeAttr())
-    function->setAttr("gpu.known_block_size", size);
+    function->setAttr(kKnownBlockSize, size);
   if (Attribute size = kernel.getKnownGridSizeAttr())
     function->setAttr("gpu.known_grid_size", size);
   if (kernel.isKernel())
@@ -41,7 +41,7 @@ static void launchInPlace(gpu::LaunchFuncOp op, func::FuncOp kernel) {
   ImplicitLocOpBuilder b(op.getLoc(), op);
   for (auto [name, sizes] :
        {std::pair("gpu.known_grid_size", op.getGridSizeOperandValues()),
-        {"gpu.known_block_size", op.getBlockSizeOperandValues()}})
+        {kKnownBlockSize.data(), op.getBlockSizeOperandValues()}})
     if (Attribute known = kernel->getAttr(name))
       b.create(b.getLoc(), b.getStringAttr(kKnownSize),
                {sizes.x, sizes.y, sizes.z}, {}, {{"known", known}});
