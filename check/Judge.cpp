@@ -13,6 +13,8 @@
 using namespace mlir;
 using namespace forall;
 
+constexpr StringRef kSwizzleHint = "iree_codegen.swizzle_hint";
+
 Judge::Judge(ModuleOp original, const CheckOptions &options,
              int64_t vectorScale)
     : options(options), original(original), vectorScale(vectorScale) {
@@ -194,16 +196,56 @@ void Judge::tryVectorScales(ModuleOp version, const Budget &budget,
       .assume("vscale is " + joined(passed, " or "));
 }
 
+std::optional<Outcome> Judge::tryIgnoringHints(ModuleOp version,
+                                               const Budget &budget) const {
+  // Each choice among the first few hints. The rest go with the last of those.
+  constexpr size_t kMostChosen = 3;
+  size_t numChosen =
+      std::min(listNamed(original, kSwizzleHint).size(), kMostChosen);
+  for (unsigned ignored = (1U << numChosen) - 1; ignored > 0; --ignored) {
+    OwningOpRef<ModuleOp> plain = ModuleOp(original).clone(),
+                          copy = version.clone();
+    for (auto [number, hint] : llvm::enumerate(listNamed(*plain, kSwizzleHint)))
+      if ((ignored >> std::min(number, numChosen - 1)) & 1) {
+        hint->replaceAllUsesWith(hint->getOperands());
+        hint->erase();
+      }
+    Judge other(*plain, options, vectorScale);
+    std::optional<Outcome> problem =
+        other.runOriginal(directives, {.limits = options.limits,
+                                       .mayFillEmpty = options.fillsEmpty,
+                                       .maySample = true});
+    if (problem && problem->getVerdict() == Verdict::BadInput) {
+      problem->notes.push_back(
+          {"that is if its swizzle hint is ignored, as it may be"});
+      return problem;
+    }
+    if (problem)
+      continue;
+    ChildProcess::enterStage(Stage::Interp);
+    other.prepare(*copy, other.getRunnable());
+    Budget own = budget;
+    own.baseline = nullptr;
+    if (Outcome outcome = other.interpret(*copy, own); outcome.is<Passed>()) {
+      std::get<Passed>(outcome.result).assume("a swizzle hint may be ignored");
+      return outcome;
+    }
+  }
+  return std::nullopt;
+}
+
 Judgement Judge::compare(OwningOpRef<ModuleOp> version,
                          const Budget &budget) const {
   const Executors &executors = options.executors;
   bool isRestructured = differInStructure(original, *version);
   // From here on, a crash is not the compiler's.
   ChildProcess::enterStage(Stage::Interp);
-  OwningOpRef<ModuleOp> scalable;
-  if ((runnable || needsPreparation(*version)) &&
-      (hasScalableVectors(original) || hasScalableVectors(*version)))
-    scalable = version->clone();
+  bool isScalable =
+      (runnable || needsPreparation(*version)) &&
+      (hasScalableVectors(original) || hasScalableVectors(*version));
+  bool hasHints = runnable && !listNamed(original, kSwizzleHint).empty();
+  OwningOpRef<ModuleOp> unprepared =
+      isScalable || hasHints ? version->clone() : nullptr;
   std::optional<Outcome> unchecked;
   if (Operation *op =
           runnable ? findAlteredUnknownOp(
@@ -230,8 +272,12 @@ Judgement Judge::compare(OwningOpRef<ModuleOp> version,
                             "only interp tries other inputs, or a proof",
                             {},
                             int64_t(references.runs.size())};
-  if (scalable && outcome.is<Passed>())
-    tryVectorScales(*scalable, budget, outcome);
+  if (isScalable && outcome.is<Passed>())
+    tryVectorScales(*unprepared, budget, outcome);
+  if (std::optional<Outcome> other = hasHints && outcome.is<Miscompiled>()
+                                         ? tryIgnoringHints(*unprepared, budget)
+                                         : std::nullopt)
+    return {std::move(*other).at(Stage::Interp)};
   outcome.stage = Stage::Interp;
   if (outcome.is<Passed>() && !executors.getLowered().empty() &&
       !budget.onlyInterprets)

@@ -66,6 +66,11 @@ private:
   /// Adds to the pass `outcome` what the other values of `vscale` show.
   void tryVectorScales(mlir::ModuleOp version, const Budget &budget,
                        Outcome &outcome) const;
+  /// By its definition, a swizzle hint may do nothing. Gives a pass if
+  /// `version` is right in that case, and bad input if the original is then
+  /// undefined.
+  std::optional<Outcome> tryIgnoringHints(mlir::ModuleOp version,
+                                          const Budget &budget) const;
   /// Lowers `version` in place, or gives the obstacle.
   std::optional<Outcome> lower(mlir::ModuleOp version) const;
   std::optional<Outcome> simulate(mlir::ModuleOp version) const;

@@ -40,13 +40,10 @@ static void addDispatch(Operation *function, std::set<std::string> &forms) {
     forms.insert("several loops over workgroups");
 }
 
-/// A configuration counts operands and loops. One with a matrix instruction is
-/// also chosen for the types and the arithmetic.
-static std::string describeConfigured(Operation *op, Attribute configuration) {
-  std::string form =
-      strfmt("a configuration of {0} operands", op->getNumOperands());
-  if (!StringRef(strfmt("{0}", configuration)).contains("mma_kind"))
-    return form;
+/// The types, maps and arithmetic of `op`, for which a matrix instruction or an
+/// encoding is chosen.
+static std::string describeComputation(Operation *op) {
+  std::string form;
   for (Type type : op->getOperandTypes())
     form += strfmt(" {0} {1}",
                    isa<RankedTensorType>(type)
@@ -60,6 +57,44 @@ static std::string describeConfigured(Operation *op, Attribute configuration) {
       form += " " + scalar.getName().getStringRef().str();
   }
   return form;
+}
+
+/// A configuration counts operands and loops, and may name a matrix
+/// instruction.
+static std::string describeConfigured(Operation *op, Attribute configuration) {
+  return strfmt("a configuration of {0} operands", op->getNumOperands()) +
+         (StringRef(strfmt("{0}", configuration)).contains("mma_kind")
+              ? describeComputation(op)
+              : "");
+}
+
+/// The encodings of a contraction's operands repeat its maps and types, and
+/// agree on the sizes.
+static void addEncoded(linalg::LinalgOp op, std::set<std::string> &forms) {
+  std::string operands;
+  std::set<std::string> sizes;
+  for (OpOperand &use : op->getOpOperands()) {
+    auto type = dyn_cast<RankedTensorType>(use.get().getType());
+    auto encoding =
+        dyn_cast_if_present<OpaqueAttr>(type ? type.getEncoding() : nullptr);
+    if (!encoding)
+      continue;
+    auto [role, own] = encoding.getAttrData().split("iteration_sizes");
+    forms.insert(strfmt("{0} on rank {1}", role, type.getRank()));
+    operands += strfmt("{0} {1}", role, op.getMatchingIndexingMap(&use));
+    sizes.insert(own.str());
+  }
+  if (!operands.empty() && op.getNumReductionLoops())
+    forms.insert(
+        strfmt("{0} {1}{2}", operands, sizes.size(), describeComputation(op)));
+}
+
+/// Whether the first and the last operand of `op` differ in their element type.
+static bool convertsElements(Operation *op) {
+  auto shaped =
+      llvm::filter_to_vector(op->getOperandTypes(), llvm::IsaPred<ShapedType>);
+  return !shaped.empty() && getElementTypeOrSelf(shaped.front()) !=
+                                getElementTypeOrSelf(shaped.back());
 }
 
 static bool hasConfiguredOp(Operation *function) {
@@ -99,9 +134,24 @@ static void addMatchedOps(ModuleOp module, StringRef schedule,
 }
 
 Conventions::Conventions(ModuleOp module) {
-  if (auto schedule = module->getAttrOfType<StringAttr>(kForeignSchedule))
+  auto schedule = module->getAttrOfType<StringAttr>(kForeignSchedule);
+  if (schedule)
     addMatchedOps(module, schedule, forms);
+  bool choosesInstruction =
+      schedule && schedule.strref().contains("mma_layout");
   module->walk([&](Operation *op) {
+    if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
+      addEncoded(structured, forms);
+      if (choosesInstruction)
+        forms.insert(describeComputation(op));
+    }
+    // These move data, and their verifiers do not compare the types.
+    if (llvm::is_contained({"iree_linalg_ext.gather", "iree_linalg_ext.im2col",
+                            "iree_linalg_ext.map_load",
+                            "iree_linalg_ext.map_store"},
+                           op->getName().getStringRef()) &&
+        convertsElements(op))
+      forms.insert(strfmt("{0} that converts", op->getName()));
     if (isEditable(op) && isDispatch(op))
       addDispatch(op, forms);
     if (isEditable(op) && op->hasAttr(kTranslationInfo) && !hasConfiguredOp(op))

@@ -64,6 +64,9 @@ struct Finding : FindingFacts {
   /// Nor this: if the pass failed inside a pipeline, the command for the file
   /// `kPipelineCaseFile`.
   std::string pipelineCommand;
+  /// For the title: the wrong pass inside the blamed step, if it fails only
+  /// there.
+  std::string innerPass;
   /// Not stored either: the failure before `Signature::widen`.
   std::optional<Signature> exactFailure;
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)

@@ -33,6 +33,11 @@ FindingGroups::Addition FindingGroups::add(Finding finding) {
   if (finding.signatures.size() == 1 &&
       addHit(finding.getFailure(), finding.hits))
     return {};
+  // A title names what was shown to matter, so other traits were bystanders.
+  if (auto twin = std::ranges::find(findings, finding.title, &Finding::title);
+      twin != findings.end() && !finding.title.empty() &&
+      twin->getFailure().symptom == finding.getFailure().symptom)
+    finding.id = twin->id;
   std::string id = finding.id;
   auto find = [&] { return std::ranges::find(findings, id, &Finding::id); };
   Addition addition{.isNew = find() == findings.end()};

@@ -10,6 +10,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -143,7 +144,8 @@ static bool bypass(Operation *op, unsigned choice) {
       continue;
     llvm::SetVector<Value> candidates;
     for (Value operand : llvm::reverse(op->getOperands()))
-      if (operand.getType() == result.getType() && !isRoot(operand))
+      if (operand.getType() == result.getType() && !isRoot(operand) &&
+          !(structured && matchPattern(operand, m_Constant())))
         candidates.insert(operand);
     if (Type type = result.getType();
         function && isEditable(function) &&
@@ -269,6 +271,49 @@ static bool inlineBody(Operation *op, unsigned choice) {
   return true;
 }
 
+/// Runs the first iteration of a parallel loop in its place.
+static bool inlineForall(Operation *op, unsigned choice) {
+  auto loop = dyn_cast<scf::ForallOp>(op);
+  if (choice || !loop ||
+      !llvm::all_of(loop.getTerminator().getYieldingOps(),
+                    llvm::IsaPred<tensor::ParallelInsertSliceOp>))
+    return false;
+  IRRewriter rewriter(op);
+  scf::promote(rewriter, loop);
+  return true;
+}
+
+/// Makes a dispatch a plain function, which takes what it loaded and returns
+/// what it stored.
+static bool dropInterface(Operation *function, unsigned choice) {
+  if (choice || !isEditable(function) ||
+      listNamed(function, "hal.interface.binding.subspan").empty())
+    return false;
+  Block &body = function->getRegion(0).front();
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(body))) {
+    StringRef name = op.getName().getStringRef();
+    if (name.ends_with("dispatch.tensor.store") ||
+        name.ends_with(".store_to_buffer")) {
+      body.back().insertOperands(0, op.getOperand(0));
+      op.erase();
+    } else if (name.ends_with("dispatch.tensor.load") ||
+               name.ends_with(".load_from_buffer") ||
+               name == "hal.interface.binding.subspan" ||
+               name == "hal.interface.constant.load" ||
+               name == "amdgpu.fat_raw_buffer_cast" ||
+               name.ends_with(".workload.ordinal")) {
+      if (isa<OpaqueType>(op.getResult(0).getType()) && !op.use_empty())
+        continue;
+      if (!op.use_empty())
+        op.getResult(0).replaceAllUsesWith(
+            addArgument(function, op.getResult(0).getType()));
+      op.erase();
+    }
+  }
+  updateSignature(function);
+  return true;
+}
+
 static bool dropAttribute(Operation *op, unsigned choice) {
   ArrayRef<NamedAttribute> all = op->getDiscardableAttrDictionary().getValue();
   // A schedule may find the op by a unit attribute.
@@ -280,12 +325,13 @@ static bool dropAttribute(Operation *op, unsigned choice) {
   return true;
 }
 
-static constexpr Edit kEditsOfValues[] = {dropFunction,  dropReturned,
-                                          bypass<true>,  inlineBody<true>,
-                                          replaceByFill, dropGenericOperand};
+static constexpr Edit kEditsOfValues[] = {
+    dropFunction,     dropInterface, dropReturned,      bypass<true>,
+    inlineBody<true>, replaceByFill, dropGenericOperand};
 static constexpr Edit kEditsOfBreakage[] = {
-    dropFunction,  dropReturned,  bypass<false>,     inlineBody<false>,
-    dropAttribute, replaceByFill, dropGenericOperand};
+    dropFunction,  dropInterface,     dropReturned,
+    bypass<false>, inlineBody<false>, inlineForall,
+    dropAttribute, replaceByFill,     dropGenericOperand};
 
 static bool isDead(Operation *op) {
   if (!op->use_empty() ||

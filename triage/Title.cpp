@@ -20,6 +20,19 @@ static std::string describeSite(const Broke &crash) {
   return " in " + name.str();
 }
 
+/// The first words of what the verifier said, in brackets, if they make sense
+/// without the names and types that follow.
+static std::string quoteComplaint(StringRef complaint) {
+  constexpr size_t kLeastWords = 3, kMostWords = 6;
+  SmallVector<StringRef> words;
+  complaint.take_while([](char c) { return llvm::isAlpha(c) || c == ' '; })
+      .split(words, ' ', -1, /*KeepEmpty=*/false);
+  words.truncate(std::min(words.size(), kMostWords));
+  while (!words.empty() && words.back().size() <= 4)
+    words.pop_back();
+  return words.size() < kLeastWords ? "" : " (" + joined(words, " ") + ")";
+}
+
 static std::string describeFault(const Outcome &outcome) {
   const Broke &broke = outcome.as<Broke>();
   if (outcome.is<NotJudged>())
@@ -31,8 +44,9 @@ static std::string describeFault(const Outcome &outcome) {
            describeSite(broke);
   if (outcome.is<Broke>())
     return broke.kind == Breakage::UseBeforeDef ? "breaks dominance"
-           : broke.op.empty() ? "produces invalid IR"
-                              : "builds an invalid " + broke.op;
+           : broke.op.empty()
+               ? "produces invalid IR" + quoteComplaint(broke.complaint)
+               : "builds an invalid " + broke.op;
   switch (outcome.as<Miscompiled>().kind) {
   case FaultKind::WrongValue:
     return "gives wrong values";
@@ -120,13 +134,21 @@ std::string forall::makeTitle(const Finding &finding,
                                                    : ArrayRef(traits),
       [&](StringRef name) {
         return name.contains('.') && name != "linalg.generic" &&
-               name != "tensor.empty" && (inner.empty() || !isInterface(name));
+               name != "tensor.empty" &&
+               (finding.outcome.is<Broke>() || !name.starts_with("arith.") ||
+                inner.size() == 1) &&
+               !name.starts_with("unregistered.") &&
+               (inner.empty() || !isInterface(name));
       });
   llvm::erase(named, finding.outcome.as<Broke>().op);
   if (subjects.empty() && conditions.empty() && named.size() <= kMostNamed)
     llvm::append_range(subjects, named);
 
-  std::string title = nameStep(finding) + " " + describeFault(finding.outcome);
+  std::string title =
+      (finding.innerPass.empty()
+           ? nameStep(finding)
+           : finding.innerPass + ", within " + nameStep(finding) + ",") +
+      " " + describeFault(finding.outcome);
   if (!subjects.empty())
     title +=
         " on " + joined(ArrayRef(subjects).take_front(kMostNamed), " with ");

@@ -73,9 +73,10 @@ static std::string describeArgs(StringRef args) {
 /// A step may be a pipeline, or run one. If a pass in there is wrong alone,
 /// this gives its finding, which also stands for `outer`, the finding of
 /// `stored`.
+/// If the pass is wrong only there, `outer` gets its name.
 static std::optional<Triaged> triageInnerPass(Sandbox &sandbox,
                                               const Case &stored,
-                                              const Finding &outer,
+                                              Finding &outer,
                                               const TriageOptions &options) {
   std::vector<PipelinePass> passes = splitPipeline(stored.pipeline);
   std::optional<Case> own =
@@ -91,6 +92,7 @@ static std::optional<Triaged> triageInnerPass(Sandbox &sandbox,
   std::optional<Case> alone = history->isolate(step);
   if (!alone || history->steps[step].name == outer.stepName)
     return std::nullopt;
+  outer.innerPass = splitPipeline(alone->pipeline).front().name;
   auto failure = replayPass(sandbox, *alone, stored.flags, stored.pipeline);
   if (!failure)
     return std::nullopt;
@@ -168,6 +170,7 @@ static void useTargetsSyntax(Sandbox &sandbox, const Case &stored,
     return;
   finding.files["replay.mlir"] = own->withoutDirectives({"ARGS"});
   Case respelled = addHeader(*own, finding.outcome, sandbox.getOptions());
+  respelled.isAsWritten = true;
   // A hang has taken long enough, and a flaky case may not show again.
   if (!finding.outcome.is(Breakage::Hang) && !finding.isFlaky) {
     Outcome outcome = sandbox.probeAfresh(respelled, settings);

@@ -224,8 +224,28 @@ static void decodeStore(Decoder &d, memref::StoreOp op) {
   emitStore(d, op.getValue(), op.getMemrefMutable(), d.slots(op.getIndices()));
 }
 
+/// Whether a copy writes a cell that it also reads for another element.
+static bool overlaps(const View &from, const View &to) {
+  if (from.buffer != to.buffer || from.buffer->lazy || from.sizes != to.sizes ||
+      (from.offset == to.offset && from.strides == to.strides))
+    return false;
+  llvm::DenseSet<int64_t> read;
+  forEachPoint(from.sizes, [&](ArrayRef<int64_t> point) {
+    read.insert(from.locate(point));
+  });
+  return !allPoints(to.sizes, [&](ArrayRef<int64_t> point) {
+    return to.locate(point) == from.locate(point) ||
+           !read.contains(to.locate(point));
+  });
+}
+
 static void decodeCopy(Decoder &d, memref::CopyOp op) {
   d.emit([in = d.slots(op.getOperands())](Worker &w) {
+    // It is lowered to `memcpy` or to loops, which both assume otherwise.
+    if (w.machine.options.strictShapes &&
+        overlaps(*w.view(in[0]), *w.view(in[1])))
+      return w.fail(Verdict::Undefined,
+                    "'memref.copy' has a source and a target that overlap");
     // A lowering keeps the accesses of a copy onto itself, so an original must
     // not race in them.
     bool isOntoItself =

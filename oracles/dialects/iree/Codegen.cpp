@@ -95,7 +95,17 @@ void forall::addIreeCodegenOps(Semantics &s) {
   // It is about the grid, which `makeRunnable` has settled.
   s.add({.names = {"iree_codegen.workgroup_count_hint"},
          .properties = {"static_sizes"},
-         .forwards = true});
+         .decode = [](Decoder &d, ForeignOp op) {
+           d.emit([counts = d.slots(op->getOperands())](Worker &w) {
+             return llvm::any_of(counts,
+                                 [&](Slot count) {
+                                   return !w[count].poison && w[count].bits < 0;
+                                 })
+                        ? w.fail(Verdict::Undefined,
+                                 "a count of workgroups is negative")
+                        : Flow::Next;
+           });
+         }});
   for (StringRef name : {"iree_codegen.dispatch_config", "iree_codegen.yield"})
     s.add(name, nullptr);
 }

@@ -11,6 +11,10 @@ using namespace forall;
 
 static void decodeDispatchRegion(Decoder &d, ForeignOp op) {
   Region &body = op.getBody(0, op->getNumResults());
+  // IREE declares the op free of effects, whatever is in it.
+  ForeignOp::require(!op->use_empty() ||
+                         listNamed(op.get(), "func.call").empty(),
+                     "has a call and no use, and so may or may not run");
   Label end = d.newLabel();
   d.decodeBranch(body, end);
   d.bind(end);

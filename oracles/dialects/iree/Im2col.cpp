@@ -157,7 +157,11 @@ Flow Im2col::operator()(Worker &w) const {
                    if (pad && (coordinate < low || coordinate >= size - high))
                      return *pad;
                  Shape place = findSource(numbers, point);
-                 return pad && !source->contains(place)
+                 // Without padding of the input, the op does not say what lies
+                 // outside it.
+                 bool isPadded = pad && !(numbers.inputLow.empty() &&
+                                          w.machine.options.strictShapes);
+                 return isPadded && !source->contains(place)
                             ? *pad
                             : loadChecked(w, *source, place);
                }),
