@@ -6,9 +6,11 @@
 #include "oracles/trials/entry/Runnable.h"
 #include "oracles/trials/entry/SplitVectors.h"
 #include "oracles/trials/entry/UnknownOps.h"
+#include "sources/Parse.h"
 #include "targets/Diagnostics.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace forall;
@@ -108,23 +110,23 @@ void Judge::judgeLowered(OwningOpRef<ModuleOp> version, const Budget &budget,
   outcome.executed.push_back(Executor::Sim);
 }
 
-/// The first op of `module` that takes or gives a `TypeT` with a size beyond 32
-/// bits, or null.
-template <typename TypeT>
-static Operation *findOversized(ModuleOp module) {
-  auto isOversized = [](Type type) {
-    auto shaped = dyn_cast<TypeT>(type);
-    return shaped && shaped.hasRank() &&
-           llvm::any_of(shaped.getShape(),
-                        [](int64_t size) { return size > UINT32_MAX; });
+/// The first op of `version` with a vector that is longer than 32 bits can say,
+/// unless `original` has some number of that many digits. Otherwise null.
+static Operation *findMadeUpSize(ModuleOp original, ModuleOp version) {
+  auto isTooLong = [](Type type) {
+    auto vector = dyn_cast<VectorType>(type);
+    return vector && llvm::any_of(vector.getShape(), [](int64_t size) {
+             return size > UINT32_MAX;
+           });
   };
   Operation *found = nullptr;
-  module.walk([&](Operation *op) {
-    if (!found && (llvm::any_of(op->getOperandTypes(), isOversized) ||
-                   llvm::any_of(op->getResultTypes(), isOversized)))
+  version.walk([&](Operation *op) {
+    if (!found && llvm::any_of(op->getResultTypes(), isTooLong))
       found = op;
   });
-  return found;
+  return found && !llvm::Regex("[^0-9.][0-9]{10}").match(printIR(original))
+             ? found
+             : nullptr;
 }
 
 Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
@@ -146,9 +148,8 @@ Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
         "constant, which the pass may have changed");
   // A compiler that reads stale memory may make up a type of any size.
   if (Operation *op = outcome.is<NotJudged>()
-                          ? findOversized<VectorType>(version)
-                          : nullptr;
-      op && !findOversized<ShapedType>(original)) {
+                          ? findMadeUpSize(original, version)
+                          : nullptr) {
     std::string complaint = "a vector is longer than LLVM allows, though "
                             "nothing in the input is that large";
     return Outcome::of(Broke{Breakage::InvalidIR,

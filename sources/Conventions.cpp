@@ -97,6 +97,34 @@ static bool convertsElements(Operation *op) {
                                 getElementTypeOrSelf(shaped.back());
 }
 
+static Attribute getOwnTarget(Operation *op) {
+  return isNamed(op, "hal.executable.variant")
+             ? findProperty(op, "target")
+             : op->getDiscardableAttr("hal.executable.target");
+}
+
+static bool hasTarget(Operation *op) {
+  return op && (getOwnTarget(op) || hasTarget(op->getParentOp()));
+}
+
+/// Whether `type` is a memref with a static stride that is not row-major.
+static bool hasGaps(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  SmallVector<int64_t> strides;
+  int64_t offset = 0, dense = 1;
+  if (!memref || failed(memref.getStridesAndOffset(strides, offset)))
+    return false;
+  for (auto [size, stride] :
+       llvm::reverse(llvm::zip_equal(memref.getShape(), strides))) {
+    if (ShapedType::isStatic(stride) && stride != dense)
+      return true;
+    dense = ShapedType::isStatic(size) && ShapedType::isStatic(dense)
+                ? dense * size
+                : ShapedType::kDynamic;
+  }
+  return false;
+}
+
 static bool hasConfiguredOp(Operation *function) {
   return function
       ->walk([](Operation *op) {
@@ -167,8 +195,13 @@ Conventions::Conventions(ModuleOp module) {
     if (auto loop = dyn_cast<scf::ForallOp>(op);
         loop && getLevel(loop) == "#iree_gpu.lane_id")
       forms.insert(describeLaneLoop(loop));
-    if (Attribute target = op->getDiscardableAttr("hal.executable.target"))
+    if (Attribute target = getOwnTarget(op))
       forms.insert(strfmt("{0}", target));
+    if (isEditable(op) && !hasTarget(op))
+      forms.insert("a function without a target");
+    if (isNamed(op, "hal.interface.binding.subspan") &&
+        hasGaps(op->getResult(0).getType()))
+      forms.insert("a binding that is not dense");
     // Nothing here checks the types of these against their symbol.
     if (Attribute symbol =
             op->isRegistered()

@@ -20,8 +20,6 @@ static constexpr std::pair<Sign, StringRef> kSigns[] = {
     {Sign::BrokenUse, "null operand found"},
     {Sign::BrokenUse, "defined outside the region"},
     {Sign::FreedValue, "<<UNKNOWN SSA VALUE>>"},
-    {Sign::UndefinedValue, "SSA value"},
-    {Sign::HugeConstant, "constant too large for index"},
     {Sign::UnexpectedCharacter, "unexpected character"},
     {Sign::UnregisteredDialect, "unregistered dialect"},
     {Sign::Crashed, "Stack dump"},

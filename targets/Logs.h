@@ -30,10 +30,6 @@ enum class Sign : uint8_t {
   BrokenUse,
   /// An op uses a value that has been erased.
   FreedValue,
-  UndefinedValue,
-  /// The marker for a dynamic size has been taken for a number in an affine
-  /// map.
-  HugeConstant,
   UnexpectedCharacter,
   UnregisteredDialect,
   /// The process has died of its own fault, or was ended from outside.

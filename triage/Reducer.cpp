@@ -78,7 +78,9 @@ bool Reducer::keep(Case candidate) {
       spared.pop_front();
   }
   if (!result.isFailureOrSuspect() ||
-      (keepsVerdict && result.getVerdict() != outcome.getVerdict()))
+      (keepsVerdict &&
+       (result.getVerdict() != outcome.getVerdict() ||
+        result.as<Miscompiled>().kind != outcome.as<Miscompiled>().kind)))
     return false;
   if (!llvm::all_of(result.warnings, [&](const std::string &warning) {
         return llvm::is_contained(outcome.warnings, warning);
@@ -174,10 +176,13 @@ bool Reducer::isolateStep() {
 }
 
 bool Reducer::lowerNumbers() {
+  // There are many ways to try, so one round leaves the most for the ops.
+  unsigned reserve = budget * 2 / 3;
+  double deadline = secondsSince(start) + (seconds / 3);
   // Other tiles might be ones that no tuner would choose.
   return !StringRef(best.text).contains("compilation_info") &&
          shrinkNumbers(best.text, [&](const std::string &text) {
-           return budget &&
+           return budget > reserve && secondsSince(start) < deadline &&
                   (!(StringRef(text).contains("#iree") ||
                      StringRef(text).contains("#hal")) ||
                    keepsConventions(sandbox.getContext(), best.text, text)) &&

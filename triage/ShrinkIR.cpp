@@ -147,6 +147,13 @@ static bool bypass(Operation *op, unsigned choice) {
       if (operand.getType() == result.getType() && !isRoot(operand) &&
           !(structured && matchPattern(operand, m_Constant())))
         candidates.insert(operand);
+    // What a region only passes on, as an empty mask does.
+    for (Region &region : op->getRegions())
+      if (region.hasOneBlock() && llvm::hasSingleElement(region.front()))
+        for (Value passed : region.front().front().getOperands())
+          if (passed.getType() == result.getType() &&
+              passed.getParentRegion() != &region)
+            candidates.insert(passed);
     if (Type type = result.getType();
         function && isEditable(function) &&
         (NeedsValues ? isa<RankedTensorType, VectorType>(type) &&

@@ -41,6 +41,9 @@ private:
   Shape findSource(const Im2colNumbers<Shape> &numbers,
                    ArrayRef<int64_t> point) const;
 
+  bool isBeyondOutput(const Im2colNumbers<Shape> &numbers,
+                      ArrayRef<int64_t> point) const;
+
   Im2colNumbers<Slots> slots;
   Slots padding, results;
   Slot input;
@@ -129,6 +132,15 @@ Shape Im2col::findSource(const Im2colNumbers<Shape> &numbers,
   return place;
 }
 
+bool Im2col::isBeyondOutput(const Im2colNumbers<Shape> &numbers,
+                            ArrayRef<int64_t> point) const {
+  return llvm::any_of(llvm::zip_equal(outputOrder, point), [&](auto item) {
+    auto [dim, coordinate] = item;
+    int64_t position = numbers.offsets[dim] + coordinate;
+    return position < 0 || position >= countElements(numbers.parts[dim]);
+  });
+}
+
 Flow Im2col::operator()(Worker &w) const {
   auto read = [&](ArrayRef<Slot> list) {
     Shape values;
@@ -156,6 +168,9 @@ Flow Im2col::operator()(Worker &w) const {
                           point, sizes, numbers.outputLow, numbers.outputHigh))
                    if (pad && (coordinate < low || coordinate >= size - high))
                      return *pad;
+                 if (pad && w.machine.options.strictShapes &&
+                     isBeyondOutput(numbers, point))
+                   return w.makePoison("a place beyond its output sizes");
                  Shape place = findSource(numbers, point);
                  // Without padding of the input, the op does not say what lies
                  // outside it.
