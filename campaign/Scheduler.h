@@ -40,7 +40,10 @@ public:
           "a job ended with " +
           (reply.status == ChildProcess::Reply::Answered ? "a damaged answer"
                                                          : reply.text) +
-          (reply.frames.empty() ? "" : " in " + reply.frames.front())));
+          (reply.frames.empty()
+               ? ""
+               : " in " +
+                     joined(ArrayRef(reply.frames).take_front(4), ", from "))));
     };
   }
 

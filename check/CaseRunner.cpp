@@ -247,8 +247,10 @@ Outcome CaseRunner::checkWithoutRun(const Case &input, StepRange range) {
         folded.stop && folded.stop->is(Breakage::InvalidIR))
       return badInput("the program is invalid once it is canonicalized");
   }
-  // A pass may rightly take long over a large program.
-  if (result.stop && !result.stop->is(Breakage::Hang))
+  // A pass may rightly take long over a large program. Where the input may be
+  // undefined, only the compiler's own verifier can blame the output.
+  if (result.stop && !result.stop->is(Breakage::Hang) &&
+      !result.stop->is(Reason::SuspectOutput))
     return *result.stop;
   return !result.stop && result.isUnchanged
              ? result.refusal

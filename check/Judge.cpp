@@ -273,6 +273,9 @@ Judgement Judge::compare(OwningOpRef<ModuleOp> version,
                             "only interp tries other inputs, or a proof",
                             {},
                             int64_t(references.runs.size())};
+  if (isScalable && outcome.is<Miscompiled>())
+    outcome.notes.push_back(
+        {strfmt("it shows when vscale is {0}", vectorScale)});
   if (isScalable && outcome.is<Passed>())
     tryVectorScales(*unprepared, budget, outcome);
   if (std::optional<Outcome> other = hasHints && outcome.is<Miscompiled>()

@@ -150,10 +150,21 @@ static std::string fillCommand(StringRef command, StringRef name) {
   return replaced((tool + name + flags).str(), "%%", "%");
 }
 
+/// Whether neither the step nor the case has anything of IREE's.
+static bool isUpstream(const Finding &finding) {
+  std::string text = finding.stepName + getPlainCase(finding);
+  return !StringRef(finding.command).starts_with(kIreeCompile) &&
+         llvm::none_of(
+             ArrayRef<StringRef>{"iree", "flow.", "hal.", "pcf.", "stream.",
+                                 "util."},
+             [&](StringRef mark) { return StringRef(text).contains(mark); });
+}
+
 /// The tag that the project's tracker puts in front of a title.
-static StringRef getComponent(StringRef command, StringRef step) {
-  if (!command.starts_with("iree-"))
+static StringRef getComponent(const Finding &finding) {
+  if (!StringRef(finding.command).starts_with("iree-") || isUpstream(finding))
     return "mlir";
+  StringRef step = finding.stepName;
   step.consume_front(kPassStep);
   return llvm::StringSwitch<StringRef>(step)
       .StartsWith("iree-dispatch-creation-", "DispatchCreation")
@@ -167,9 +178,10 @@ static StringRef getComponent(StringRef command, StringRef step) {
 }
 
 void forall::addBugReport(Finding &finding, const Target &target) {
-  StringRef command = finding.command;
-  if (command.empty())
+  if (finding.command.empty())
     return;
+  finding.command = addReadingBack(finding, target);
+  StringRef command = finding.command;
   // These may have the name of a user's sequence.
   std::string title = asPlainText(finding.title);
   std::string step = "`" + asPlainText(nameStep(finding)) + "`";
@@ -180,8 +192,12 @@ void forall::addBugReport(Finding &finding, const Target &target) {
       strfmt("# [{0}] {1}\n\n{2}\n\n**Version:** {3}\n\n## Reproducer\n\nSave "
              "this as "
              "`case.mlir`:\n\n",
-             getComponent(command, finding.stepName), title,
-             describeBriefly(finding.outcome, step),
+             getComponent(finding), title,
+             describeBriefly(finding.outcome, step) +
+                 (command.starts_with("iree-") && isUpstream(finding)
+                      ? " The step and all ops are MLIR's own, so this is for "
+                        "LLVM's tracker."
+                      : ""),
              describeVersion(finding.targetVersion)) +
       fenced("mlir", getPlainCase(finding)) +
       fenced("sh", fillCommand(command, "case.mlir"));
@@ -200,10 +216,12 @@ void forall::addBugReport(Finding &finding, const Target &target) {
   std::string patch;
   for (const DiffLine &line : diff)
     patch += line.sign + line.text + "\n";
-  text += patch.empty()
-              ? fold("The output", "mlir", finding.getFile("after.mlir"))
-              : fold("The output with --mlir-print-local-scope, as a diff",
-                     "diff", patch, /*isOpen=*/!areFew(wrongLines));
+  // A diff without lines of the input is no diff.
+  text +=
+      llvm::all_of(diff, [](const DiffLine &line) { return line.sign == '+'; })
+          ? fold("The output", "mlir", finding.getFile("after.mlir"))
+          : fold("The output with --mlir-print-local-scope, as a diff", "diff",
+                 patch, /*isOpen=*/!areFew(wrongLines));
 
   if (!finding.pipelineCommand.empty())
     text +=

@@ -116,7 +116,12 @@ std::vector<DiffLine> forall::diffFinding(const Finding &finding) {
   SmallVector<StringRef> before = listLines(finding, "before.mlir"),
                          after = listLines(finding, "after.mlir");
   llvm::erase_if(before, [](StringRef line) { return line.starts_with("//"); });
-  if (before.empty() || after.empty() ||
+  // IR that does not verify is printed in generic form, and then all lines
+  // differ.
+  bool isGeneric = !after.empty() && after.front().starts_with("\"");
+  if (isGeneric && !before.empty() && !before.front().starts_with("\""))
+    before.clear();
+  if ((before.empty() && !isGeneric) || after.empty() ||
       before.size() + after.size() > kMostLines)
     return {};
   auto number = [](ArrayRef<StringRef> lines) {

@@ -23,6 +23,20 @@ static bool succeeds(StringRef command, StringRef text, const Target &target) {
   return script.run(target, "/bin/bash").code == 0;
 }
 
+std::string forall::addReadingBack(const Finding &finding,
+                                   const Target &target) {
+  const std::string &command = finding.command;
+  StringRef tool = StringRef(command).split(' ').first;
+  if (finding.outcome.getVerdict() != Verdict::InvalidIR ||
+      tool == kIreeCompile)
+    return command;
+  std::string plain = getPlainCase(finding),
+              twice = command + " | " + tool.str();
+  return succeeds(command, plain, target) && !succeeds(twice, plain, target)
+             ? twice
+             : command;
+}
+
 std::string forall::writeLitTest(const Finding &finding, const Target &target,
                                  ArrayRef<StringRef> wrongLines) {
   std::string header = "// " + replaced(finding.title, "\n", " ") + ".\n";

@@ -17,6 +17,10 @@ std::string getPlainCase(const Finding &finding, StringRef file = "case.mlir");
 std::string writeLitTest(const Finding &finding, const Target &target,
                          ArrayRef<StringRef> wrongLines);
 
+/// The finding's command. If it takes that to show invalid IR, the tool then
+/// reads its own output.
+std::string addReadingBack(const Finding &finding, const Target &target);
+
 } // namespace forall
 
 #endif // FORALL_REPORT_LITTEST_H

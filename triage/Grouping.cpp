@@ -29,12 +29,18 @@ static void addVariants(Finding &same, Finding &other) {
   }
 }
 
+/// Its title, with reads for writes: one pattern usually rewrites both.
+static std::string getTopic(const Finding &finding) {
+  return replaced(replaced(finding.title, ".transfer_write", ".transfer_read"),
+                  ".store", ".load");
+}
+
 FindingGroups::Addition FindingGroups::add(Finding finding) {
   if (finding.signatures.size() == 1 &&
       addHit(finding.getFailure(), finding.hits))
     return {};
   // A title names what was shown to matter, so other traits were bystanders.
-  if (auto twin = std::ranges::find(findings, finding.title, &Finding::title);
+  if (auto twin = std::ranges::find(findings, getTopic(finding), getTopic);
       twin != findings.end() && !finding.title.empty() &&
       twin->getFailure().symptom == finding.getFailure().symptom)
     finding.id = twin->id;

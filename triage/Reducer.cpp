@@ -253,7 +253,7 @@ void Reducer::shrinkCase() {
   };
   // The last touches are few, and worth going past the limits for.
   auto extendLimits = [&] {
-    constexpr unsigned kNumTouches = 6;
+    constexpr unsigned kNumTouches = 7;
     budget = std::max(budget, kNumTouches);
     start = Clock::now();
   };

@@ -50,7 +50,8 @@ static bool isMemoryError(const Signature &signature) {
 
 std::string forall::findCrashSite(ArrayRef<std::string> frames) {
   static const llvm::Regex basic(
-      "^llvm::|^std::|^mlir::(detail::|get|Attribute|Block|Op|Region|Type|"
+      "^llvm::|^std::|^XXH|ConversionTarget::|Operation(Legalizer|Converter)::|"
+      "^mlir::(detail::|get|Attribute|Block|Op|Region|Type|"
       "Value)|::get[A-Z]|^mlir::(Affine(Map|Expr)|[A-Za-z]*(Type|Attr|Builder|"
       "Range)|Rewriter)|"
       "^mlir::(is|fold|match|decompose|dispatch)[A-Z][A-Za-z]*$|"
@@ -66,7 +67,7 @@ bool forall::isSpecificSite(StringRef site) {
   static const llvm::Regex driver(
       "^mlir::(apply|Pattern|Pass|MlirOpt|verify|split|transform::(Transform|"
       "Apply|apply|detail))|"
-      "Driver::|^mlir::iree_compiler::embed|^perform|^process");
+      "Driver::|^mlir::iree_compiler::embed|^apply|^perform|^process");
   return !site.empty() && !driver.match(site);
 }
 

@@ -114,4 +114,18 @@ void forall::tidyCase(MLIRContext &context, std::string text, TryText keep) {
     if (std::string candidate = rewriteCase(context, text, touch);
         !candidate.empty() && keep(candidate))
       text = std::move(candidate);
+  // The sizes in an encoding only guide its tiles, and may no longer fit.
+  std::string open;
+  StringRef rest = text;
+  for (constexpr StringRef kSizes = "iteration_sizes = [";
+       rest.contains(kSizes);) {
+    auto [before, after] = rest.split(kSizes);
+    StringRef sizes = after.take_until([](char c) { return c == ']'; });
+    open += (before + kSizes +
+             joined(SmallVector<StringRef>(sizes.count(',') + 1, "?")))
+                .str();
+    rest = after.drop_front(sizes.size());
+  }
+  if (!open.empty())
+    keep(open + rest.str());
 }

@@ -102,6 +102,16 @@ std::string forall::nameStep(const Finding &finding) {
          (switches.empty() ? "" : "{" + joined(switches, " ") + "}");
 }
 
+static bool differsOnlyInZeros(const Outcome &outcome) {
+  const std::optional<OutputReport> &output = outcome.as<Miscompiled>().output;
+  return output && outcome.getVerdict() == Verdict::Mismatch &&
+         llvm::all_of(output->cells, [](const CellReport &cell) {
+           return cell.state != "mismatch" ||
+                  (StringRef(cell.expected).ltrim('-') == "0" &&
+                   StringRef(cell.actual).ltrim('-') == "0");
+         });
+}
+
 std::string forall::makeTitle(const Finding &finding,
                               std::vector<std::string> needed,
                               ArrayRef<std::string> ops) {
@@ -156,7 +166,9 @@ std::string forall::makeTitle(const Finding &finding,
     title +=
         " when " + joined(ArrayRef(conditions).take_front(kMostNamed), " and ");
   if (finding.outcome.as<Miscompiled>().inputs == Inputs::Special)
-    title += ", for NaN, an infinity or -0";
+    title += differsOnlyInZeros(finding.outcome)
+                 ? ", in the sign of a zero"
+                 : ", for NaN, an infinity or -0";
   return title;
 }
 

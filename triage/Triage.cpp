@@ -25,15 +25,22 @@ struct PrintInputs {
   FORALL_FIELDS(input)
 
   std::string serve(CaseRunner &runner) const {
-    constexpr int64_t kMostCells = 256;
+    constexpr int64_t kMostCells = 256, kMostFirst = 16;
     std::string text;
     if (!runner.load(input))
       for (auto [number, argument] :
            llvm::enumerate(runner.getReferences().front().second.arguments))
-        text += strfmt("argument {0}:\n{1}\n", number,
-                       countElements(argument.shape) <= kMostCells
-                           ? argument.print()
-                           : "(too large to show)");
+        text +=
+            countElements(argument.shape) <= kMostCells
+                ? strfmt("argument {0}:\n{1}\n", number, argument.print())
+                : strfmt("argument {0} has the shape [{1}], and starts "
+                         "with:\n{2}\n",
+                         number, joined(argument.shape),
+                         Tensor{argument.type,
+                                {int64_t(std::min<size_t>(
+                                    kMostFirst, argument.cells.size()))},
+                                ArrayRef(argument.cells).take_front(kMostFirst)}
+                             .print());
     return text;
   }
 };

@@ -12,7 +12,9 @@ namespace forall {
 /// How many smaller cases a campaign tries. Each may cost a start of the
 /// target.
 inline unsigned getDefaultBudget(const Target &target) {
-  return target.capabilities.isSlowToStart ? 600 : 1500;
+  return target.capabilities.isSlowToStart && !target.capabilities.hasLibrary
+             ? 600
+             : 1500;
 }
 
 struct TriageOptions {

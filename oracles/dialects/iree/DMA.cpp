@@ -179,6 +179,13 @@ void forall::addIreeDmaOps(Semantics &s) {
          .properties = {"in_bounds"},
          .decode = decodeGatherDma,
          .expand = expandGatherDma,
+         .verify =
+             [](ForeignOp op) {
+               ForeignOp::demand(
+                   getElementTypeOrSelf(op[0]) ==
+                       getElementTypeOrSelf(getDestination(op).get()),
+                   "has a source and a target of two element types");
+             },
          .relateSizes = relateGatherSizes,
          .query = LaunchQuery::WarpSize});
   s.add({.names = {"iree_gpu.async_dma"},
