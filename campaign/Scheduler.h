@@ -42,8 +42,8 @@ public:
                                                          : reply.text) +
           (reply.frames.empty()
                ? ""
-               : " in " +
-                     joined(ArrayRef(reply.frames).take_front(4), ", from "))));
+               : " in " + joined(ArrayRef(reply.frames).take_front(14),
+                                 ", from "))));
     };
   }
 

@@ -89,12 +89,27 @@ static void addEncoded(linalg::LinalgOp op, std::set<std::string> &forms) {
         strfmt("{0} {1}{2}", operands, sizes.size(), describeComputation(op)));
 }
 
-/// Whether the first and the last operand of `op` differ in their element type.
-static bool convertsElements(Operation *op) {
-  auto shaped =
-      llvm::filter_to_vector(op->getOperandTypes(), llvm::IsaPred<ShapedType>);
-  return !shaped.empty() && getElementTypeOrSelf(shaped.front()) !=
-                                getElementTypeOrSelf(shaped.back());
+/// What the verifiers of these ops leave unchecked.
+static void addLinalgExtOp(Operation *op, std::set<std::string> &forms) {
+  StringRef name = op->getName().stripDialect();
+  auto shaped = llvm::filter_to_vector(op->getOperands(), [](Value operand) {
+    return isa<ShapedType>(operand.getType());
+  });
+  if (shaped.empty())
+    return;
+  Type first = getElementTypeOrSelf(shaped.front()),
+       last = getElementTypeOrSelf(shaped.back());
+  if (first != last &&
+      llvm::is_contained({"gather", "im2col", "map_load", "map_store"}, name))
+    forms.insert(name.str() + " that converts");
+  if (name == "topk")
+    forms.insert(strfmt("topk with indices of {0}", last));
+  if (name.starts_with("winograd."))
+    forms.insert(strfmt("{0} {1}", name, getProperties(op)));
+  if (isa<MemRefType>(shaped.back().getType()) &&
+      llvm::SmallDenseSet<Value>(shaped.begin(), shaped.end()).size() <
+          shaped.size())
+    forms.insert(name.str() + " with one buffer twice");
 }
 
 static Attribute getOwnTarget(Operation *op) {
@@ -173,13 +188,8 @@ Conventions::Conventions(ModuleOp module) {
       if (choosesInstruction)
         forms.insert(describeComputation(op));
     }
-    // These move data, and their verifiers do not compare the types.
-    if (llvm::is_contained({"iree_linalg_ext.gather", "iree_linalg_ext.im2col",
-                            "iree_linalg_ext.map_load",
-                            "iree_linalg_ext.map_store"},
-                           op->getName().getStringRef()) &&
-        convertsElements(op))
-      forms.insert(strfmt("{0} that converts", op->getName()));
+    if (op->getName().getDialectNamespace() == "iree_linalg_ext")
+      addLinalgExtOp(op, forms);
     if (isEditable(op) && isDispatch(op))
       addDispatch(op, forms);
     if (isEditable(op) && op->hasAttr(kTranslationInfo) && !hasConfiguredOp(op))

@@ -1,5 +1,7 @@
 #include "triage/Grouping.h"
 
+#include "core/Pipeline.h"
+
 using namespace forall;
 
 bool FindingGroups::explains(const Signature &failure) const {
@@ -29,20 +31,36 @@ static void addVariants(Finding &same, Finding &other) {
   }
 }
 
-/// Its title, with reads for writes: one pattern usually rewrites both.
-static std::string getTopic(const Finding &finding) {
-  return replaced(replaced(finding.title, ".transfer_write", ".transfer_read"),
-                  ".store", ".load");
+/// Whether two findings with other traits are still of one bug.
+static bool areTwins(const Finding &lhs, const Finding &rhs) {
+  Signature own = lhs.getFailure(), other = rhs.getFailure();
+  if (own.symptom != other.symptom || lhs.title.empty())
+    return false;
+  // One pass builds one op wrongly, in the same way.
+  if (own.step == other.step &&
+      StringRef(lhs.stepName).starts_with(kPassStep) &&
+      lhs.outcome.is(Breakage::InvalidIR) &&
+      rhs.outcome.is(Breakage::InvalidIR) &&
+      lhs.outcome.as<Broke>().op == rhs.outcome.as<Broke>().op)
+    return true;
+  // A title names all that was shown to matter. One pattern usually rewrites
+  // both reads and writes.
+  auto asRead = [](StringRef title) {
+    return replaced(replaced(title, ".transfer_write", ".transfer_read"),
+                    ".store", ".load");
+  };
+  return asRead(lhs.title) == asRead(rhs.title);
 }
 
 FindingGroups::Addition FindingGroups::add(Finding finding) {
   if (finding.signatures.size() == 1 &&
       addHit(finding.getFailure(), finding.hits))
     return {};
-  // A title names what was shown to matter, so other traits were bystanders.
-  if (auto twin = std::ranges::find(findings, getTopic(finding), getTopic);
-      twin != findings.end() && !finding.title.empty() &&
-      twin->getFailure().symptom == finding.getFailure().symptom)
+  if (auto twin = llvm::find_if(findings,
+                                std::bind_front(areTwins, std::cref(finding)));
+      twin != findings.end() &&
+      !llvm::is_contained(llvm::map_range(findings, std::mem_fn(&Finding::id)),
+                          finding.id))
     finding.id = twin->id;
   std::string id = finding.id;
   auto find = [&] { return std::ranges::find(findings, id, &Finding::id); };

@@ -212,9 +212,14 @@ void Reducer::prepare() {
     Case judged = best;
     judged.isOnlyCompiled = false;
     judged.assumesContents = true;
-    // From here on, it has to stay defined.
-    if (sandbox.ask(CanRun{judged}, {.runsWhole = true}).value_or(false))
-      keep(judged);
+    // From here on, it has to stay defined. Its ARGS line may no longer fit.
+    for (const std::string &text :
+         {best.text, best.withoutDirectives({"ARGS"})}) {
+      judged.text = text;
+      if (sandbox.ask(CanRun{judged}, {.runsWhole = true}).value_or(false) &&
+          keep(judged))
+        break;
+    }
   }
   if (best.isOnlyCompiled)
     return;

@@ -281,9 +281,15 @@ static bool inlineBody(Operation *op, unsigned choice) {
 /// Runs the first iteration of a parallel loop in its place.
 static bool inlineForall(Operation *op, unsigned choice) {
   auto loop = dyn_cast<scf::ForallOp>(op);
-  if (choice || !loop ||
-      !llvm::all_of(loop.getTerminator().getYieldingOps(),
-                    llvm::IsaPred<tensor::ParallelInsertSliceOp>))
+  if (choice || !loop)
+    return false;
+  // MLIR takes the inserts for the results, one by one.
+  SmallVector<Value> targets;
+  for (Operation &yielding : loop.getTerminator().getYieldingOps()) {
+    auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(yielding);
+    targets.push_back(insert ? insert.getDest() : Value());
+  }
+  if (!llvm::equal(targets, loop.getRegionIterArgs()))
     return false;
   IRRewriter rewriter(op);
   scf::promote(rewriter, loop);

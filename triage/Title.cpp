@@ -2,6 +2,7 @@
 
 #include "check/History.h"
 #include "core/Pipeline.h"
+#include "targets/Logs.h"
 #include "triage/TraitTable.h"
 
 using namespace forall;
@@ -20,15 +21,15 @@ static std::string describeSite(const Broke &crash) {
   return " in " + name.str();
 }
 
-/// The first words of what the verifier said, in brackets, if they make sense
-/// without the names and types that follow.
+/// The first words of what the verifier said, without names and numbers, in
+/// brackets. Empty if too little is left.
 static std::string quoteComplaint(StringRef complaint) {
-  constexpr size_t kLeastWords = 3, kMostWords = 6;
+  constexpr size_t kLeastWords = 4, kMostWords = 9;
+  std::string plain = normalizeComplaint(complaint);
   SmallVector<StringRef> words;
-  complaint.take_while([](char c) { return llvm::isAlpha(c) || c == ' '; })
-      .split(words, ' ', -1, /*KeepEmpty=*/false);
+  llvm::SplitString(plain, words);
   words.truncate(std::min(words.size(), kMostWords));
-  while (!words.empty() && words.back().size() <= 4)
+  while (!words.empty() && words.back().size() <= 3)
     words.pop_back();
   return words.size() < kLeastWords ? "" : " (" + joined(words, " ") + ")";
 }

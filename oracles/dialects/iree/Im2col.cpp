@@ -168,7 +168,7 @@ Flow Im2col::operator()(Worker &w) const {
                           point, sizes, numbers.outputLow, numbers.outputHigh))
                    if (pad && (coordinate < low || coordinate >= size - high))
                      return *pad;
-                 if (pad && w.machine.options.strictShapes &&
+                 if (w.machine.options.strictShapes &&
                      isBeyondOutput(numbers, point))
                    return w.makePoison("a place beyond its output sizes");
                  Shape place = findSource(numbers, point);

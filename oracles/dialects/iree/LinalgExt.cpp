@@ -247,6 +247,12 @@ static void decodeFft(Decoder &d, ForeignOp op) {
           strfmt("'iree_linalg_ext.fft' has no stage {0} for a length of {1}",
                  stage, real->sizes.back()));
     int64_t half = int64_t(1) << (stage - 1);
+    if (first > 1 && (w.view(in[1])->sizes != Shape{half} ||
+                      w.view(in[2])->sizes != Shape{half}))
+      return w.fail(FaultKind::ShapeMisfit,
+                    strfmt("'iree_linalg_ext.fft' needs {0} coefficients of "
+                           "each kind for its stage",
+                           half));
     MutableArrayRef<Scalar> x = real->cells(), y = imaginary->cells();
     w.spend(int64_t(x.size()) * kEmulatedSteps);
     for (int64_t low : llvm::seq(int64_t(x.size()))) {
@@ -324,7 +330,13 @@ void forall::addLinalgExtOps(Semantics &s) {
   s.add({.names = {"iree_linalg_ext.custom_op"},
          .properties = {"indexing_maps", "iterator_types"},
          .decode = decodeInlineBody,
-         .relateSizes = relateByMaps});
+         .relateSizes = [](SizeFacts &facts, ForeignOp op) {
+           relateByMaps(facts, op);
+           Operation &yield = op.getBody(0, op->getNumResults()).front().back();
+           for (auto [result, value] :
+                llvm::zip_equal(op->getResults(), yield.getOperands()))
+             facts.equateShapes(value, result);
+         }});
   s.add({.names = {"iree_linalg_ext.index"},
          .properties = {"dim"},
          .decode = decodeTileIndex});
