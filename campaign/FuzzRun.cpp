@@ -81,7 +81,14 @@ void FuzzRun::dropAcceptedFindings() {
 }
 
 bool FuzzRun::explains(const Signature &failure) const {
-  return options.known.find(failure) || findings.groups.explains(failure);
+  return findKnown(failure) || findings.groups.explains(failure);
+}
+
+const KnownIssue *FuzzRun::findKnown(const Signature &failure) const {
+  for (const auto &[outer, issue] : knownInPipelines)
+    if (outer.matches(failure))
+      return issue;
+  return options.known.find(failure);
 }
 
 bool FuzzRun::needsEvidence(const CaseRecord &record) const {
@@ -98,7 +105,7 @@ bool FuzzRun::needsEvidence(const CaseRecord &record) const {
 }
 
 bool FuzzRun::addHit(const Signature &failure) {
-  const KnownIssue *issue = options.known.find(failure);
+  const KnownIssue *issue = findKnown(failure);
   if (!issue)
     return findings.groups.addHit(failure);
   if (KnownHit &hit = summary.known[issue->id]; hit.hits++ == 0)
@@ -115,6 +122,10 @@ bool FuzzRun::addHit(const Signature &failure) {
 }
 
 Error FuzzRun::addFinding(const CaseRecord &record, Finding finding) {
+  // A miscompile has no symptom, so another pass could cause one just like it.
+  if (const KnownIssue *issue = options.known.find(finding.getFailure());
+      issue && !finding.pipelineCommand.empty() && finding.outcome.is<Broke>())
+    knownInPipelines.emplace_back(finding.signatures.back(), issue);
   if (addHit(finding.getFailure()))
     return Error::success();
   finding.hits = 1;

@@ -50,12 +50,15 @@ public:
 
 private:
   Error resume(Summary stored);
+  const KnownIssue *findKnown(const Signature &failure) const;
   bool addHit(const Signature &failure);
   Error addFinding(const CaseRecord &record, Finding finding);
   Error addTrouble(const CaseRecord &record);
 
   CampaignOptions &options;
   Progress &progress;
+  /// Failures of whole pipelines, each with the known issue of the pass inside.
+  std::vector<std::pair<Signature, const KnownIssue *>> knownInPipelines;
   Clock::time_point start = Clock::now(), lastSaved = start;
   double earlierSeconds = 0, coverageSavedAt = 0;
   FindingStore findings;

@@ -20,6 +20,12 @@ static std::string listSteps(const CampaignOptions &options) {
   return text;
 }
 
+/// Whether one of its steps is a whole pipeline, going by the names.
+static bool runsOtherPasses(StringRef pipeline) {
+  return pipeline.contains("-pipeline") ||
+         pipeline.contains("lower-executable-target");
+}
+
 void forall::dropStaleIssues(mlir::MLIRContext &context,
                              CampaignOptions &options, FuzzRun &run) {
   Sandbox sandbox(context,
@@ -35,9 +41,15 @@ void forall::dropStaleIssues(mlir::MLIRContext &context,
   // A pipeline costs a start of the compiler, so it is replayed only if a case
   // may have its last pass.
   std::string steps = listSteps(options);
+  bool mayRunAnyPass = llvm::any_of(options.aim.seeds.cases,
+                                    [](const Case &seed) {
+                                      return runsOtherPasses(seed.pipeline);
+                                    }) ||
+                       runsOtherPasses(options.aim.pipeline);
   llvm::erase_if(options.known.issues, [&](const KnownIssue &issue) {
     auto input = reproducers.find(issue.id);
-    if (input == reproducers.end() || issue.isWrongConversion())
+    if (mayRunAnyPass || input == reproducers.end() ||
+        issue.isWrongConversion())
       return false;
     std::vector<PipelinePass> passes = splitPipeline(input->second.pipeline);
     return !passes.empty() && !StringRef(steps).contains(passes.back().name);

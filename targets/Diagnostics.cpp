@@ -7,23 +7,10 @@
 using namespace mlir;
 using namespace forall;
 
-/// A verifier may name a type that is null, on which `Diagnostic::str` crashes.
-static std::string spell(mlir::Diagnostic &diagnostic) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  for (DiagnosticArgument &part : diagnostic.getArguments())
-    if (part.getKind() == DiagnosticArgument::DiagnosticArgumentKind::Type &&
-        !part.getAsType())
-      os << "no type";
-    else
-      part.print(os);
-  return text;
-}
-
 DiagnosticLog::DiagnosticLog(MLIRContext *context)
     : ScopedDiagnosticHandler(context) {
   setHandler([this](mlir::Diagnostic &diagnostic) {
-    Remark remark = makeRemark(diagnostic.getLocation(), spell(diagnostic));
+    Remark remark = makeRemark(diagnostic.getLocation(), diagnostic.str());
     if (diagnostic.getSeverity() == DiagnosticSeverity::Warning) {
       warnings.push_back(remark.text);
     } else if (diagnostic.getSeverity() != DiagnosticSeverity::Error) {
@@ -31,7 +18,7 @@ DiagnosticLog::DiagnosticLog(MLIRContext *context)
     } else {
       errors.push_back({remark});
       for (mlir::Diagnostic &note : diagnostic.getNotes())
-        errors.back().push_back(makeRemark(note.getLocation(), spell(note)));
+        errors.back().push_back(makeRemark(note.getLocation(), note.str()));
     }
   });
 }

@@ -18,6 +18,7 @@ forall_executable(forall-tests
     oracles/TileMapTest.cpp
     oracles/executors/SpirvTest.cpp
     sources/DumpTest.cpp
+    sources/ConventionsTest.cpp
     sources/MutationTest.cpp
     targets/LogsTest.cpp
     triage/BlameTest.cpp

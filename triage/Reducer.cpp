@@ -190,6 +190,23 @@ bool Reducer::lowerNumbers() {
          });
 }
 
+bool Reducer::startRunning() {
+  Case judged = best;
+  judged.isOnlyCompiled = false;
+  judged.assumesContents = true;
+  // Its ARGS line may no longer fit.
+  for (const std::string &text :
+       {best.text, best.withoutDirectives({"ARGS"})}) {
+    judged.text = text;
+    if (sandbox
+            .ask(CanRun{judged}, {.timeout = kQuickTimeout, .runsWhole = true})
+            .value_or(false) &&
+        keep(judged))
+      return true;
+  }
+  return false;
+}
+
 void Reducer::prepare() {
   // Most candidates pass, and a full search of one that does is slow.
   if (getSettingsToRepeat().effort == Effort::Full &&
@@ -207,19 +224,9 @@ void Reducer::prepare() {
               ? translateCase(sandbox, best)
               : std::nullopt)
     keep(*own);
-  if (best.isOnlyCompiled) {
+  if (best.isOnlyCompiled && !startRunning()) {
     lowerNumbers();
-    Case judged = best;
-    judged.isOnlyCompiled = false;
-    judged.assumesContents = true;
-    // From here on, it has to stay defined. Its ARGS line may no longer fit.
-    for (const std::string &text :
-         {best.text, best.withoutDirectives({"ARGS"})}) {
-      judged.text = text;
-      if (sandbox.ask(CanRun{judged}, {.runsWhole = true}).value_or(false) &&
-          keep(judged))
-        break;
-    }
+    startRunning();
   }
   if (best.isOnlyCompiled)
     return;

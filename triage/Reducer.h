@@ -55,6 +55,9 @@ private:
   }
   /// Brings `best` into the form in which it can be edited and judged.
   void prepare();
+  /// Has a case that was only compiled run, if it can. It then has to stay
+  /// defined.
+  bool startRunning();
   bool lowerNumbers();
   bool dropFlags();
   /// Leaves only the blamed step, as a plain pass if it is one.

@@ -66,3 +66,18 @@ TEST(Grouping, AnotherSymptomOfOneCauseKeepsItsCase) {
   EXPECT_EQ(addition.changed->files["variant-2.mlir"],
             other.files["case.mlir"]);
 }
+
+TEST(Grouping, TheSameTitleForAReadAndAWriteIsOneFinding) {
+  FindingGroups groups;
+  auto add = [&](const std::string &op) {
+    Finding finding = makeFinding(makeFailure(Verdict::Mismatch, {op}));
+    finding.title = "a pass gives wrong values on " + op;
+    return groups.add(finding).isNew;
+  };
+  EXPECT_TRUE(add("vector.transfer_read"));
+  EXPECT_FALSE(add("vector.transfer_write"));
+  EXPECT_TRUE(add("vector.gather"));
+  EXPECT_TRUE(groups.explains(
+      makeFailure(Verdict::Mismatch, {"vector.transfer_write"})));
+  EXPECT_TRUE(groups.findings[0].files.contains("variant-2.mlir"));
+}
