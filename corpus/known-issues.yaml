@@ -1599,6 +1599,7 @@ issues:
     reproducer: iree/tile-reduction-dynamic-init.mlir
     signatures:
       - {step: pass iree-codegen-gpu-tile-reduction, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.generic]}
+      - {step: pass iree-dispatch-creation-form-split-reduction-dispatches, verdicts: [invalid-ir], symptom: "wrong shape", traits: [linalg.generic]}
 
   - id: erase-input-of-named-op
     title: eliminate_empty_tensors edits the hidden body of a named op, whose input then counts as unused
@@ -1613,3 +1614,133 @@ issues:
     reproducer: iree/llvm-affine-sibling-bound.mlir
     signatures:
       - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for, dynamic-bound, zero-trip]}
+
+  - id: expand-metadata-unit-dim
+    title: A rank-reducing subview with dynamic strides drops the wrong unit dimension
+    versions: ["22.1.8"]
+    upstream: https://github.com/llvm/llvm-project/pull/184334
+    reproducer: known/expand-metadata-unit-dim.mlir
+    signatures:
+      - {step: pass expand-strided-metadata, verdicts: [invalid-ir], symptom: "expected result type with size = instead of in dim =", traits: [memref.subview]}
+      - {step: pass expand-strided-metadata, verdicts: [invalid-ir], symptom: "expected result type with size = dynamic instead of in dim =", traits: [memref.subview]}
+
+  - id: iree-flatten-row-overrun
+    title: Flattening a buffer lets a transfer run past the end of its row into the next
+    versions: ["iree-3.14"]
+    reproducer: iree/flatten-row-overrun.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-memrefs, verdicts: [mismatch], traits: [vector.transfer_read]}
+      - {step: pass iree-codegen-decompose-memrefs, verdicts: [mismatch], traits: [vector.transfer_write]}
+
+  - id: iree-batch-dim-index
+    title: Giving a convolution a batch dimension leaves linalg.index pointing at the old loops
+    versions: ["iree-3.14"]
+    reproducer: iree/batch-dim-index.mlir
+    signatures:
+      - {step: pass iree-codegen-insert-batch-dim-for-batchless-conv, verdicts: [mismatch, undefined, race], traits: [compound-map, index]}
+
+  - id: iree-decompose-reads-init
+    title: The second half of a decomposed generic reads another value in place of its init
+    versions: ["iree-3.14"]
+    reproducer: iree/decompose-reads-init.mlir
+    signatures:
+      - {step: pass iree-codegen-decompose-linalg-generic, verdicts: [mismatch, undefined, race], traits: [reads-init]}
+
+  - id: iree-for-carried-lane
+    title: Carrying one element in place of a vector returns the wrong one from a loop without iterations
+    versions: ["iree-3.14"]
+    reproducer: iree/for-carried-lane.mlir
+    signatures:
+      - {step: pass iree-codegen-canonicalize-scf-for, verdicts: [mismatch, undefined, race], traits: [scf.for, vector.broadcast, vector.extract, zero-trip]}
+
+  - id: iree-for-carried-casts
+    title: Folding shape casts into an scf.for breaks its yield if one carried vector feeds another
+    versions: ["iree-3.14"]
+    reproducer: iree/for-carried-casts.mlir
+    signatures:
+      - {step: pass iree-codegen-canonicalize-scf-for, verdicts: [invalid-ir], symptom: "-th region iter_arg and -th yielded value have different type: !=", traits: [multi-result, scf.for, vector.shape_cast]}
+
+  - id: iree-unroll-negative-range
+    title: Unrolling an annotated loop hangs if its range is negative
+    versions: ["iree-3.14"]
+    reproducer: iree/unroll-negative-range.mlir
+    signatures:
+      - {step: pass iree-codegen-unroll-annotated-loops, verdicts: [crash, hang], symptom: "memory error", traits: [scf.for, zero-trip]}
+
+  - id: iree-linearize-times-zero
+    title: Folding a product into an affine.linearize_index divides by a factor of 0
+    versions: ["iree-3.14"]
+    reproducer: iree/linearize-times-zero.mlir
+    signatures:
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::FoldDivisibleConstantMulsIntoLinearize::matchAndRewrite"}
+      - {step: pass iree-codegen-propagate-constant-offsets, verdicts: [undefined], traits: [affine.linearize_index]}
+
+  - id: iree-pad-to-insert-constant-size
+    title: Turning a pad into an insert_slice crashes if a dynamic size of its result is a constant
+    versions: ["iree-3.14"]
+    reproducer: iree/pad-to-insert-constant-size.mlir
+    signatures:
+      - {step: pass iree-dispatch-creation-tensor-pad-to-tensor-insert-slice, verdicts: [crash], symptom: "memory error", traits: [pad, tensor.pad]}
+
+  - id: iree-pack-unused-alloc
+    title: Packing shared memory crashes on a buffer that nothing uses
+    versions: ["iree-3.14"]
+    reproducer: iree/pack-unused-alloc.mlir
+    signatures:
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::sinkOpsInCFG"}
+
+  - id: iree-consumer-candidates-slice
+    title: Tiling to workgroups crashes on an op that reads a rank-reducing slice of a broadcast
+    versions: ["iree-3.14"]
+    reproducer: iree/consumer-candidates-slice.mlir
+    signatures:
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::collectConsumerFusionCandidates"}
+
+  - id: iree-encoding-two-results
+    title: Materializing encodings crashes on a generic whose two results have different maps
+    versions: ["iree-3.14"]
+    reproducer: iree/encoding-two-results.mlir
+    signatures:
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::IREE::lowerGenericOpWithResolvedLayouts"}
+
+  - id: iree-config-one-row
+    title: Choosing a GPU configuration crashes on a matvec of one row
+    versions: ["iree-3.14"]
+    reproducer: iree/config-one-row.mlir
+    signatures:
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::IREE::GPU::populateConfigInfo"}
+
+  - id: iree-vectorize-dynamic-gather
+    title: Vectorizing a gather of a dynamic size builds a vector of negative length
+    versions: ["iree-3.14"]
+    reproducer: iree/vectorize-dynamic-gather.mlir
+    signatures:
+      - {step: pass iree-codegen-generic-vectorization, verdicts: [invalid-ir], symptom: "expected non-function type", traits: [iree_linalg_ext.gather]}
+
+  - id: iree-canon-scalable-broadcast
+    title: Canonicalization turns a broadcast along a scalable dimension of size 1 into a shape_cast
+    versions: ["iree-3.14"]
+    reproducer: iree/canon-scalable-broadcast.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir], symptom: "has different number of scalable dims at source and result", traits: [vector.broadcast]}
+
+  - id: iree-resource-cast-of-fill
+    title: Moving a buffer_resource_cast above a fill casts the scalar
+    versions: ["iree-3.14"]
+    reproducer: iree/resource-cast-of-fill.mlir
+    signatures:
+      - {step: pass iree-codegen-gpu-bubble-resource-casts, verdicts: [invalid-ir], symptom: "operand must be ranked tensor of any non-token type values, but got", traits: [iree_gpu.buffer_resource_cast]}
+
+  - id: iree-im2col-dynamic-init
+    title: im2col builds a tensor.empty without sizes if the init is dynamic
+    versions: ["iree-3.14"]
+    reproducer: iree/im2col-dynamic-init.mlir
+    signatures:
+      - {step: pass iree-linalg-ext-convert-conv-to-im2col-op, verdicts: [invalid-ir], symptom: "incorrect number of dynamic sizes, has , expected", traits: [compound-map]}
+
+  - id: iree-mask-negative-zero
+    title: Masked-off lanes of a sum become +0, which turns a result of -0 into +0
+    versions: ["iree-3.14"]
+    reproducer: iree/mask-negative-zero.mlir
+    signatures:
+      - {step: pass iree-codegen-materialize-vector-masking, verdicts: [mismatch], symptom: "only with NaN, an infinity or -0", traits: [vector.mask, vector.reduction]}
