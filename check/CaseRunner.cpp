@@ -161,6 +161,12 @@ Budget CaseRunner::getBudget(const Case &input) const {
           .triesExtremes = settings.triesExtremes};
 }
 
+static bool isMeantToLosePrecision(const StepInfo &step) {
+  StringRef name = step.name;
+  return name.starts_with(kPassStep) && name.contains("iree-") &&
+         name.contains("-demote-");
+}
+
 Judgement CaseRunner::judgeResult(Transformed result, unsigned count,
                                   Budget budget) const {
   Judgement judgement;
@@ -184,6 +190,15 @@ Judgement CaseRunner::judgeResult(Transformed result, unsigned count,
     judgement = getJudge().compare(std::move(result.module), budget);
   }
 
+  if (outcome.is(FaultKind::WrongValue) &&
+      llvm::any_of(ArrayRef(getSteps().list()).take_front(count),
+                   isMeantToLosePrecision))
+    outcome = Outcome::make(NotJudged{Reason::MayDiffer,
+                                      "the precision that a demotion leaves"},
+                            "the programs differ, but a pass is meant to "
+                            "narrow their numbers: " +
+                                outcome.message.text)
+                  .at(Stage::Interp);
   if (OwningOpRef<ModuleOp> echo;
       outcome.isFailure() && result.getEcho && (echo = result.getEcho()) &&
       !findInvalidIR(*echo) &&

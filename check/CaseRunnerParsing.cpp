@@ -9,6 +9,7 @@
 #include "targets/external/Exchange.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 using namespace forall;
@@ -82,6 +83,16 @@ static void generalizeForBoth(ModuleOp module, const Target &own,
   });
 }
 
+/// Our parser leaves an alias as it is inside an attribute that it does not
+/// know.
+static bool hasUnresolvedAlias(const Case &input, ModuleOp module) {
+  static const llvm::Regex alias("#[A-Za-z_][A-Za-z0-9_]*[]>},) ]");
+  StringRef text = input.text;
+  return (text.starts_with("#") || text.contains("\n#")) &&
+         (text.contains("#iree") || text.contains("#hal.")) &&
+         alias.match(printIR(module));
+}
+
 std::optional<Outcome> CaseRunner::parse(const Case &input) {
   ChildProcess::enterStage(Stage::Input);
   loaded->clear();
@@ -93,6 +104,8 @@ std::optional<Outcome> CaseRunner::parse(const Case &input) {
         .at(Stage::Input);
   Outcome problem;
   OwningOpRef<ModuleOp> module = parseText(input, problem);
+  if (module && targetMayRead(input) && hasUnresolvedAlias(input, *module))
+    module = nullptr;
   const std::shared_ptr<Target> &peer = options.peer;
   bool isAsWritten =
       input.isAsWritten && !(module && peer && peer->capabilities.readsText &&

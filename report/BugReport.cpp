@@ -165,7 +165,9 @@ static StringRef getComponent(const Finding &finding) {
   if (!StringRef(finding.command).starts_with("iree-") || isUpstream(finding))
     return "mlir";
   StringRef step = finding.stepName;
-  step.consume_front(kPassStep);
+  if (!step.consume_front(kPassStep) &&
+      StringRef(finding.title).contains("iree_linalg_ext."))
+    return "LinalgExt";
   return llvm::StringSwitch<StringRef>(step)
       .StartsWith("iree-dispatch-creation-", "DispatchCreation")
       .StartsWith("iree-flow-", "Flow")

@@ -122,22 +122,24 @@ static bool hasTarget(Operation *op) {
   return op && (getOwnTarget(op) || hasTarget(op->getParentOp()));
 }
 
-/// Whether `type` is a memref with a static stride that is not row-major.
-static bool hasGaps(Type type) {
-  auto memref = dyn_cast<MemRefType>(type);
+/// The type of a binding is dense, and has an offset if the op has one.
+static void addBinding(Operation *op, std::set<std::string> &forms) {
+  auto memref = dyn_cast<MemRefType>(op->getResult(0).getType());
   SmallVector<int64_t> strides;
   int64_t offset = 0, dense = 1;
   if (!memref || failed(memref.getStridesAndOffset(strides, offset)))
-    return false;
+    return;
+  if (offset == 0 && op->getNumOperands() > memref.getNumDynamicDims() &&
+      !isZeroInteger(op->getOperand(0)))
+    forms.insert("a binding with an offset that its type lacks");
   for (auto [size, stride] :
        llvm::reverse(llvm::zip_equal(memref.getShape(), strides))) {
     if (ShapedType::isStatic(stride) && stride != dense)
-      return true;
+      forms.insert("a binding that is not dense");
     dense = ShapedType::isStatic(size) && ShapedType::isStatic(dense)
                 ? dense * size
                 : ShapedType::kDynamic;
   }
-  return false;
 }
 
 static bool hasConfiguredOp(Operation *function) {
@@ -180,6 +182,7 @@ Conventions::Conventions(ModuleOp module) {
   auto schedule = module->getAttrOfType<StringAttr>(kForeignSchedule);
   if (schedule)
     addMatchedOps(module, schedule, forms);
+  bool hasFft = !listNamed(module, "iree_linalg_ext.fft").empty();
   bool choosesInstruction =
       schedule && schedule.strref().contains("mma_layout");
   module->walk([&](Operation *op) {
@@ -192,8 +195,16 @@ Conventions::Conventions(ModuleOp module) {
       addLinalgExtOp(op, forms);
     if (isEditable(op) && isDispatch(op))
       addDispatch(op, forms);
-    if (isEditable(op) && op->hasAttr(kTranslationInfo) && !hasConfiguredOp(op))
-      forms.insert("a chosen pipeline without a configured op");
+    if (isEditable(op) && op->hasAttr(kTranslationInfo)) {
+      if (!hasConfiguredOp(op))
+        forms.insert("a chosen pipeline without a configured op");
+      if (!isDispatch(op))
+        forms.insert("a chosen pipeline outside a dispatch");
+    }
+    // A tile of an FFT has to hold whole butterflies.
+    if (hasFft &&
+        op->getName().getStringRef().starts_with("transform.structured.tile"))
+      forms.insert(strfmt("{0}", getProperties(op)));
     if (readsEmptyTensor(op))
       forms.insert("an op that reads an empty tensor");
     if (Attribute configuration = op->getDiscardableAttr("lowering_config"))
@@ -203,15 +214,18 @@ Conventions::Conventions(ModuleOp module) {
           outer && StringRef(getLevel(loop)).starts_with("#iree"))
         forms.insert(getLevel(loop) + " in " + getLevel(outer));
     if (auto loop = dyn_cast<scf::ForallOp>(op);
-        loop && getLevel(loop) == "#iree_gpu.lane_id")
+        loop &&
+        (getLevel(loop) == "#iree_gpu.lane_id" ||
+         llvm::any_of(loop.getBody()->getOperations(), [](Operation &own) {
+           return isNamed(&own, "iree_gpu.coalesced_gather_dma");
+         })))
       forms.insert(describeLaneLoop(loop));
     if (Attribute target = getOwnTarget(op))
       forms.insert(strfmt("{0}", target));
     if (isEditable(op) && !hasTarget(op))
       forms.insert("a function without a target");
-    if (isNamed(op, "hal.interface.binding.subspan") &&
-        hasGaps(op->getResult(0).getType()))
-      forms.insert("a binding that is not dense");
+    if (isNamed(op, "hal.interface.binding.subspan"))
+      addBinding(op, forms);
     // Nothing here checks the types of these against their symbol.
     if (Attribute symbol =
             op->isRegistered()

@@ -105,12 +105,8 @@ public:
                const Case &input)
       : input(input) {
     payload = std::move(echo);
-    // Our own parser leaves the aliases inside an unknown attribute unresolved.
-    if (!input.pipeline.empty() &&
-        !(parsed && interpretsSchedule(input.pipeline)))
-      parsed = payload->clone();
-    if (parsed)
-      own = create(std::move(parsed), input);
+    if (parsed || !input.pipeline.empty())
+      own = create(parsed ? std::move(parsed) : payload->clone(), input);
   }
 
   bool isMissing() const override {

@@ -508,7 +508,8 @@ CaseSize forall::measure(MLIRContext &context, const Case &input) {
         if (!llvm::is_contained(size.names, name))
           size.names.push_back(name);
       }
-      return isa<linalg::LinalgOp, tensor::PadOp, tensor::GenerateOp>(op)
+      return isa<linalg::LinalgOp, tensor::PadOp, tensor::GenerateOp>(op) ||
+                     op->getName().getDialectNamespace() == "iree_linalg_ext"
                  ? WalkResult::skip()
                  : WalkResult::advance();
     });

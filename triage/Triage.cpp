@@ -177,7 +177,7 @@ static void useTargetsSyntax(Sandbox &sandbox, const Case &stored,
     return;
   finding.files["replay.mlir"] = own->withoutDirectives({"ARGS"});
   Case respelled = addHeader(*own, finding.outcome, sandbox.getOptions());
-  respelled.isAsWritten = true;
+
   // A hang has taken long enough, and a flaky case may not show again.
   if (!finding.outcome.is(Breakage::Hang) && !finding.isFlaky) {
     Outcome outcome = sandbox.probeAfresh(respelled, settings);

@@ -289,16 +289,21 @@ static void decodeTranspose(Decoder &d, memref::TransposeOp op) {
 }
 
 static void decodeMetadata(Decoder &d, memref::ExtractStridedMetadataOp op) {
-  d.emit(
-      [in = d.slot(op.getSource()), out = d.slots(op.getResults())](Worker &w) {
-        const View &source = *w.view(in);
-        w[out[1]] = {source.offset - source.origin};
-        for (size_t i = 0; i < source.rank(); ++i) {
-          w[out[2 + i]] = {source.sizes[i]};
-          w[out[2 + source.rank() + i]] = {source.strides[i]};
-        }
-        return w.give(out[0], source.derive(source.origin, {}, {}));
-      });
+  d.emit([in = d.slot(op.getSource()), out = d.slots(op.getResults()),
+          stated =
+              op.getSource().getType().getStridesAndOffset().first](Worker &w) {
+    const View &source = *w.view(in);
+    w[out[1]] = {source.offset - source.origin};
+    for (size_t i = 0; i < source.rank(); ++i) {
+      w[out[2 + i]] = {source.sizes[i]};
+      // Only the type says which of several unit dimensions a view has kept.
+      w[out[2 + source.rank() + i]] = {ShapedType::isStatic(stated[i]) &&
+                                               source.sizes[i] == 1
+                                           ? stated[i]
+                                           : source.strides[i]};
+    }
+    return w.give(out[0], source.derive(source.origin, {}, {}));
+  });
 }
 
 static void decodeReinterpret(Decoder &d, memref::ReinterpretCastOp op) {

@@ -9,12 +9,16 @@
 using namespace mlir;
 using namespace forall;
 
-static void decodeDispatchRegion(Decoder &d, ForeignOp op) {
-  Region &body = op.getBody(0, op->getNumResults());
-  // IREE declares the op free of effects, whatever is in it.
+/// IREE declares a dispatch free of effects, whatever is in it.
+static void requireUseOrNoCall(ForeignOp op) {
   ForeignOp::require(!op->use_empty() ||
                          listNamed(op.get(), "func.call").empty(),
                      "has a call and no use, and so may or may not run");
+}
+
+static void decodeDispatchRegion(Decoder &d, ForeignOp op) {
+  Region &body = op.getBody(0, op->getNumResults());
+  requireUseOrNoCall(op);
   Label end = d.newLabel();
   d.decodeBranch(body, end);
   d.bind(end);
@@ -50,6 +54,7 @@ static Slots emitWorkgroupCount(Decoder &d, ForeignOp op) {
 /// The body gets a buffer for each tensor operand, and then one for each result
 /// that is not tied to an operand.
 static void decodeDispatchWorkgroups(Decoder &d, ForeignOp op) {
+  requireUseOrNoCall(op);
   ForeignOp::require(op->getNumRegions() && op->getRegion(0).hasOneBlock());
   OperandRange arguments = op.getGroup(1), dims = op.getGroup(3);
   Slots inner = d.slots(op->getRegion(0).getArguments()), buffers;

@@ -168,17 +168,18 @@ Flow Im2col::operator()(Worker &w) const {
                           point, sizes, numbers.outputLow, numbers.outputHigh))
                    if (pad && (coordinate < low || coordinate >= size - high))
                      return *pad;
-                 if (w.machine.options.strictShapes &&
-                     isBeyondOutput(numbers, point))
-                   return w.makePoison("a place beyond its output sizes");
                  Shape place = findSource(numbers, point);
                  // Without padding of the input, the op does not say what lies
                  // outside it.
                  bool isPadded = pad && !(numbers.inputLow.empty() &&
                                           w.machine.options.strictShapes);
-                 return isPadded && !source->contains(place)
-                            ? *pad
-                            : loadChecked(w, *source, place);
+                 Scalar value = isPadded && !source->contains(place)
+                                    ? *pad
+                                    : loadChecked(w, *source, place);
+                 return w.machine.options.strictShapes &&
+                                isBeyondOutput(numbers, point)
+                            ? w.makePoison("a place beyond its output sizes")
+                            : value;
                }),
       results);
 }

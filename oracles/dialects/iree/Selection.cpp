@@ -57,6 +57,10 @@ static void decodeArgCompare(Decoder &d, ForeignOp op) {
   });
 }
 
+static bool isNaN(Scalar cell) {
+  return !cell.poison && std::isnan(cell.asFloat());
+}
+
 /// The lowering makes as many passes as a line is long. Each swaps the
 /// neighbours that the region does not find in order, which settles ties.
 static void decodeSort(Decoder &d, ForeignOp op) {
@@ -84,9 +88,7 @@ static void decodeSort(Decoder &d, ForeignOp op) {
         return Flow::Fault;
     }
     for (auto [shuns, own] : llvm::zip(shunsNaN, all))
-      if (shuns && llvm::any_of(own->cells(), [](Scalar cell) {
-            return !cell.poison && std::isnan(cell.asFloat());
-          }))
+      if (shuns && llvm::any_of(own->cells(), isNaN))
         return w.fail(Verdict::Unsupported, "a NaN has no place in a sort");
     ScalarRegion::Bound isInOrder = region.bind(w);
     const View &shape = *all.front();
@@ -116,7 +118,8 @@ static void decodeTopK(Decoder &d, ForeignOp op) {
   size_t dim = op.getInteger("dimension"), numInputs = op->getNumOperands() - 2;
   ForeignOp::require((numInputs == 1 || numInputs == 2) &&
                      dim < getRank(op[0]));
-  d.emit([dim, numInputs, type = d.elementType(op[numInputs + 1]),
+  d.emit([dim, numInputs, isFloat = d.elementType(op[0]).isFloat(),
+          type = d.elementType(op[numInputs + 1]),
           region = ScalarRegion(d, op.getBody(2, 1)),
           in = d.slots(op->getOperands()),
           inits = std::array{d.init(op.getOperand(numInputs)),
@@ -126,6 +129,10 @@ static void decodeTopK(Decoder &d, ForeignOp op) {
     ViewPtr input = w.read(in[0]), places = w.read(in[numInputs - 1]),
             values = w.snapshot(*w.read(in[numInputs])),
             indices = w.snapshot(*w.read(in.back()));
+    // A split reduction counts on the order of the values being total.
+    if (isFloat && (llvm::any_of(w.snapshot(*input)->cells(), isNaN) ||
+                    llvm::any_of(values->cells(), isNaN)))
+      return w.fail(Verdict::Unsupported, "a NaN has no place in a sort");
     ScalarRegion::Bound compare = region.bind(w);
     auto beats = [&](Scalar lhs, Scalar rhs) {
       return getSteering(w, compare(w, {lhs, rhs}).front(), "a branch") != 0;

@@ -25,7 +25,8 @@ bool forall::isScalable(Operation *op) {
   auto grows = [](Type type) { return fixScale(type, 1) != type; };
   return isa<vector::VectorScaleOp>(op) ||
          llvm::any_of(op->getResultTypes(), grows) ||
-         (isa<vector::MaskOp>(op) && grows(op->getOperand(0).getType()));
+         (isa_and_present<vector::VectorDialect>(op->getDialect()) &&
+          llvm::any_of(op->getOperandTypes(), grows));
 }
 
 void forall::fixVectorScale(func::FuncOp function, int64_t scale) {
