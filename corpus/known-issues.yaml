@@ -1744,3 +1744,24 @@ issues:
     reproducer: iree/mask-negative-zero.mlir
     signatures:
       - {step: pass iree-codegen-materialize-vector-masking, verdicts: [mismatch], symptom: "only with NaN, an infinity or -0", traits: [vector.mask, vector.reduction]}
+
+  - id: canon-identity-transpose
+    title: A transpose that changes nothing is folded to a source of another type under a cast
+    versions: ["22.1.8"]
+    reproducer: known/canon-identity-transpose.mlir
+    signatures:
+      - {step: canonicalize, verdicts: [invalid-ir], symptom: "wrong type", traits: [tensor.cast]}
+
+  - id: affine-fusion-maximal-sibling
+    title: Maximal affine fusion drops iterations of a sibling loop that reads through a floordiv
+    versions: ["22.1.8"]
+    reproducer: known/affine-fusion-maximal-sibling.mlir
+    signatures:
+      - {step: pass affine-loop-fusion, verdicts: [mismatch, undefined, race], traits: [affine.for, divided-read]}
+
+  - id: iree-constraints-one-sided-sum
+    title: Inserting constraints crashes on a product of which only one operand has the reduced dimension
+    versions: ["iree-3.14"]
+    reproducer: iree/constraints-one-sided-sum.mlir
+    signatures:
+      - {step: pass iree-codegen-insert-smt-constraints, verdicts: [crash], symptom: "mlir::iree_compiler::assertDivisible"}

@@ -138,6 +138,17 @@ static bool readsTransposed(Operation *op) {
                       });
 }
 
+static bool readsThroughDivision(Operation *op) {
+  auto load = dyn_cast<affine::AffineLoadOp>(op);
+  auto divides = [](AffineExpr part) {
+    return WalkResult(success(part.getKind() != AffineExprKind::FloorDiv));
+  };
+  return load &&
+         llvm::any_of(load.getMap().getResults(), [&](AffineExpr index) {
+           return index.walk(divides).wasInterrupted();
+         });
+}
+
 static bool hasDynamicBound(Operation *op) {
   auto loop = dyn_cast<LoopLikeOpInterface>(op);
   auto bounds = loop ? loop.getLoopUpperBounds() : std::nullopt;
@@ -269,6 +280,8 @@ ArrayRef<Trait> forall::getAllTraits() {
       {"overwrites-read", LesserCondition,
        "loops read and write the same buffer", Wiring, UnderPass,
        overwritesRead},
+      {"divided-read", LesserCondition, "a load divides its index", Wiring,
+       UnderPass, readsThroughDivision},
       {"transposed-read", LesserCondition,
        "a loop nest reads a buffer transposed", Wiring, UnderPass,
        readsTransposed},
