@@ -6,7 +6,8 @@ using namespace forall;
 namespace json = llvm::json;
 
 static constexpr StringRef kNotExercised =
-    "the patch was not exercised: both sides make the same of every case";
+    "the patch was not exercised: both sides produce the same IR for every "
+    "case";
 
 ArrayRef<ChangeSection> forall::getChangeSections() {
   static constexpr ChangeSection kSections[] = {
@@ -41,7 +42,7 @@ std::optional<std::string> GateResult::findTrouble() const {
     if (auto own = run.counts.passes.find(pass);
         own == run.counts.passes.end() || !own->second.changed)
       return strfmt("the patch changes {0}, which {1}; it needs a test that "
-                    "the candidate can read and that it changes",
+                    "the candidate can read, and that this pass changes",
                     pass,
                     own == run.counts.passes.end()
                         ? "no case ran"
@@ -92,8 +93,8 @@ std::string GateResult::getHeadline() const {
         "transforms, in {0} of the cases; see --fail-on-lost",
         number);
   return changed                  ? "no regression"
-         : !changedPasses.empty() ? "no regression: the changed passes make "
-                                    "the same of every case as before"
+         : !changedPasses.empty() ? "no regression: the changed passes produce "
+                                    "the same IR as before for every case"
                                   : "no regression, but " + kNotExercised.str();
 }
 

@@ -55,7 +55,7 @@ struct GateResult {
   std::shared_ptr<Target> baseline, candidate;
   /// Whether a fusion that the candidate no longer does fails the gate.
   bool failsOnLost = false;
-  /// Whether it is trouble if both sides make the same of every case.
+  /// Whether it is trouble if both sides produce the same IR for every case.
   bool failsOnUnchanged = false;
   /// The passes that the patch has changed, which have to be exercised, and its
   /// source files that define no pass.

@@ -71,12 +71,12 @@ void CheckFlags::addBasic(CLI::App &command) {
   addLimit("--max-depth", options.maxDepth,
            "Nesting of regions and other brackets");
   addLimit("--max-steps", limits.steps, "Interpreter steps in one run");
-  addLimit("--max-proof-steps", limits.proofSteps,
-           "Steps of a program up to which it is proved");
-  addLimit("--max-elements", limits.elements, "Elements of one tensor");
   addLimit(
-      "--max-whole-elements", limits.wholeElements,
-      "Elements of one tensor up to which all are computed, and not a sample");
+      "--max-proof-steps", limits.proofSteps,
+      "A program that takes more interpreter steps is tested, and not proved");
+  addLimit("--max-elements", limits.elements, "Elements of one tensor");
+  addLimit("--max-whole-elements", limits.wholeElements,
+           "Of a tensor with more elements, only a sample is computed");
   addLimit("--max-workers,--max-threads", limits.workers,
            "Threads or iterations of one parallel loop");
 }
@@ -90,8 +90,9 @@ void CheckFlags::addTarget(CLI::App &command) {
 }
 
 void CheckFlags::addTimeout(CLI::App &command) {
-  forall::addTimeout(command, options.timeout,
-                     "Seconds after which the compiler, or a kernel, hangs");
+  forall::addTimeout(
+      command, options.timeout,
+      "Seconds after which the compiler, or a kernel, counts as hung");
 }
 
 void forall::addTimeout(CLI::App &command, double &seconds, const char *help) {
@@ -162,7 +163,10 @@ Expected<CheckOptions> CheckFlags::get() const {
 }
 
 void SourceFlags::add(CLI::App &command) {
-  command.add_option("--seed", seed, "Decides all the cases")
+  command
+      .add_option(
+          "--seed", seed,
+          "Decides all the cases. By default 0 for gen, and otherwise random")
       ->transform(wholeNumber(0, UINT64_MAX));
   command
       .add_option("--family", families,

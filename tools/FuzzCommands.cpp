@@ -21,7 +21,7 @@
 using namespace forall;
 
 static constexpr const char *kSeedsHelp =
-    "Seeds: tests to mutate. Without --family, there are only their mutants";
+    "Seeds: tests to mutate. Without --family, only mutants of these are run";
 
 Action forall::addGen(CLI::App &command) {
   struct Flags : SourceFlags {
@@ -169,8 +169,8 @@ Action forall::addFuzz(CLI::App &command) {
   flags->known.add(command);
   command.add_option(
       "--reference", flags->reference,
-      "A build without your change: a known issue has to show there too. By "
-      "default linked, for an MLIR of that version or a later one");
+      "A build without your change: a known issue has to show there too. For "
+      "an mlir-opt that is no older than the linked MLIR, that is the default");
   flags->check.addAll(command);
   return [flags]() -> Expected<ExitCode> {
     CampaignOptions options;
@@ -220,13 +220,13 @@ Action forall::addGate(CLI::App &command) {
   flags->aim.add(command, "Tests to run as well, and to mutate");
   command.add_option_function<std::string>(
       "--changed", [flags](const std::string &text) { flags->revision = text; },
-      "Add the tests that differ from this git revision, and those of each "
-      "pass whose source does");
+      "Add the tests that differ from this git revision, and the tests of each "
+      "pass whose source has changed since");
   command.add_flag(
       "--fail-on-lost", flags->failsOnLost,
       "Also fail if the candidate declines what the baseline does");
   command.add_flag("--fail-on-unchanged", flags->failsOnUnchanged,
-                   "Exit 2 if both sides make the same of every case");
+                   "Exit 2 if both sides produce the same IR for every case");
   flags->add(command, /*leastCases=*/0);
   flags->check.addBasic(command);
   flags->check.addTimeout(command);

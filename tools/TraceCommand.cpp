@@ -51,17 +51,17 @@ Action forall::addTrace(CLI::App &command) {
                   "SCOPE=FILE: weights in an .irpa or safetensors file")
       ->allow_extra_args(false);
   command
-      .add_option(
-          "--time", flags->time,
-          "After this long, such as 90s or 5m, judge only the ends of each "
-          "function, and no single passes")
+      .add_option("--time", flags->time,
+                  "After this long, such as 90s or 5m, compare only the first "
+                  "and the last IR of each function")
       ->capture_default_str();
   flags->known.add(command);
   command.add_option("--out", trace.out,
                      "The folder for findings and reports; a failure goes to "
                      "forall-trace-out by default");
-  addTimeout(command, trace.compileTimeout,
-             "Seconds after which the compilation or its module hangs");
+  addTimeout(
+      command, trace.compileTimeout,
+      "Seconds after which the compilation or its module counts as hung");
   addJobs(command, trace.jobs);
   flags->addBasic(command);
   flags->addExecution(command);

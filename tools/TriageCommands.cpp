@@ -171,8 +171,7 @@ Action forall::addReduce(CLI::App &command) {
 
 Action forall::addReport(CLI::App &command) {
   auto folder = std::make_shared<std::string>();
-  command.add_option("DIR", *folder, "The --out folder of a campaign")
-      ->required();
+  command.add_option("DIR", *folder, "The --out folder of a run")->required();
   return [folder]() -> Expected<ExitCode> {
     Expected<std::string> page = renderReport(*folder);
     if (!page)
