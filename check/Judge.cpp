@@ -110,8 +110,25 @@ void Judge::judgeLowered(OwningOpRef<ModuleOp> version, const Budget &budget,
   outcome.executed.push_back(Executor::Sim);
 }
 
-/// The first op of `version` with a vector that is longer than 32 bits can say,
-/// unless `original` has some number of that many digits. Otherwise null.
+/// Whether a tensor or buffer in `module` has, or a number in it could give,
+/// 2^32 elements or more.
+static bool hasHugeSize(ModuleOp module) {
+  auto isHuge = [](Type type) {
+    auto shaped = dyn_cast<ShapedType>(type);
+    return shaped && shaped.hasStaticShape() &&
+           countElements(shaped.getShape()) > UINT32_MAX;
+  };
+  return llvm::Regex("[^0-9.][0-9]{10}").match(printIR(module)) ||
+         module
+             .walk([&](Operation *op) {
+               return WalkResult(
+                   success(llvm::none_of(op->getOperandTypes(), isHuge)));
+             })
+             .wasInterrupted();
+}
+
+/// The first op of `version` with a vector of such a length, if `original` has
+/// no size to explain that. Otherwise null.
 static Operation *findMadeUpSize(ModuleOp original, ModuleOp version) {
   auto isTooLong = [](Type type) {
     auto vector = dyn_cast<VectorType>(type);
@@ -124,9 +141,7 @@ static Operation *findMadeUpSize(ModuleOp original, ModuleOp version) {
     if (!found && llvm::any_of(op->getResultTypes(), isTooLong))
       found = op;
   });
-  return found && !llvm::Regex("[^0-9.][0-9]{10}").match(printIR(original))
-             ? found
-             : nullptr;
+  return found && !hasHugeSize(original) ? found : nullptr;
 }
 
 Outcome Judge::interpret(ModuleOp version, const Budget &budget) const {
@@ -278,13 +293,14 @@ Judgement Judge::compare(OwningOpRef<ModuleOp> version,
         {strfmt("it shows when vscale is {0}", vectorScale)});
   if (isScalable && outcome.is<Passed>())
     tryVectorScales(*unprepared, budget, outcome);
-  if (std::optional<Outcome> other = hasHints && outcome.is<Miscompiled>()
-                                         ? tryIgnoringHints(*unprepared, budget)
-                                         : std::nullopt)
-    return {std::move(*other).at(Stage::Interp)};
+  std::optional<Outcome> withoutHints;
+  if (hasHints && outcome.is<Miscompiled>())
+    withoutHints = tryIgnoringHints(*unprepared, budget);
+  if (withoutHints)
+    outcome = *withoutHints;
   outcome.stage = Stage::Interp;
   if (outcome.is<Passed>() && !executors.getLowered().empty() &&
-      !budget.onlyInterprets)
+      !budget.onlyInterprets && !withoutHints)
     judgeLowered(std::move(version), budget, judgement);
   outcome.isRestructured = isRestructured;
   if (unchecked && outcome.is<Passed>())

@@ -79,8 +79,7 @@ static std::string describeArgs(StringRef args) {
 
 /// A step may be a pipeline, or run one. If a pass in there is wrong alone,
 /// this gives its finding, which also stands for `outer`, the finding of
-/// `stored`.
-/// If the pass is wrong only there, `outer` gets its name.
+/// `stored`. If the pass is wrong only there, `outer` gets its name.
 static std::optional<Triaged> triageInnerPass(Sandbox &sandbox,
                                               const Case &stored,
                                               Finding &outer,
@@ -101,7 +100,9 @@ static std::optional<Triaged> triageInnerPass(Sandbox &sandbox,
     return std::nullopt;
   outer.innerPass = splitPipeline(alone->pipeline).front().name;
   auto failure = replayPass(sandbox, *alone, stored.flags, stored.pipeline);
-  if (!failure)
+  // Alone, the pass may meet another bug.
+  if (!failure || Signature::of("", failure->second, {}).widen().verdicts !=
+                      Signature::of("", outer.outcome, {}).widen().verdicts)
     return std::nullopt;
   Triaged inner = triage(sandbox, failure->first,
                          {.budget = options.budget,
@@ -177,7 +178,6 @@ static void useTargetsSyntax(Sandbox &sandbox, const Case &stored,
     return;
   finding.files["replay.mlir"] = own->withoutDirectives({"ARGS"});
   Case respelled = addHeader(*own, finding.outcome, sandbox.getOptions());
-
   // A hang has taken long enough, and a flaky case may not show again.
   if (!finding.outcome.is(Breakage::Hang) && !finding.isFlaky) {
     Outcome outcome = sandbox.probeAfresh(respelled, settings);
