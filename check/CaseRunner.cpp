@@ -368,15 +368,24 @@ StringRef CaseRunner::findBrokenPrecondition(StepRange range,
     range = {};
   }
   const Steps &schedule = inner ? *inner : getSteps();
+  std::vector<PipelinePass> passes =
+      splitPipeline(schedule.takeFirst(kAllSteps).pipeline);
   unsigned end = std::min<size_t>(range.end, schedule.list().size());
   for (unsigned number = range.begin; number < end; ++number) {
-    StringRef precondition = getPrecondition(schedule.getOp(number));
+    bool isConfigured =
+        number < passes.size() && usesConfiguredVectorSizes(passes[number]);
+    StringRef precondition = isConfigured
+                                 ? kConfiguredVectorSizes
+                                 : getPrecondition(schedule.getOp(number));
     if (precondition.empty())
       continue;
     Transformed before = apply(schedule.takeBefore(number));
     if (before.stop)
       return "";
-    assertPrecondition(schedule.getOp(number), *before.module);
+    if (isConfigured)
+      assertConfiguredVectorSizes(*before.module);
+    else
+      assertPrecondition(schedule.getOp(number), *before.module);
     if (getJudge()
             .compare(std::move(before.module), budget)
             .outcome.is(FaultKind::FailedAssertion))

@@ -1,5 +1,6 @@
 #include "check/Preconditions.h"
 
+#include "oracles/dialects/iree/AttrTree.h"
 #include "targets/Schedule.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -29,16 +30,23 @@ StringRef forall::getPrecondition(Operation *step) {
   return "";
 }
 
-/// Whether no loop of `op` is longer than its entry of `limits`. An entry below
-/// 1 sets no limit.
-static Value buildFits(ImplicitLocOpBuilder &builder, TilingInterface op,
+static SmallVector<OpFoldResult> listExtents(OpBuilder &builder,
+                                             TilingInterface op) {
+  return llvm::map_to_vector(op.getIterationDomain(builder),
+                             std::mem_fn(&Range::size));
+}
+
+/// Whether none of `extents` is above its entry of `limits`. An entry below 1
+/// sets no limit.
+static Value buildFits(ImplicitLocOpBuilder &builder,
+                       ArrayRef<OpFoldResult> extents,
                        ArrayRef<int64_t> limits) {
   Value fits = arith::ConstantOp::create(builder, builder.getBoolAttr(true));
-  for (auto [loop, limit] : llvm::zip(op.getIterationDomain(builder), limits)) {
+  for (auto [size, limit] : llvm::zip(extents, limits)) {
     if (limit < 1)
       continue;
     Value extent =
-        getValueOrCreateConstantIndexOp(builder, op.getLoc(), loop.size);
+        getValueOrCreateConstantIndexOp(builder, builder.getLoc(), size);
     Value most = arith::ConstantIndexOp::create(builder, limit);
     fits = arith::AndIOp::create(
         builder, fits,
@@ -58,9 +66,10 @@ static void assertFor(Operation *step, TilingInterface op) {
     for (auto [limit, isScalable] :
          llvm::zip(limits, vectorize.getScalableSizes()))
       limit = isScalable ? 0 : limit;
-    holds = buildFits(builder, op, limits);
+    holds = buildFits(builder, listExtents(builder, op), limits);
   } else if (auto pad = dyn_cast<transform::PadTilingInterfaceOp>(step)) {
-    holds = buildFits(builder, op, pad.getStaticPaddingSizes());
+    holds = buildFits(builder, listExtents(builder, op),
+                      pad.getStaticPaddingSizes());
   } else if (auto sizes = dyn_cast<transform::MultiTileSizesOp>(step)) {
     // The step emits this assertion itself.
     if (auto structured = dyn_cast<linalg::LinalgOp>(*op))
@@ -86,5 +95,47 @@ void forall::assertPrecondition(Operation *step, ModuleOp payload) {
   payload.walk([&](TilingInterface op) {
     if (op->hasAttr(getOperandMark(0)))
       assertFor(step, op);
+  });
+}
+
+bool forall::usesConfiguredVectorSizes(const PipelinePass &pass) {
+  return pass.name == "iree-codegen-generic-vectorization" &&
+         !StringRef(pass.options).contains("use-configured-vector-sizes=false");
+}
+
+/// By loop, the fixed vector size in `configuration`, or 0.
+static SmallVector<int64_t> readVectorSizes(Attribute configuration) {
+  SmallVector<int64_t> sizes;
+  for (StringRef level :
+       {"vector_common_parallel", "vector_reduction", "vector_inner_parallel"})
+    for (auto [loop, item] :
+         llvm::enumerate(AttrTree::of(configuration)[level].items)) {
+      sizes.resize(std::max(sizes.size(), loop + 1));
+      if (int64_t size = 0; llvm::to_integer(item.word, size))
+        sizes[loop] = std::max(sizes[loop], size);
+    }
+  return sizes;
+}
+
+void forall::assertConfiguredVectorSizes(ModuleOp payload) {
+  payload.getContext()
+      ->loadDialect<affine::AffineDialect, arith::ArithDialect,
+                    cf::ControlFlowDialect, tensor::TensorDialect>();
+  payload.walk([&](Operation *op) {
+    Attribute configuration = op->getDiscardableAttr("lowering_config");
+    SmallVector<int64_t> limits =
+        configuration ? readVectorSizes(configuration) : SmallVector<int64_t>();
+    if (limits.empty() || !op->getNumOperands())
+      return;
+    ImplicitLocOpBuilder builder(op->getLoc(), op);
+    // IREE's own ops loop over their first operand.
+    SmallVector<OpFoldResult> extents;
+    if (auto tileable = dyn_cast<TilingInterface>(op))
+      extents = listExtents(builder, tileable);
+    else if (isa<RankedTensorType>(op->getOperand(0).getType()))
+      extents = tensor::getMixedSizes(builder, op->getLoc(), op->getOperand(0));
+    if (extents.size() == limits.size())
+      cf::AssertOp::create(builder, buildFits(builder, extents, limits),
+                           kConfiguredVectorSizes);
   });
 }

@@ -4,6 +4,7 @@
 #ifndef FORALL_CHECK_PRECONDITIONS_H
 #define FORALL_CHECK_PRECONDITIONS_H
 
+#include "core/Pipeline.h"
 #include "core/Support.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -16,6 +17,14 @@ StringRef getPrecondition(mlir::Operation *step);
 
 /// Makes `payload`, as `Steps::takeBefore` leaves it, assert that.
 void assertPrecondition(mlir::Operation *step, mlir::ModuleOp payload);
+
+/// The same for IREE's vectorizer, which takes an op to be tiled to the
+/// vector sizes of its `lowering_config`.
+bool usesConfiguredVectorSizes(const PipelinePass &pass);
+constexpr StringRef kConfiguredVectorSizes =
+    "the vector sizes of a lowering_config must be at least the sizes of its "
+    "op";
+void assertConfiguredVectorSizes(mlir::ModuleOp payload);
 
 } // namespace forall
 

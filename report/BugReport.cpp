@@ -182,7 +182,7 @@ static StringRef getComponent(const Finding &finding) {
 void forall::addBugReport(Finding &finding, const Target &target) {
   if (finding.command.empty())
     return;
-  finding.command = addReadingBack(finding, target);
+  finding.command = completeCommand(finding, target);
   StringRef command = finding.command;
   // These may have the name of a user's sequence.
   std::string title = asPlainText(finding.title);

@@ -6,6 +6,8 @@
 
 using namespace forall;
 
+constexpr StringRef kAnyDialect = " --allow-unregistered-dialect";
+
 std::string forall::getPlainCase(const Finding &finding, StringRef file) {
   Case stored{.text = finding.getFile(file.str())};
   return StringRef(
@@ -23,16 +25,25 @@ static bool succeeds(StringRef command, StringRef text, const Target &target) {
   return script.run(target, "/bin/bash").code == 0;
 }
 
-std::string forall::addReadingBack(const Finding &finding,
-                                   const Target &target) {
-  const std::string &command = finding.command;
-  StringRef tool = StringRef(command).split(' ').first;
-  if (finding.outcome.getVerdict() != Verdict::InvalidIR ||
-      tool == kIreeCompile)
+std::string forall::completeCommand(const Finding &finding,
+                                    const Target &target) {
+  std::string command = finding.command, plain = getPlainCase(finding),
+              tool = StringRef(command).split(' ').first.str();
+  if (tool == kIreeCompile)
     return command;
-  std::string plain = getPlainCase(finding),
-              twice = command + " | " + tool.str();
-  return succeeds(command, plain, target) && !succeeds(twice, plain, target)
+
+  std::string reader = tool;
+  if (!StringRef(command).contains(kAnyDialect) &&
+      StringRef(plain).contains("\"(") &&
+      !succeeds(tool + " %s", plain, target) &&
+      succeeds(tool + " %s" + kAnyDialect.str(), plain, target)) {
+    command = replaced(command, " %s", " %s" + kAnyDialect.str());
+    reader += kAnyDialect;
+  }
+  std::string twice = command + " | " + reader;
+  return finding.outcome.getVerdict() == Verdict::InvalidIR &&
+                 succeeds(command, plain, target) &&
+                 !succeeds(twice, plain, target)
              ? twice
              : command;
 }
@@ -46,6 +57,8 @@ std::string forall::writeLitTest(const Finding &finding, const Target &target,
   const std::string &command = finding.command;
   std::string plain = getPlainCase(finding),
               idle = StringRef(command).split(" %s").first.str() + " %s";
+  if (StringRef(command).contains(kAnyDialect))
+    idle += kAnyDialect;
   if (StringRef(command).starts_with(kIreeCompile))
     idle += " --compile-to=start -o /dev/null";
 

@@ -17,9 +17,9 @@ std::string getPlainCase(const Finding &finding, StringRef file = "case.mlir");
 std::string writeLitTest(const Finding &finding, const Target &target,
                          ArrayRef<StringRef> wrongLines);
 
-/// The finding's command. If it takes that to show invalid IR, the tool then
-/// reads its own output.
-std::string addReadingBack(const Finding &finding, const Target &target);
+/// The finding's command, with what it takes to show the failure: a flag for
+/// ops of no dialect, or a second run that reads the output.
+std::string completeCommand(const Finding &finding, const Target &target);
 
 } // namespace forall
 

@@ -150,6 +150,15 @@ static bool hasConfiguredOp(Operation *function) {
       .wasInterrupted();
 }
 
+/// Whether `value` is, or is computed in a few steps from, a result of `name`.
+static bool dependsOn(Value value, StringRef name, unsigned depth = 3) {
+  Operation *op = value.getDefiningOp();
+  return op && (isNamed(op, name) ||
+                (depth && llvm::any_of(op->getOperands(), [&](Value operand) {
+                   return dependsOn(operand, name, depth - 1);
+                 })));
+}
+
 static bool readsEmptyTensor(Operation *op) {
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   return structured && llvm::any_of(op->getOpOperands(), [&](OpOperand &use) {
@@ -205,6 +214,11 @@ Conventions::Conventions(ModuleOp module) {
     if (hasFft &&
         op->getName().getStringRef().starts_with("transform.structured.tile"))
       forms.insert(strfmt("{0}", getProperties(op)));
+    // Otherwise several workgroups take the same iteration.
+    if (auto loop = dyn_cast<scf::ForOp>(op);
+        loop && dependsOn(loop.getLowerBound(), "hal.interface.workgroup.id") &&
+        !dependsOn(loop.getStep(), "hal.interface.workgroup.count"))
+      forms.insert("a loop over workgroups that does not step by their count");
     if (readsEmptyTensor(op))
       forms.insert("an op that reads an empty tensor");
     if (Attribute configuration = op->getDiscardableAttr("lowering_config"))

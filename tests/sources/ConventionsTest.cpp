@@ -73,3 +73,16 @@ TEST(Conventions, ABindingStaysDense) {
   EXPECT_TRUE(mayReplace(text, "5x", "2x"));
   EXPECT_FALSE(mayReplace(text, "3x", "2x"));
 }
+
+TEST(Conventions, WorkgroupsKeepToTheirOwnIterations) {
+  StringRef text = R"(
+    func.func @f(%end: index) {
+      %id = "hal.interface.workgroup.id"() : () -> index
+      %count = "hal.interface.workgroup.count"() : () -> index
+      scf.for %i = %id to %end step %count {
+      }
+      return
+    })";
+  EXPECT_TRUE(mayReplace(text, "to %end", "to %count"));
+  EXPECT_FALSE(mayReplace(text, "step %count", "step %end"));
+}
