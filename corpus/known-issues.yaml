@@ -1672,7 +1672,7 @@ issues:
     versions: ["iree-3.14"]
     reproducer: iree/linearize-times-zero.mlir
     signatures:
-      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::FoldDivisibleConstantMulsIntoLinearize::matchAndRewrite"}
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::FoldDivisibleConstantMulsIntoLinearize::matchAndRewrite", traits: [affine.linearize_index]}
       - {step: pass iree-codegen-propagate-constant-offsets, verdicts: [undefined], traits: [affine.linearize_index]}
 
   - id: iree-pad-to-insert-constant-size
@@ -1687,28 +1687,28 @@ issues:
     versions: ["iree-3.14"]
     reproducer: iree/pack-unused-alloc.mlir
     signatures:
-      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::sinkOpsInCFG"}
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::sinkOpsInCFG", traits: [memref.alloc]}
 
   - id: iree-consumer-candidates-slice
     title: Tiling to workgroups crashes on an op that reads a rank-reducing slice of a broadcast
     versions: ["iree-3.14"]
     reproducer: iree/consumer-candidates-slice.mlir
     signatures:
-      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::collectConsumerFusionCandidates"}
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::collectConsumerFusionCandidates", traits: [tensor.extract_slice]}
 
   - id: iree-encoding-two-results
     title: Materializing encodings crashes on a generic whose two results have different maps
     versions: ["iree-3.14"]
     reproducer: iree/encoding-two-results.mlir
     signatures:
-      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::IREE::lowerGenericOpWithResolvedLayouts"}
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::IREE::lowerGenericOpWithResolvedLayouts", traits: [multi-result]}
 
   - id: iree-config-one-row
     title: Choosing a GPU configuration crashes on a matvec of one row
     versions: ["iree-3.14"]
     reproducer: iree/config-one-row.mlir
     signatures:
-      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::IREE::GPU::populateConfigInfo"}
+      - {step: "*", verdicts: [crash], symptom: "mlir::iree_compiler::IREE::GPU::populateConfigInfo", traits: [matmul]}
 
   - id: iree-vectorize-dynamic-gather
     title: Vectorizing a gather of a dynamic size builds a vector of negative length
@@ -1764,4 +1764,4 @@ issues:
     versions: ["iree-3.14"]
     reproducer: iree/constraints-one-sided-sum.mlir
     signatures:
-      - {step: pass iree-codegen-insert-smt-constraints, verdicts: [crash], symptom: "mlir::iree_compiler::assertDivisible"}
+      - {step: pass iree-codegen-insert-smt-constraints, verdicts: [crash], symptom: "mlir::iree_compiler::assertDivisible", traits: [linalg.generic]}

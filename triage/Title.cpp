@@ -139,6 +139,9 @@ std::string forall::makeTitle(const Finding &finding,
   };
   SmallVector<std::string> inner(ops);
   llvm::erase_if(inner, isInterface);
+  // Reduction puts a fill in place of any op that is merely tiled.
+  if (finding.outcome.is<Miscompiled>())
+    llvm::erase(inner, "linalg.fill");
   // Among many ops, there is no telling which one matters.
   auto named = llvm::filter_to_vector(
       !inner.empty() && inner.size() <= kMostNamed ? ArrayRef(inner)

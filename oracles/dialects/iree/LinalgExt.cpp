@@ -287,6 +287,33 @@ static void decodeTileIndex(Decoder &d, ForeignOp op) {
   d.alias(op.getResult(), d.constant({}));
 }
 
+/// Its body has to yield tensors of the sizes of its inits.
+static void decodeCustomOp(Decoder &d, ForeignOp op) {
+  ForeignOp::require(op->getNumResults() <= op->getNumOperands());
+  SmallVector<Slots> sizes;
+  for (Value init : op->getOperands().take_back(op->getNumResults())) {
+    Slots &own = sizes.emplace_back();
+    std::generate_n(std::back_inserter(own), getRank(init),
+                    [&] { return d.newSlot(); });
+    d.emit([own, in = d.slot(init)](Worker &w) {
+      for (auto [dim, slot] : llvm::enumerate(own))
+        w[slot] = {w.view(in)->sizes[dim]};
+      return Flow::Next;
+    });
+  }
+  decodeInlineBody(d, op);
+  d.emit([sizes, out = d.slots(op->getResults())](Worker &w) {
+    for (auto [own, result] : llvm::zip_equal(sizes, out))
+      if (!own.empty() &&
+          !std::ranges::equal(own, w.view(result)->sizes, {},
+                              [&](Slot size) { return w[size].bits; }))
+        return w.fail(
+            FaultKind::ShapeMisfit,
+            "'iree_linalg_ext.custom_op' yields other sizes than its init has");
+    return Flow::Next;
+  });
+}
+
 static void relateScan(SizeFacts &facts, ForeignOp op) {
   int64_t dim = op.getInteger("dimension");
   facts.equateShapes(op[1], op[0]);
@@ -329,14 +356,8 @@ void forall::addLinalgExtOps(Semantics &s) {
          }});
   s.add({.names = {"iree_linalg_ext.custom_op"},
          .properties = {"indexing_maps", "iterator_types"},
-         .decode = decodeInlineBody,
-         .relateSizes = [](SizeFacts &facts, ForeignOp op) {
-           relateByMaps(facts, op);
-           Operation &yield = op.getBody(0, op->getNumResults()).front().back();
-           for (auto [result, value] :
-                llvm::zip_equal(op->getResults(), yield.getOperands()))
-             facts.equateShapes(value, result);
-         }});
+         .decode = decodeCustomOp,
+         .relateSizes = relateByMaps});
   s.add({.names = {"iree_linalg_ext.index"},
          .properties = {"dim"},
          .decode = decodeTileIndex});
